@@ -1,0 +1,101 @@
+#include "common/base/text.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { LONGEST_WORD = 80 };
+
+void text_append(Text *text, const char *bytes, size_t length) {
+    list_reserve(text, text->count + length + 1);
+    if (length) memcpy(text->items + text->count, bytes, length);
+    text->count += (uint32_t)length;
+    text->items[text->count] = '\0';
+}
+
+void text_printf(Text *text, const char *format, ...) {
+    for (size_t wanted = 64;;) {
+        list_reserve(text, text->count + wanted + 1);
+        const size_t room = text->capacity - text->count;
+        va_list arguments;
+        va_start(arguments, format);
+        wanted = (size_t)vsnprintf(text->items + text->count, room, format, arguments);
+        va_end(arguments);
+        if (wanted >= room) continue;
+        text->count += (uint32_t)wanted;
+        return;
+    }
+}
+
+// The length of the character at `at`, or 0 if it is malformed.
+static size_t character_length(const uint8_t *at, size_t left) {
+    if (at[0] < 0x80) return 1;
+    const size_t length = at[0] < 0xC2 ? 0 : at[0] < 0xE0 ? 2 : at[0] < 0xF0 ? 3 : at[0] < 0xF5 ? 4 : 0;
+    if (!length || length > left) return 0;
+    uint32_t point = at[0] & (0x7FU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((at[i] & 0xC0) != 0x80) return 0;
+        point = point << 6 | (at[i] & 0x3FU);
+    }
+    const uint32_t least = length == 2 ? 0x80 : length == 3 ? 0x800 : 0x10000;
+    return point >= least && point <= 0x10FFFF && (point < 0xD800 || point > 0xDFFF) ? length : 0;
+}
+
+size_t utf8_valid_length(const char *bytes, size_t length) {
+    size_t valid = 0;
+    while (valid < length) {
+        const size_t step = character_length((const uint8_t *)bytes + valid, length - valid);
+        if (!step) break;
+        valid += step;
+    }
+    return valid;
+}
+
+void text_append_printable(Text *text, const char *untrusted) {
+    text_append(text, "", 0);
+    for (size_t left = strlen(untrusted); left;) {
+        const uint8_t *at = (const uint8_t *)untrusted;
+        size_t step = character_length(at, left);
+        if (!step || at[0] < 0x20 || at[0] == 0x7F || (at[0] == 0xC2 && at[1] < 0xA0)) {
+            text_printf(text, "\\x%02x", at[0]);
+            step = 1;
+        } else {
+            text_append(text, untrusted, step);
+        }
+        untrusted += step;
+        left -= step;
+    }
+}
+
+static size_t least_of(size_t a, size_t b) { return a < b ? a : b; }
+
+static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length) {
+    size_t row[LONGEST_WORD + 1];
+    for (size_t j = 0; j <= b_length; j++) row[j] = j;
+    for (size_t i = 1; i <= a_length; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= b_length; j++) {
+            const size_t replaced = diagonal + (tolower((uint8_t)a[i - 1]) != tolower((uint8_t)b[j - 1]));
+            diagonal = row[j];
+            row[j] = least_of(replaced, least_of(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[b_length];
+}
+
+void nearest_offer(Nearest *nearest, const char *candidate) {
+    const size_t typed_length = strnlen(nearest->typed, LONGEST_WORD + 1), length = strlen(candidate);
+    if (typed_length > LONGEST_WORD || length > LONGEST_WORD) return;
+    const size_t distance = edit_distance(nearest->typed, typed_length, candidate, length);
+    const size_t longer = typed_length > length ? typed_length : length;
+    if (distance > (longer + 1) / 2 || (nearest->best && distance >= nearest->distance)) return;
+    nearest->best = candidate;
+    nearest->distance = distance;
+}
+
+const char *nearest_hint(Nearest *nearest) {
+    if (!nearest->best) return "";
+    snprintf(nearest->hint, sizeof nearest->hint, "; did you mean \"%s\"?", nearest->best);
+    return nearest->hint;
+}

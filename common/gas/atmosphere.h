@@ -1,0 +1,104 @@
+// The store of atmospheres: every cell, pipe network, tank and crew module of one world.
+//
+// It is laid out for the mixing loop. An atmosphere is one cache line: its gases' total moles, heat capacity and
+// energy, then the first five gases that this world has met. The other eight gases and the liquids have lines of
+// their own, which are written, and so take memory, only for atmospheres that hold them.
+#pragma once
+
+#include "common/base/id_map.h"
+#include "common/base/memory.h"
+#include "common/gas/gas.h"
+
+typedef uint32_t AtmosphereId; // NO_ID for none
+
+enum { LANE_MOLES, LANE_HEAT_CAPACITY, LANE_ENERGY, FIRST_GAS_LANE, LINE_LANES = 8 };
+
+typedef struct {
+    _Alignas(64) double lane[LINE_LANES];
+} Line;
+
+typedef struct {
+    double moles[LIQUID_COUNT];
+    double energy_j; // always at the temperature of the gases
+} Liquids;
+
+typedef struct {
+    double total_l, gas_l;
+} Volume;
+
+enum {
+    ATMOSPHERE_RARE = 1,    // its rare line is in use, though it may be all zeros
+    ATMOSPHERE_WET = 2,     // its liquids are in use, and not all zeros
+    ATMOSPHERE_IN_CELL = 4, // liquids swell in it
+    ATMOSPHERE_SMALL = 8,   // it holds less than a full cell
+    ATMOSPHERE_PLACEHOLDER = 16,
+};
+
+typedef struct {
+    Line *common, *rare;
+    Liquids *liquids;
+    Volume *volumes;
+    uint8_t *traits;
+    uint32_t count, capacity;
+    IdList unused;
+    // Lanes go to gases as they first appear. No result depends on that order, so it is never saved.
+    SpeciesSet known_gases;
+    uint8_t lane_of[GAS_COUNT]; // from LINE_LANES up, a lane of the rare line
+} Atmospheres;
+
+typedef enum { MATTER_GAS, MATTER_LIQUID, MATTER_ALL } MatterState;
+
+void atmospheres_free(Atmospheres *store);
+AtmosphereId atmosphere_create(Atmospheres *store, double volume_l, bool in_cell); // empty
+void atmosphere_destroy(Atmospheres *store, AtmosphereId id);
+void atmosphere_set_volume(Atmospheres *store, AtmosphereId id, double volume_l);
+
+double atmosphere_temperature_k(const Atmospheres *store, AtmosphereId id);
+double atmosphere_total_moles(const Atmospheres *store, AtmosphereId id);
+double atmosphere_liquid_l(const Atmospheres *store, AtmosphereId id);   // before swelling
+double atmosphere_occupied_l(const Atmospheres *store, AtmosphereId id); // what its liquid fills
+bool atmosphere_is_submerged(const Atmospheres *store, AtmosphereId id, double height_m);
+
+static inline double atmosphere_gas_moles(const Atmospheres *store, AtmosphereId id) {
+    return store->common[id].lane[LANE_MOLES];
+}
+
+static inline double atmosphere_pressure_kpa(const Atmospheres *store, AtmosphereId id) {
+    const double *lane = store->common[id].lane;
+    if (!(lane[LANE_HEAT_CAPACITY] > 0)) return 0;
+    return lane[LANE_MOLES] * GAS_CONSTANT * (lane[LANE_ENERGY] / lane[LANE_HEAT_CAPACITY]) / store->volumes[id].gas_l;
+}
+
+// The species that may be present: some of them can still read 0.
+static inline SpeciesSet atmosphere_species(const Atmospheres *store, AtmosphereId id) {
+    return store->known_gases | (store->traits[id] & ATMOSPHERE_WET ? ((1U << SPECIES_COUNT) - 1) & ~ALL_GASES : 0);
+}
+
+static inline double atmosphere_moles(const Atmospheres *store, AtmosphereId id, Species species) {
+    if ((int)species >= GAS_COUNT)
+        return store->traits[id] & ATMOSPHERE_WET ? store->liquids[id].moles[species - GAS_COUNT] : 0;
+    const unsigned lane = store->lane_of[species];
+    if (lane < LINE_LANES) return lane ? store->common[id].lane[lane] : 0;
+    return store->traits[id] & ATMOSPHERE_RARE ? store->rare[id].lane[lane - LINE_LANES] : 0;
+}
+
+void atmosphere_read(const Atmospheres *store, AtmosphereId id, Gas *gas);
+void atmosphere_sample(const Atmospheres *store, AtmosphereId id, Sample *sample);
+
+// These change contents and nothing else. Inside a world, use world/transfer.h, which also wakes cells and books.
+void atmosphere_write(Atmospheres *store, AtmosphereId id, const Gas *gas);
+void atmosphere_add(Atmospheres *store, AtmosphereId id, const Gas *gas);
+void atmosphere_add_energy(Atmospheres *store, AtmosphereId id, double energy_j);
+void atmosphere_copy_gases(Atmospheres *store, AtmosphereId to, AtmosphereId from, double factor); // `to` ends dry
+void atmosphere_use_rare_line(Atmospheres *store, AtmosphereId id);
+
+// Brings gases and liquids to one temperature and the gas volume up to date, after either was changed in place.
+void atmosphere_settle_liquids(Atmospheres *store, AtmosphereId id);
+
+// Everything about an atmosphere's contents, to the bit, including the totals that are carried rather than summed.
+typedef struct {
+    double moles[SPECIES_COUNT];
+    double gas_moles, gas_heat_capacity, gas_energy_j, liquid_energy_j;
+} ExactContents;
+
+void atmosphere_restore(Atmospheres *store, AtmosphereId id, const ExactContents *contents);

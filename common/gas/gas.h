@@ -1,0 +1,40 @@
+// Matter as plain values, by species: how it enters and leaves the packed store of atmospheres.
+#pragma once
+
+#include "common/gas/species.h"
+
+#define GAS_CONSTANT 8.3144
+#define ONE_ATMOSPHERE_KPA 101.325
+#define ROOM_TEMPERATURE_K 293.15
+#define CELL_VOLUME_L 8000.0
+
+typedef struct {
+    double moles[SPECIES_COUNT];
+    double energy_j;
+} Gas;
+
+double gas_total_moles(const Gas *gas);
+double gas_heat_capacity(const Gas *gas);
+void gas_add_scaled(Gas *into, const Gas *added, double factor);
+
+// Everything that can be read from an atmosphere, or from a room.
+typedef struct {
+    Gas gas;
+    double pressure_kpa, temperature_k, total_moles;
+    double volume_l, gas_volume_l, liquid_l; // liquid_l is before swelling
+} Sample;
+
+// A gas as users describe it. All zeros is vacuum.
+typedef struct {
+    enum { GAS_VACUUM, GAS_PLANET, GAS_BY_PRESSURE, GAS_BY_MOLES } kind;
+    double pressure_kpa, temperature_k;
+    double amounts[SPECIES_COUNT]; // by pressure: shares of gases, on any scale; by moles: mol
+} GasSpec;
+
+GasSpec gas_spec_air(void);
+
+// The matter that `spec` describes in `volume_l`. `planet` is 8000 L of the planet.
+Gas gas_from_spec(const GasSpec *spec, double volume_l, const Gas *planet);
+
+// Looks up moon, mimas, mars, europa, venus or vulcan, in any letter case.
+bool planet_preset(const char *name, GasSpec *spec, Error *error);

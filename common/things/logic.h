@@ -1,0 +1,16 @@
+// Reading and writing a thing's fields: the same for events, the protocol and chips.
+#pragma once
+
+#include "common/world/world.h"
+
+// NULL if things of this type lack the field.
+const FieldRule *thing_field_rule(const ThingType *type, Field field);
+
+// False if it lacks the field.
+bool thing_read(const World *world, const Thing *thing, Field field, double *value);
+
+// False if it lacks the field or cannot have it written. An unfinished device ignores a write, which is no error.
+bool thing_write(World *world, Thing *thing, Field field, double value);
+
+// Lists its fields and returns how many.
+uint32_t thing_fields(const Thing *thing, Field fields[FIELD_COUNT]);

@@ -1,0 +1,10 @@
+// Cable networks: all of a network's devices are Powered, or none is.
+#pragma once
+
+#include "common/world/world.h"
+
+// Call after a change to anything that a device's draw depends on: On, its build state or draw_w.
+void power_update(World *world, Thing *thing);
+void power_disconnect(World *world, Thing *thing);
+void power_set_supply(World *world, uint32_t cable, double supply_w);
+void power_settle(World *world);

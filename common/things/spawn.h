@@ -1,0 +1,22 @@
+// Building and removing things.
+#pragma once
+
+#include "common/world/world.h"
+
+// Serves both loading and the `spawn` command. A failure changes nothing, and its error names the key at fault.
+// The caller has checked that `spec` uses only the keys of its type.
+//
+// While loading, `vent` and `pins` may name things that come later, so they are left for world_connect.
+// `spawned`, which may be NULL, gets the new thing, or all zeros for a plain wall, window or frame.
+bool world_spawn(World *world, const ThingSpec *spec, ThingRef *spawned, Error *error);
+
+// While loading, once every thing is there: resolves the `vent` and `pins` of a thing that has them.
+bool world_connect(World *world, ThingRef thing, const ThingSpec *spec, Error *error);
+
+void thing_remove(World *world, Thing *thing);
+
+// For restoring, once its members are filled in: enters a thing in the indexes by name, seat and ReferenceId,
+// and in the lists of its cable network and rocket. The pool and the geometry are the caller's.
+void thing_enlist(World *world, Thing *thing);
+
+void things_finish_loading(World *world);

@@ -1,0 +1,45 @@
+// Cells that have an atmosphere: making, finding and removing them, and their links to their open neighbours.
+#pragma once
+
+#include "common/world/grid.h"
+
+typedef struct World World;
+
+enum { GROUP_COUNT = 27 };
+
+enum {
+    // State: saved and hashed.
+    CELL_TOUCHED = 1,         // since idle cells were last removed
+    CELL_MET_PLACEHOLDER = 2, // on its previous turn
+    // Worked out from the geometry.
+    CELL_INDOORS = 4,
+    CELL_BARE = 8,      // no structure in it or on any of its faces
+    CELL_BOUNDARY = 16, // an open neighbour is in another room, so its turn is booked
+    CELL_FRONTIER = 32, // an open neighbour has no atmosphere
+    CELL_IN_SPACE = 64,
+    CELL_STALE = 128, // its links wait for the next tick's second step
+};
+
+// Indexed by AtmosphereId, and half a cache line: all that a turn needs beside the gas.
+typedef struct {
+    AtmosphereId neighbours[FACE_COUNT]; // the open ones that have an atmosphere, in order of face; then itself
+    Place place;                         // NO_ID if the atmosphere is not a cell's
+    uint8_t neighbour_count, open_faces, group, flags;
+} Cell;
+
+// The cell's live atmosphere, never a copy. A cell without one gets one, filled from the planet.
+// On a client this always fails, with ERROR_NOT_AUTHORITY, and changes nothing. Returns NO_ID on failure.
+AtmosphereId clone_global_atmosphere(World *world, Coord at, Error *error);
+AtmosphereId clone_atmosphere_at(World *world, Place place); // for a caller that is known to be the authority
+
+// Read-only, in both roles: the crew module's atmosphere, else the cell's, else the planet's.
+void sample_global_atmosphere(const World *world, Coord at, Sample *sample);
+
+// The atmosphere that sampling reads. Where that is the planet's, its volume is 8000 L whatever the cell's.
+AtmosphereId sampled_atmosphere(const World *world, Coord at);
+
+// These book nothing: they serve loading, restoring and replicas, and callers that book for themselves.
+AtmosphereId cell_create(World *world, Place place); // empty, and touched
+void cell_destroy(World *world, AtmosphereId cell);
+
+void cell_link(World *world, AtmosphereId cell);

@@ -1,0 +1,45 @@
+// What has changed since each reader last looked, so that nothing has to scan a resting world.
+#pragma once
+
+#include "common/base/memory.h"
+
+typedef struct World World;
+
+typedef enum {
+    CHANGED_GAS,      // by block index: contents, flags or presence of cells
+    CHANGED_GEOMETRY, // by block index: structures, rooms, rock, volumes or indoors
+    CHANGED_ROOM,
+    CHANGED_PIPE,
+    CHANGED_CABLE,
+    CHANGED_ROCKET,
+    // By thing index, which may by now be free or reused: compare serials. Readings follow the atmospheres that
+    // they read without marking the thing, so poll the things whose type has `reading_ports`.
+    CHANGED_THING,
+    CHANGE_KIND_COUNT
+} ChangeKind;
+
+typedef enum { READER_HASH, READER_LEDGER, READER_PUBLISHER, READER_CHECKPOINT, READER_ROOMS, READER_COUNT } Reader;
+
+typedef struct {
+    LIST(uint8_t) unseen; // for each id, a bit for each reader that has it listed
+    IdList ids[READER_COUNT];
+    uint8_t readers; // those that have ever looked; the rest cost nothing
+} ChangeLog;
+
+typedef struct {
+    ChangeLog logs[CHANGE_KIND_COUNT];
+    uint64_t looks; // rises whenever a reader looks, so that a busy zone need not mark itself twice between looks
+} Changes;
+
+void change_log_add(ChangeLog *log, uint32_t id);
+
+static inline void mark_changed(Changes *changes, ChangeKind kind, uint32_t id) {
+    ChangeLog *log = &changes->logs[kind];
+    if (log->readers && (id >= log->unseen.count || log->unseen.items[id] != log->readers)) change_log_add(log, id);
+}
+
+// The ids changed since this reader last took them, in no set order; at its first call, every id.
+// The list is good until the world next changes.
+IdList world_take_changes(World *world, Reader reader, ChangeKind kind);
+
+void changes_free(Changes *changes);

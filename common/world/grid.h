@@ -1,0 +1,92 @@
+// Coordinates, and the blocks of 4 x 4 x 4 cells that hold the world's geometry.
+#pragma once
+
+#include "common/gas/atmosphere.h"
+
+enum { SPACE_HEIGHT = 500, BLOCK_SIDE = 4, BLOCK_CELLS = 64, FACE_COUNT = 6 };
+
+typedef struct {
+    int32_t x, y, z;
+} Coord;
+
+typedef enum { FACE_PLUS_X, FACE_MINUS_X, FACE_PLUS_Y, FACE_MINUS_Y, FACE_PLUS_Z, FACE_MINUS_Z } Face;
+extern const char *const face_names[FACE_COUNT]; // "+x", "-x", ...
+
+// Where a cell can hold a structure. A face belongs to the cell on its lower side.
+typedef enum { SEAT_PLUS_X, SEAT_PLUS_Y, SEAT_PLUS_Z, SEAT_CENTRE, SEAT_COUNT } Seat;
+
+// A block's index times 64, plus a slot, which is x + 4y + 16z within the block. Blocks are never moved or
+// freed, so a place is good for the life of the world. It depends on the order in which blocks were made, so
+// neither results nor saved state may depend on its value.
+typedef uint32_t Place; // NO_ID for none
+
+// A structure in one byte: its ThingKind, its build state plus one, and two flags. 0 is an empty seat.
+enum {
+    STRUCTURE_KIND_MASK = 0x0F,
+    STRUCTURE_STATE_SHIFT = 4,
+    STRUCTURE_IS_THING = 0x40,  // it has a Thing too; a plain wall, window or frame has only this byte
+    STRUCTURE_ROOM_WALL = 0x80, // only while loading: a thing may take its place
+};
+
+// Each mask has one bit for each slot.
+typedef struct {
+    Coord origin; // its lowest cell
+    uint32_t neighbours[FACE_COUNT];
+    uint64_t solid, in_room;
+    uint64_t occupied[SEAT_COUNT]; // a structure is there
+    uint64_t airtight[SEAT_COUNT]; // and air cannot pass it; a crew module counts
+    uint64_t indoors, present;     // present: the cell has an atmosphere
+    double *volumes_l;             // NULL while every cell holds 8000 L
+    AtmosphereId atmospheres[BLOCK_CELLS];
+    uint32_t rooms[BLOCK_CELLS]; // where in_room is set
+    uint8_t structures[SEAT_COUNT][BLOCK_CELLS];
+} Block;
+
+typedef struct {
+    LIST(Block *) blocks;
+    IdMap by_origin;
+} Grid;
+
+static inline Coord coord_step(Coord at, Face face) {
+    const int32_t step = face & 1 ? -1 : 1;
+    return (Coord){at.x + (face / 2 == 0) * step, at.y + (face / 2 == 1) * step, at.z + (face / 2 == 2) * step};
+}
+
+static inline bool coord_equal(Coord a, Coord b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
+static inline unsigned coord_slot(Coord at) { return (unsigned)((at.x & 3) | (at.y & 3) << 2 | (at.z & 3) << 4); }
+
+static inline Coord block_coord(const Block *block, uint64_t slot) {
+    const int32_t bits = (int32_t)slot;
+    return (Coord){block->origin.x + (bits & 3), block->origin.y + (bits >> 2 & 3), block->origin.z + (bits >> 4)};
+}
+
+// The same for every cell of one block, and different between blocks.
+static inline uint64_t block_key(Coord at) {
+    const uint64_t mask = (1U << 21) - 1;
+    return ((uint64_t)(at.x >> 2) & mask) << 42 | ((uint64_t)(at.y >> 2) & mask) << 21 | ((uint64_t)(at.z >> 2) & mask);
+}
+
+static inline Block *place_block(const Grid *grid, Place place) { return grid->blocks.items[place / BLOCK_CELLS]; }
+static inline unsigned place_slot(Place place) { return place % BLOCK_CELLS; }
+static inline uint64_t place_bit(Place place) { return 1ULL << place_slot(place); }
+static inline Coord place_coord(const Grid *grid, Place place) {
+    return block_coord(place_block(grid, place), place_slot(place));
+}
+
+static inline double block_cell_volume_l(const Block *block, uint64_t slot) {
+    return block->volumes_l ? block->volumes_l[slot] : CELL_VOLUME_L;
+}
+
+// The place across `face`, or NO_ID if its block does not exist.
+static inline Place place_step(const Grid *grid, Place place, Face face) {
+    const unsigned stride = 1U << (face & 6), along = place / stride % BLOCK_SIDE, span = stride * (BLOCK_SIDE - 1);
+    if (along != (face & 1 ? 0 : BLOCK_SIDE - 1)) return face & 1 ? place - stride : place + stride;
+    const uint32_t block = place_block(grid, place)->neighbours[face];
+    return block == NO_ID ? NO_ID : block * BLOCK_CELLS + (place_slot(place) ^ span);
+}
+
+bool coord_check(Coord at, const char *key, Error *error); // within MAX_COORDINATE
+Place grid_find(const Grid *grid, Coord at);               // NO_ID if its block does not exist
+Place grid_make(Grid *grid, Coord at);
+void grid_set_cell_volume(Grid *grid, Place place, double volume_l);
+void grid_free(Grid *grid);

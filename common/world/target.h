@@ -1,0 +1,51 @@
+// TARGET.Field: finding what users name, reading it, and the commands that change it.
+// A call that fails changes nothing. On a client, every command fails with ERROR_NOT_AUTHORITY.
+#pragma once
+
+#include "common/world/world.h"
+
+typedef enum {
+    TARGET_ROOM,
+    TARGET_PIPE,
+    TARGET_CABLE,
+    TARGET_ROCKET,
+    TARGET_THING,
+    TARGET_PLAIN_STRUCTURE, // a wall, window or frame that is only a byte of its block
+    TARGET_CELL,            // also stands for the frame or crew module in it, in its structure's fields and commands
+    TARGET_WORLD,
+} TargetKind;
+
+// Good until the next command.
+typedef struct {
+    TargetKind kind;
+    uint32_t index; // of the room, network, rocket or thing; a plain structure's SeatId
+    Coord at;       // a cell's
+} Target;
+
+// A name, world, thing/ID, cell/X/Y/Z or face/X/Y/Z/+x.
+bool target_find(const World *world, const char *text, Target *target, Error *error);
+bool path_find(const World *world, const char *path, Target *target, Field *field, Error *error);
+
+// Splits a path and checks its form and its field, without asking whether the target exists yet.
+enum { TARGET_TEXT_BYTES = MAX_NAME_BYTES + 1 };
+bool path_split(const char *path, char target[TARGET_TEXT_BYTES], Field *field, Error *error);
+
+bool target_get(World *world, Target target, Field field, double *value, Error *error);
+bool world_get(World *world, const char *path, double *value, Error *error);
+
+typedef struct {
+    Field field;
+    double value;
+} FieldValue;
+
+// Every field of a target, in an order that is fixed for that target. Returns how many.
+uint32_t target_inspect(World *world, Target target, FieldValue values[FIELD_COUNT]);
+
+bool target_set(World *world, Target target, Field field, double value, Error *error);
+bool target_press(World *world, Target target, Error *error);
+bool target_inject(World *world, Target target, const GasSpec *gas, Error *error);
+bool target_remove(World *world, Target target, Error *error);
+bool target_damage(World *world, Target target, double amount, Error *error);
+
+// In things/ic_housing.c. A script that does not load leaves the old one running.
+bool target_program(World *world, Target target, const char *source, Error *error);

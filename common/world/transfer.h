@@ -1,0 +1,29 @@
+// How things move matter. Each call wakes the cells that it changes and books the move.
+#pragma once
+
+#include "common/world/booking.h"
+
+// An atmosphere with its owner. Every call here does nothing when an end is absent.
+typedef struct {
+    AtmosphereId atmosphere; // NO_ID when absent
+    Holder holder;
+} End;
+
+End end_of_pipe(const World *world, uint32_t pipe); // absent for NO_ID, and for a network of volume 0
+End end_of_cell(const World *world, AtmosphereId cell);
+
+// The game's Mix: pools both sides and shares by volume.
+void transfer_mix(World *world, End a, End b, MatterState state, Via via);
+
+// Moves `fraction`, limited to 0..1, of each species in `state`; or that many moles, as far as they are there.
+void transfer_fraction(World *world, End from, End to, MatterState state, double fraction, Via via);
+void transfer_moles(World *world, End from, End to, MatterState state, double moles, Via via);
+void transfer_species(World *world, End from, End to, SpeciesSet species, double fraction, Via via);
+
+// Matter and energy that enter or leave the world.
+void transfer_inject(World *world, End to, const Gas *gas);
+void transfer_heat(World *world, End to, double energy_j);
+void transfer_outside(World *world, End from, HolderKind outside, MatterState state, double fraction, Via via);
+
+// For code that has changed an atmosphere in place.
+void end_changed(World *world, End end);

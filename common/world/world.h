@@ -1,0 +1,115 @@
+// One world: the server's, an offline run's or a client's replica. It is used from one thread at a time.
+#pragma once
+
+#include "common/base/bounds.h"
+#include "common/base/dense_pool.h"
+#include "common/base/random.h"
+#include "common/things/thing.h"
+#include "common/world/changes.h"
+#include "common/world/notices.h"
+#include "common/world/zones.h"
+
+// Rises whenever a change makes the same world and commands give a different hash.
+enum { RULES_VERSION = 1 };
+#define TICK_SECONDS 0.5
+
+typedef enum { ROLE_AUTHORITY, ROLE_CLIENT } Role;
+
+typedef struct {
+    char *name;
+    Place *places; // in the order that they were given, which is the order of sums
+    uint32_t count;
+    bool gas_follows_volume; // only while loading
+    bool sample_is_current;
+    Sample *sample; // made when the room is first read
+} Room;
+
+typedef struct {
+    char *name;
+    AtmosphereId atmosphere; // always made; it counts as absent while its volume is 0
+    double declared_volume_l;
+    uint32_t piece_volume_l;
+    bool needs_clean_up;
+    GasSpec *first_gas; // only while loading
+} PipeNetwork;
+
+typedef struct {
+    char *name;
+    double supply_w, demand_w; // demand_w and powered are as last settled
+    bool powered;
+    double channels[8];
+    // Worked out from the things.
+    bool unsettled;
+    int64_t load;   // the present demand in whole units of 1e-7 W, so that the order of changes cannot round it
+    IdList devices; // thing indexes, by rising ReferenceId
+} CableNetwork;
+
+typedef enum { ROCKET_ON_LAUNCH_MOUNT = 1, ROCKET_LAUNCHING, ROCKET_IN_SPACE, ROCKET_LANDING } RocketState;
+
+typedef struct {
+    char *name;
+    RocketState state;
+    int32_t speed, altitude;
+    IdList riders; // thing indexes, by rising serial
+} Rocket;
+
+// Names are unique across rooms, networks, rockets and things.
+typedef enum { NAMED_ROOM, NAMED_PIPE, NAMED_CABLE, NAMED_ROCKET, NAMED_THING } NamedKind;
+
+struct World {
+    Role role;
+    char *name;
+    bool off_cuts_power;
+    bool loading, ticking;
+    uint64_t tick;
+    Random random;
+    Gas planet; // 8000 L of it
+
+    Atmospheres atmospheres;
+    AtmosphereId planet_atmosphere, space_atmosphere, first_placeholder; // never cells
+    Grid grid;
+    Cell *cells; // as long as the store of atmospheres
+    uint32_t cell_capacity, cell_count, room_cell_count;
+    IdList indoors_seeds; // places from which indoors must be worked out again
+    Zones zones;
+
+    LIST(Room) rooms;
+    LIST(PipeNetwork) pipes;
+    LIST(CableNetwork) cables; // "mains" is the first
+    LIST(Rocket) rockets;
+    Things things;
+    DensePool pool; // what ThingAtmosphereTick walks; see pool_item in thing.h
+    IdMap names;
+    IdList unclean_pipes, unsettled_cables;
+
+    Books books;
+    Changes changes;
+    Notices notices;
+    struct HashCache *hash_cache; // one allocation, released with free()
+};
+
+typedef struct {
+    const char *name;
+    GasSpec planet; // gases only
+    uint64_t seed;
+    bool off_cuts_power;
+} WorldSpec;
+
+// An empty world, still loading: fill it through world/build.h.
+World *world_create(Role role, const WorldSpec *spec);
+void world_destroy(World *world);
+
+static inline bool run_simulation(const World *world) { return world->role != ROLE_CLIENT; }
+
+// One tick. On a client only the counter advances.
+void game_tick(World *world);
+void thing_atmosphere_tick(World *world);
+
+// Gives a network, tank or crew module its atmosphere.
+AtmosphereId world_create_atmosphere(World *world, double volume_l, bool in_cell);
+
+// The cached sum of a room's cells, good until the world next changes.
+const Sample *room_sample(World *world, uint32_t room);
+
+// Walks everything and checks that what is worked out agrees with what it is worked out from. For tests.
+bool world_validate(const World *world, Error *error);

@@ -1,0 +1,36 @@
+// Zones decide which cells take turns. A sealed zone is a set of indoor cells that are open to each other and to
+// nothing else; it sleeps while it is uniform. Every other cell is exposed, and always awake.
+// All of this follows from the geometry and the gas, so none of it is saved.
+#pragma once
+
+#include "common/world/cells.h"
+
+typedef struct {
+    AtmosphereId *cells; // in an order in which their turns can be taken; NULL in an unused zone
+    uint32_t count;
+    uint32_t witness;     // where the last search for a difference ended, and the next begins
+    uint64_t marked_look; // Changes.looks plus one, when it last marked its blocks and rooms
+    uint8_t traits;       // of its atmospheres together
+    bool awake, written;  // written: changed by something other than its own turns
+} Zone;
+
+#define ZONE_EXPOSED 0x80000000U // in Zones.of_cell, beside the cell's slot in the list of its group
+
+typedef struct {
+    LIST(Zone) sealed;
+    IdList unused, awake;
+    IdList exposed[GROUP_COUNT];
+    uint32_t *of_cell; // by AtmosphereId; NO_ID while it waits in `stale`
+    IdList stale;      // cells whose links and zone are to be worked out again
+    IdList scratch, batch;
+} Zones;
+
+void zones_unsettle(World *world, AtmosphereId cell); // its surroundings changed
+void zones_add_exposed(World *world, AtmosphereId cell);
+void zones_forget(World *world, AtmosphereId cell);
+void zones_update(World *world);
+void zones_free(Zones *zones);
+
+// Call after changing a cell's contents from outside the mixing phase.
+void cell_changed(World *world, AtmosphereId cell);
+void cell_mark(World *world, AtmosphereId cell); // only tells the readers of changes

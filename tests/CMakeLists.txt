@@ -1,0 +1,19 @@
+pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(atmos_test_support STATIC ${support_sources})
+target_link_libraries(atmos_test_support PUBLIC PkgConfig::CHECK PkgConfig::UV PkgConfig::JANSSON atmos_common)
+target_compile_definitions(atmos_test_support PUBLIC ATMOS_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
+                                                     ATMOS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# FOLDER/test_NAME.c becomes the program test_FOLDER_NAME and the test FOLDER/NAME.
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+foreach(suite ${suites})
+  string(REGEX REPLACE "(.*)/test_(.*)\\.c" "\\1/\\2" name ${suite})
+  string(REPLACE "/" "_" program "test_${name}")
+  add_executable(${program} ${suite})
+  set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(${program} atmos_test_support $<TARGET_NAME_IF_EXISTS:atmos_server>
+                        $<TARGET_NAME_IF_EXISTS:atmos_client> $<TARGET_NAME_IF_EXISTS:atmos_proto>)
+  add_test(NAME ${name} COMMAND ${program})
+endforeach()

@@ -1,0 +1,23 @@
+#include "tests/support/suite.h"
+
+#include <stdlib.h>
+
+// Only a guard against a hang: no test measures speed.
+enum { TIMEOUT_S = 180 };
+
+Suite *suite_of(const char *name, const TTest *const *tests, size_t count) {
+    Suite *suite = suite_create(name);
+    TCase *cases = tcase_create(name);
+    tcase_set_timeout(cases, TIMEOUT_S);
+    for (size_t i = 0; i < count; i++) tcase_add_test(cases, tests[i]);
+    suite_add_tcase(suite, cases);
+    return suite;
+}
+
+int main(void) {
+    SRunner *runner = srunner_create(test_suite());
+    srunner_run_all(runner, CK_ENV);
+    const int failed = srunner_ntests_failed(runner);
+    srunner_free(runner);
+    return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+}
