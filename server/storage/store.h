@@ -1,0 +1,98 @@
+// A durable world, driven from the libuv loop. Every change to the world goes through the store, which applies it
+// with the code that recovery uses, so that a replay is exact. The disk is written from libuv's thread pool.
+//
+// The order of history is: tick N runs, the events scheduled for N apply, then the commands stamped N, as submitted.
+// A batch of commands is stamped with the present tick as its commit begins, so no tick may run until it has been
+// applied. Pause and rate are settings of the process rather than state of the world, and are not stored.
+#pragma once
+
+#include "common/base/value.h"
+#include "common/world/world.h"
+
+#include <uv.h>
+
+typedef struct Store Store;
+struct Schedule;
+
+typedef enum {
+    STORE_CONTINUE, // recover the stored world if there is one; refuse if `digest` is not the one it was made from
+    STORE_RESUME,   // the same, whatever the digest
+    STORE_FRESH,    // move the stored world aside
+    STORE_SCRATCH,  // for the demo: as STORE_FRESH, but a world that was itself made as scratch is replaced
+} StoreStart;
+
+typedef enum { STORE_LOG_INFO, STORE_LOG_WARNING, STORE_LOG_ERROR } StoreLogLevel;
+
+// `text` may quote users' text, so escape it for a terminal.
+typedef void StoreLog(void *context, StoreLogLevel level, const char *text);
+
+enum { DEFAULT_HISTORY_BYTES = 128 << 20 };
+
+typedef struct {
+    const char *directory; // exists already
+    StoreStart start;
+
+    // What the world file describes, at tick 0 with no event applied yet. The store takes `world` and the contents
+    // of `schedule`, even when it fails. They may be NULL with STORE_RESUME if store_exists.
+    World *world;
+    struct Schedule *schedule;
+    uint64_t digest;
+
+    uint64_t history_bytes; // kept beside the two newest checkpoints; 0 for the default
+
+    void *context;
+    StoreLog *log; // recovery, damage, a disk that fills or clears, and scheduled events that are refused
+    // Called when store_may_tick has turned true again, and before the next batch is stamped: run an overdue tick
+    // here, so that a stream of commands cannot starve the ticks.
+    void (*ticks_released)(void *context);
+} StoreOptions;
+
+bool store_exists(const char *directory);
+
+// Locks the folder against a second server, then recovers the world or stores the new one. It blocks meanwhile.
+// Bind sockets before it, so that a start that fails moves nothing aside, and write to the folder only after it.
+// A changed world file is ERROR_BAD_REQUEST; anything else is ERROR_STORAGE. Returns NULL on failure.
+Store *store_open(uv_loop_t *loop, const StoreOptions *options, Error *error);
+
+// Read it freely, and change it only through the store. It is good until store_close calls back.
+World *store_world(const Store *store);
+
+// False while a batch is being committed, and while a very large world is being copied out for a checkpoint.
+bool store_may_tick(const Store *store);
+
+// Runs one tick and its events. Progress and checkpoints are written as the loop turns, so in a long run of ticks
+// let it turn every few milliseconds.
+void store_tick(Store *store);
+
+// Called exactly once, from the loop, and never from inside the call that was given it. `error` is NULL on success.
+typedef void StoreDone(void *context, const Error *error);
+
+// Commits a command of the command table, applies it, and then calls `done`, in the order of submission.
+// `arguments` is the request's list of parameters, and is copied. Commands submitted in one turn of the loop, or
+// during a commit, share one commit. ERROR_STORAGE means that it was neither stored nor applied, as on a full disk.
+// The queue has no limit of its own: see StoreCounters.queued_bytes.
+void store_submit(Store *store, const char *command, const Value *arguments, StoreDone *done, void *context);
+
+// Calls `done` once the present tick is on disk: for the replies to `pause` and `step`.
+void store_sync(Store *store, StoreDone *done, void *context);
+
+// Calls `done` once a checkpoint that holds at least the present state is on disk.
+void store_save(Store *store, StoreDone *done, void *context);
+
+// Finishes all that was asked for, writes a last checkpoint, frees the store with its world, and calls `done`, with
+// an error if progress could not be stored. Call nothing else on the store after this.
+void store_close(Store *store, StoreDone *done, void *context);
+
+typedef struct {
+    uint64_t commits, commands, commands_refused; // refused: because the disk failed
+    uint64_t checkpoints, checkpoints_damaged, write_failures;
+    uint64_t bytes_written, database_bytes, queued_bytes;
+    uint64_t durable_tick, checkpoint_tick, oldest_tick;
+    double commit_seconds;             // in all
+    double longest_checkpoint_pause_s; // the longest that copying out a checkpoint has kept ticks from running
+    double recovery_seconds;
+    bool recovered; // the world came from the disk, not from the file
+    bool failing;   // the last write failed
+} StoreCounters;
+
+const StoreCounters *store_counters(const Store *store);
