@@ -44,6 +44,7 @@ pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
 
 add_subdirectory(common)
 add_subdirectory(proto)
+add_subdirectory(client/web)
 add_subdirectory(server)
 add_subdirectory(client)
 if(BUILD_TESTING)
