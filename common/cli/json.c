@@ -1,0 +1,59 @@
+#include "common/cli/json.h"
+
+#include "common/cli/terminal.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+json_t *json_of_number(double number) {
+    if (isnan(number)) return json_string("NaN");
+    if (isinf(number)) return json_string(number > 0 ? "Infinity" : "-Infinity");
+    return number == trunc(number) && fabs(number) <= 0x1p53 ? json_integer((json_int_t)number) : json_real(number);
+}
+
+json_t *json_of_text(const char *text) {
+    json_t *json = json_string(text);
+    if (json) return json;
+    Text escaped = {0};
+    text_append_printable(&escaped, text);
+    json = json_string(escaped.items);
+    list_free(&escaped);
+    return json;
+}
+
+json_t *json_of_hash(uint64_t hash) { return json_sprintf("%016" PRIx64, hash); }
+
+json_t *json_of_why(const Why *why) {
+    json_t *routes = json_array();
+    for (uint32_t i = 0; i < why->route_count; i++) {
+        const Route *route = &why->routes[i];
+        json_t *via = json_array();
+        for (uint32_t step = 0; step < route->via_count; step++)
+            json_array_append_new(via, json_string(route->via[step]));
+        json_array_append_new(
+            routes, json_pack("{sossso}", "via", via, "to", route->to, "moles", json_of_number(route->moles)));
+    }
+    return json_pack("{sssososo}", "room", why->room, "change", json_of_number(why->change), "routes", routes, "text",
+                     json_of_text(why->text));
+}
+
+json_t *json_of_notice(const Notice *notice) {
+    return json_pack("{sssosI}", "code", notice->code, "text", json_of_text(notice->text), "tick",
+                     (json_int_t)notice->tick);
+}
+
+json_t *json_of_error(const char *file, const Error *error) {
+    json_t *json = json_pack("{ssso}", "code", error_code_word(error->code), "message", json_of_text(error->message));
+    if (file) json_object_set_new(json, "file", json_of_text(file));
+    if (error->line) json_object_set_new(json, "line", json_integer(error->line));
+    if (error->column) json_object_set_new(json, "column", json_integer(error->column));
+    return json;
+}
+
+void print_json(json_t *json) {
+    progress_clear();
+    // Only ASCII, because JSON would let the control characters above it through to a terminal.
+    json_dumpf(json, stdout, JSON_COMPACT | JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
+    putchar('\n');
+    json_decref(json);
+}

@@ -1,0 +1,37 @@
+// The one table of commands, which serves events, the protocol, atmosctl and the journal.
+#pragma once
+
+#include "common/base/value.h"
+#include "common/world/world.h"
+
+typedef enum {
+    PARAMETER_TEXT,   // a target or a path
+    PARAMETER_NUMBER, // or a string: "0.5", "20 C", "Down"
+    PARAMETER_DATA,   // a gas or a thing, as in the world file
+    PARAMETER_SOURCE, // IC10 text
+} ParameterKind;
+
+typedef struct {
+    const char *name;
+    ParameterKind kind;
+} Parameter;
+
+enum { MAX_PARAMETERS = 2 };
+
+typedef struct {
+    const char *name, *help; // what is stored must name a command by `name`, not by its row
+    uint32_t parameter_count;
+    Parameter parameters[MAX_PARAMETERS];
+    bool (*run)(World *world, const Value *arguments, Error *error); // with no world, it only checks
+} Command;
+
+enum { COMMAND_COUNT = 7 };
+extern const Command command_table[COMMAND_COUNT];
+
+const Command *command_find(const char *name, Error *error); // NULL, with the nearest name in the error
+
+// `arguments` is a VALUE_LIST. Checks all that can be checked without a world.
+bool command_check(const Command *command, const Value *arguments, Error *error);
+
+// Checks and applies. A command that fails changes nothing, and fails the same way when it is replayed.
+bool command_apply(World *world, const Command *command, const Value *arguments, Error *error);

@@ -1,0 +1,43 @@
+// atmosd: picks a subcommand and hands it the rest of the command line.
+#include "common/cli/options.h"
+#include "common/cli/terminal.h"
+
+#include <string.h>
+
+typedef struct {
+    const char *name, *help;
+    int (*main)(int argc, char **argv); // argv[0] is the subcommand; returns an ExitStatus
+} Subcommand;
+
+static const Subcommand subcommands[] = {
+    {NULL, NULL, NULL},
+};
+
+static void list_subcommands(void) {
+    puts("Commands:");
+    for (const Subcommand *row = subcommands; row->name; row++) print_help_row(row->name, row->help);
+    puts("\n\"atmosd COMMAND --help\" shows a command's options.");
+}
+
+static const Usage usage = {
+    .command = "atmosd",
+    .operands = "COMMAND [ARGUMENT]...",
+    .about = "A headless, authoritative server for the atmospherics of Stationeers.",
+    .more_help = list_subcommands,
+    .has_subcommands = true,
+};
+
+int main(int argc, char **argv) {
+    Arguments arguments = arguments_parse(&usage, argc, argv);
+    const int count = (int)arguments.operands.count;
+    arguments_free(&arguments);
+    if (!count) usage_error(&usage, "name a command, such as \"serve\" or \"run\"");
+
+    char **words = argv + argc - count;
+    Nearest nearest = {.typed = words[0]};
+    for (const Subcommand *row = subcommands; row->name; row++) {
+        if (strcmp(row->name, words[0]) == 0) return finish_output(row->main(count, words));
+        nearest_offer(&nearest, row->name);
+    }
+    usage_error(&usage, "unknown command \"%s\"%s", words[0], nearest_hint(&nearest));
+}

@@ -1,0 +1,47 @@
+// Loading a world file: the one way in for serve, run and check.
+#pragma once
+
+#include "common/commands/schedule.h"
+
+enum { MAX_WORLD_FILE_BYTES = 1 << 30, MAX_EVENTS = 1 << 20, MAX_EXPECTATIONS = 1 << 20 };
+
+typedef struct {
+    const char *path;  // gives the default name and the folder of scripts; if NULL, no file is ever opened
+    const char *bytes; // if not NULL, the text, in place of the file's
+    size_t length;
+    const char *name; // if not NULL, replaces the world's own
+} WorldSource;
+
+// A field within bounds.
+typedef struct {
+    const char *path; // NULL for no condition
+    Field field;
+    bool has_is;
+    double is, within; // if has_is
+    double min, max;   // infinite when not given
+} Condition;
+
+typedef struct {
+    enum { EXPECT_ALWAYS, EXPECT_ONCE } kind; // at every tick of the range, or at some tick of it
+    uint64_t first_tick, last_tick;
+    Condition wanted, when;
+    uint32_t line;
+} Expectation;
+
+typedef struct {
+    World *world; // at tick 0, before that tick's events
+    Schedule schedule;
+    LIST(Expectation) expectations;
+    uint64_t ticks; // how long `atmosd run` goes on
+    // Of the world, its scripts and its events. Comments, layout, the order of keys, `expect` and `ticks` are left out.
+    uint64_t digest;
+    Arena arena; // the expectations' texts
+} WorldFile;
+
+// After a failure there is nothing to free; print_error(source->path, error) shows the place and the cause.
+bool world_file_load(const WorldSource *source, WorldFile *file, Error *error);
+
+// To keep the world or the schedule, take it and leave zeros in its place.
+void world_file_free(WorldFile *file);
+
+WorldSource demo_world_source(void); // the built-in demo station
