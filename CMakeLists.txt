@@ -3,6 +3,7 @@ project(atmosd VERSION 0.1.0 LANGUAGES C DESCRIPTION "A headless, authoritative 
 
 option(ATMOS_WEB "Build the browser viewer into atmosd (needs npm)" ON)
 option(ATMOS_WERROR "Treat compiler warnings as errors" OFF)
+option(ATMOS_FUZZ "Build the fuzz targets with libFuzzer (needs clang)" OFF)
 option(BUILD_TESTING "Build the test suites" ON)
 set(ATMOS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -27,6 +28,10 @@ endif()
 if(ATMOS_SANITIZE)
   add_compile_options(-fsanitize=${ATMOS_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g)
   add_link_options(-fsanitize=${ATMOS_SANITIZE})
+endif()
+if(ATMOS_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+  add_link_options(-fsanitize=fuzzer-no-link)
 endif()
 
 include(GNUInstallDirs)

@@ -1,8 +1,10 @@
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+set(product_libraries $<TARGET_NAME_IF_EXISTS:atmos_server> $<TARGET_NAME_IF_EXISTS:atmos_client> atmos_proto)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+list(FILTER support_sources EXCLUDE REGEX "/test_[^/]*$")
 add_library(atmos_test_support STATIC ${support_sources})
-target_link_libraries(atmos_test_support PUBLIC PkgConfig::CHECK PkgConfig::UV PkgConfig::JANSSON atmos_common)
+target_link_libraries(atmos_test_support PUBLIC PkgConfig::CHECK PkgConfig::UV PkgConfig::JANSSON atmos_proto)
 target_compile_definitions(atmos_test_support PUBLIC ATMOS_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
                                                      ATMOS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
@@ -13,7 +15,8 @@ foreach(suite ${suites})
   string(REPLACE "/" "_" program "test_${name}")
   add_executable(${program} ${suite})
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  target_link_libraries(${program} atmos_test_support $<TARGET_NAME_IF_EXISTS:atmos_server>
-                        $<TARGET_NAME_IF_EXISTS:atmos_client> $<TARGET_NAME_IF_EXISTS:atmos_proto>)
+  target_link_libraries(${program} atmos_test_support ${product_libraries})
   add_test(NAME ${name} COMMAND ${program})
 endforeach()
+
+add_subdirectory(fuzz)
