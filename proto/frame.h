@@ -1,0 +1,29 @@
+// One whole msgpack-rpc message, shared by every connection that sends it. It is used from one thread.
+#pragma once
+
+#include "common/base/memory.h"
+
+enum { FRAME_HEADROOM = 16 }; // at least LWS_PRE
+
+typedef struct {
+    uint32_t references, size;
+    uint8_t storage[]; // FRAME_HEADROOM bytes that a transport may write over, then the message
+} Frame;
+
+static inline uint8_t *frame_bytes(Frame *frame) { return frame->storage + FRAME_HEADROOM; }
+
+// With one reference, and its bytes not yet written.
+static inline Frame *frame_create(size_t size) {
+    Frame *frame = reallocate(NULL, sizeof *frame + FRAME_HEADROOM + size, 1);
+    *frame = (Frame){.references = 1, .size = (uint32_t)size};
+    return frame;
+}
+
+static inline Frame *frame_retain(Frame *frame) {
+    frame->references++;
+    return frame;
+}
+
+static inline void frame_release(Frame *frame) {
+    if (frame && --frame->references == 0) free(frame);
+}
