@@ -38,3 +38,4 @@ bool field_find(const char *name, Field *field, Error *error);
 bool field_value_of_word(Field field, const char *word, double *value, Error *error);
 
 double sample_reading(const Sample *sample, Reading reading);
+Field field_of_reading(Reading reading, Port port); // FIELD_None if no field gives it

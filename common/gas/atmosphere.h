@@ -17,9 +17,22 @@ typedef struct {
     _Alignas(64) double lane[LINE_LANES];
 } Line;
 
-typedef struct {
-    double moles[LIQUID_COUNT];
-    double energy_j; // always at the temperature of the gases
+static inline Line line_scaled(const Line *line, double factor) {
+    Line scaled;
+    for (int i = 0; i < LINE_LANES; i++) scaled.lane[i] = line->lane[i] * factor;
+    return scaled;
+}
+
+static inline void line_add_scaled(Line *restrict into, const Line *restrict added, double factor) {
+    for (int i = 0; i < LINE_LANES; i++) into->lane[i] += added->lane[i] * factor;
+}
+
+typedef union {
+    struct {
+        double moles[LIQUID_COUNT];
+        double energy_j; // always at the temperature of the gases
+    };
+    double amounts[LIQUID_COUNT + 1];
 } Liquids;
 
 typedef struct {
@@ -71,7 +84,7 @@ static inline double atmosphere_pressure_kpa(const Atmospheres *store, Atmospher
 
 // The species that may be present: some of them can still read 0.
 static inline SpeciesSet atmosphere_species(const Atmospheres *store, AtmosphereId id) {
-    return store->known_gases | (store->traits[id] & ATMOSPHERE_WET ? ((1U << SPECIES_COUNT) - 1) & ~ALL_GASES : 0);
+    return store->known_gases | (store->traits[id] & ATMOSPHERE_WET ? ALL_LIQUIDS : 0);
 }
 
 static inline double atmosphere_moles(const Atmospheres *store, AtmosphereId id, Species species) {
@@ -90,7 +103,9 @@ void atmosphere_write(Atmospheres *store, AtmosphereId id, const Gas *gas);
 void atmosphere_add(Atmospheres *store, AtmosphereId id, const Gas *gas);
 void atmosphere_add_energy(Atmospheres *store, AtmosphereId id, double energy_j);
 void atmosphere_copy_gases(Atmospheres *store, AtmosphereId to, AtmosphereId from, double factor); // `to` ends dry
+void atmosphere_take(Atmospheres *store, AtmosphereId id, SpeciesSet species_set, double fraction, Gas *taken);
 void atmosphere_use_rare_line(Atmospheres *store, AtmosphereId id);
+void atmosphere_use_liquids(Atmospheres *store, AtmosphereId id); // then fill them, and settle
 
 // Brings gases and liquids to one temperature and the gas volume up to date, after either was changed in place.
 void atmosphere_settle_liquids(Atmospheres *store, AtmosphereId id);
@@ -102,3 +117,12 @@ typedef struct {
 } ExactContents;
 
 void atmosphere_restore(Atmospheres *store, AtmosphereId id, const ExactContents *contents);
+
+// A running sum of atmospheres, kept in the store's own layout. All zeros is empty.
+typedef struct {
+    Line common, rare;
+    Liquids liquids;
+} Tally;
+
+void tally_add(Tally *tally, const Atmospheres *store, AtmosphereId id, double factor);
+void tally_read(const Tally *tally, const Atmospheres *store, Gas *gas);

@@ -36,5 +36,8 @@ GasSpec gas_spec_air(void);
 // The matter that `spec` describes in `volume_l`. `planet` is 8000 L of the planet.
 Gas gas_from_spec(const GasSpec *spec, double volume_l, const Gas *planet);
 
+// Refuses a pressure that would take more than MAX_MOLES.
+bool gas_spec_check(const GasSpec *spec, double volume_l, Error *error);
+
 // Looks up moon, mimas, mars, europa, venus or vulcan, in any letter case.
 bool planet_preset(const char *name, GasSpec *spec, Error *error);

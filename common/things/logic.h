@@ -14,3 +14,6 @@ bool thing_write(World *world, Thing *thing, Field field, double value);
 
 // Lists its fields and returns how many.
 uint32_t thing_fields(const Thing *thing, Field fields[FIELD_COUNT]);
+
+// Says why things of this type cannot have the field written, if so.
+bool type_check_write(const ThingType *type, Field field, Error *error);

@@ -18,5 +18,9 @@ void thing_remove(World *world, Thing *thing);
 // For restoring, once its members are filled in: enters a thing in the indexes by name, seat and ReferenceId,
 // and in the lists of its cable network and rocket. The pool and the geometry are the caller's.
 void thing_enlist(World *world, Thing *thing);
+void thing_delist(World *world, Thing *thing);
+int64_t things_next_reference_id(Things *things);
 
-void things_finish_loading(World *world);
+// The ends of loading: gives each thing its ReferenceId, and puts the lists that thing_enlist fills in order.
+void things_number(World *world);
+void things_sort(World *world);

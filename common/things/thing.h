@@ -60,9 +60,10 @@ typedef struct {
     uint32_t last_serial;
     int64_t last_reference_id; // the last one that was handed out rather than given
     IdMap by_reference_id, by_seat;
-    IdList unsettled;          // devices whose Powered flag waits for power to be settled
-    IdList with_chips_step;    // things whose type has `run_chip` or `after_chips`, by rising ReferenceId
-    IdList tanks;              // things whose own atmosphere has its traces cleaned up
+    IdList unsettled;       // devices whose Powered flag waits for power to be settled
+    IdList with_chips_step; // things whose type has `run_chip` or `after_chips`, by rising ReferenceId
+    IdList with_atmosphere; // tanks and crew modules
+    IdList with_settle_draw;
     uint64_t wiring;           // rises whenever a device is spawned or removed, so that a chip may cache what it found
     const Thing *running_chip; // the housing whose script is running, for notices
 } Things;
@@ -158,6 +159,9 @@ extern const ThingType *const thing_types[THING_KIND_COUNT]; // NULL for THING_N
 bool thing_kind_find(const char *name, ThingKind *kind, Error *error);
 ThingSpec thing_spec_default(ThingKind kind);
 
+// The game's hash of a prefab's name or a label: its CRC-32, read as signed.
+int32_t game_hash(const char *text);
+
 enum { THINGS_PER_CHUNK = 64 };
 
 static inline Thing *thing_at(const Things *things, uint32_t index) {
@@ -182,6 +186,7 @@ static inline bool thing_is_running(const Thing *thing) {
 
 // A member of the pool carries its kind, so that walking past a pipe does not fetch the pipe.
 static inline uint32_t pool_item(const Thing *thing) { return thing->index << 8 | thing->kind; }
+static inline ThingKind pool_item_kind(uint32_t item) { return (ThingKind)(item & 0xFF); }
 static inline uint32_t pool_item_index(uint32_t item) { return item >> 8; }
 
 Thing *thing_by_reference_id(const Things *things, int64_t reference_id); // NULL for none
@@ -198,6 +203,7 @@ void thing_append_target(const World *world, const Thing *thing, Text *text);
 void thing_changed(World *world, const Thing *thing);
 
 // A slot with a serial of 0 and no references, for spawning and restoring; and the way to give one back.
+Thing thing_blank(uint32_t index);
 Thing *thing_allocate(Things *things);
 void thing_free(Things *things, Thing *thing);
 void things_free(Things *things);

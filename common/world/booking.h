@@ -25,6 +25,10 @@ typedef struct {
 } Via;
 #define VIA_NOTHING ((Via){NO_ID, 0})
 
+static inline Via via_face(Grid *grid, Place place, Face face) {
+    return (Via){seat_id(face & 1 ? grid_make_step(grid, place, face) : place, (Seat)(face / 2)), 0};
+}
+
 typedef struct {
     Holder from, to;
     Via via;
@@ -46,7 +50,11 @@ typedef struct {
     FlowList last_tick_flows; // what `why` explains
 } Books;
 
-Holder holder_of_place(const World *world, Place place);
+static inline Holder holder_of_place(const Grid *grid, Place place) {
+    const Block *block = place_block(grid, place);
+    if (block->in_room & place_bit(place)) return holder(HOLDER_ROOM, block->rooms[place_slot(place)]);
+    return block->indoors & place_bit(place) ? HOLDER_INDOORS : HOLDER_OUTDOORS;
+}
 
 static inline void book_flow(Books *books, Holder from, Holder to, Via via, double moles) {
     if (from != to && moles != 0) list_push(&books->flows, (Flow){from, to, via, moles});

@@ -32,6 +32,9 @@ bool world_add_cable_network(World *world, const char *name, double supply_w, Er
 
 bool world_add_rocket(World *world, const char *name, RocketState state, int32_t speed, Error *error);
 
+// The matter that `spec` describes for one cell.
+Gas gas_for_place(const World *world, const GasSpec *spec, Place place);
+
 // Numbers the things, fills the networks, works out indoors, settles power and opens the ledger.
 bool world_finish_loading(World *world, Error *error);
 

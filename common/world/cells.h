@@ -13,7 +13,7 @@ enum {
     CELL_MET_PLACEHOLDER = 2, // on its previous turn
     // Worked out from the geometry.
     CELL_INDOORS = 4,
-    CELL_BARE = 8,      // no structure in it or on any of its faces
+    CELL_BARE = 8,      // outdoors, with no structure in it or on any of its faces
     CELL_BOUNDARY = 16, // an open neighbour is in another room, so its turn is booked
     CELL_FRONTIER = 32, // an open neighbour has no atmosphere
     CELL_IN_SPACE = 64,
@@ -22,8 +22,11 @@ enum {
 
 // Indexed by AtmosphereId, and half a cache line: all that a turn needs beside the gas.
 typedef struct {
-    AtmosphereId neighbours[FACE_COUNT]; // the open ones that have an atmosphere, in order of face; then itself
-    Place place;                         // NO_ID if the atmosphere is not a cell's
+    union {
+        AtmosphereId neighbours[FACE_COUNT]; // the open ones that have an atmosphere, in order of face; then itself
+        uint32_t owner;                      // for the atmosphere of a tank or crew module: the thing's index
+    };
+    Place place; // NO_ID if the atmosphere is not a cell's
     uint8_t neighbour_count, open_faces, group, flags;
 } Cell;
 
@@ -42,4 +45,11 @@ AtmosphereId sampled_atmosphere(const World *world, Coord at);
 AtmosphereId cell_create(World *world, Place place); // empty, and touched
 void cell_destroy(World *world, AtmosphereId cell);
 
+bool cells_check_room(const World *world, uint64_t more_cells, const char *key, Error *error); // within MAX_CELLS
 void cell_link(World *world, AtmosphereId cell);
+
+// The crew module that fills a place, or NULL.
+struct Thing *crew_module_at(const World *world, Place place);
+
+// What sampling reads at a place (which may be NO_ID) at height `y`, and the factor that brings it to the cell's size.
+AtmosphereId sampled_at_place(const World *world, Place place, int32_t y, double *factor);

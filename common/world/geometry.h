@@ -16,7 +16,29 @@ SeatId seat_make_face(Grid *grid, Coord at, Face face);
 uint8_t structure_at(const Grid *grid, SeatId seat); // 0 for none, and for NO_ID
 
 bool can_contain_atmos(const Grid *grid, Coord at);
-bool place_can_contain_atmos(const Grid *grid, Place place);
+
+static inline unsigned structure_kind(uint8_t structure) { return structure & STRUCTURE_KIND_MASK; }
+static inline int structure_build_state(uint8_t structure) { return (structure >> STRUCTURE_STATE_SHIFT & 3) - 1; }
+static inline uint8_t structure_byte(unsigned kind, int build_state) {
+    return (uint8_t)(kind | (unsigned)(build_state + 1) << STRUCTURE_STATE_SHIFT);
+}
+
+// The cells that gas can flow through: no rock, no frame that blocks air and no crew module.
+static inline uint64_t block_clear_cells(const Block *block) { return ~(block->solid | block->airtight[SEAT_CENTRE]); }
+
+bool place_holds_crew_module(const Grid *grid, Place place);
+
+static inline bool place_can_contain_atmos(const Grid *grid, Place place) {
+    const Block *block = place_block(grid, place);
+    if (block_clear_cells(block) & place_bit(place)) return true;
+    return !(block->solid & place_bit(place)) && place_holds_crew_module(grid, place);
+}
+
+// The seat of one of a place's faces, or NO_ID if its block does not exist.
+static inline SeatId place_face_seat(const Grid *grid, Place place, Face face) {
+    const Place lower = face & 1 ? place_step(grid, place, face) : place;
+    return lower == NO_ID ? NO_ID : seat_id(lower, (Seat)(face / 2));
+}
 
 // One bit for each Face through which the cell is open to its neighbour.
 unsigned open_faces(const Grid *grid, Place place);

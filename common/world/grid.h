@@ -45,6 +45,7 @@ typedef struct {
 typedef struct {
     LIST(Block *) blocks;
     IdMap by_origin;
+    bool has_small_cells;
 } Grid;
 
 static inline Coord coord_step(Coord at, Face face) {
@@ -60,6 +61,19 @@ static inline Coord block_coord(const Block *block, uint64_t slot) {
     return (Coord){block->origin.x + (bits & 3), block->origin.y + (bits >> 2 & 3), block->origin.z + (bits >> 4)};
 }
 
+static inline Coord block_origin(Coord at) { return (Coord){at.x & ~3, at.y & ~3, at.z & ~3}; }
+
+// The origin of the block across `face`.
+static inline Coord block_step(Coord origin, Face face) {
+    const Coord unit = coord_step((Coord){0}, face);
+    return (Coord){origin.x + BLOCK_SIDE * unit.x, origin.y + BLOCK_SIDE * unit.y, origin.z + BLOCK_SIDE * unit.z};
+}
+
+// Cells on opposite sides of the line where space begins are not neighbours.
+static inline bool crosses_into_space(int32_t y, Face face) {
+    return (face == FACE_PLUS_Y && y == SPACE_HEIGHT - 1) || (face == FACE_MINUS_Y && y == SPACE_HEIGHT);
+}
+
 // The same for every cell of one block, and different between blocks.
 static inline uint64_t block_key(Coord at) {
     const uint64_t mask = (1U << 21) - 1;
@@ -73,13 +87,18 @@ static inline Coord place_coord(const Grid *grid, Place place) {
     return block_coord(place_block(grid, place), place_slot(place));
 }
 
+// NO_ID for a cell with no atmosphere, and for NO_ID.
+static inline AtmosphereId place_atmosphere(const Grid *grid, Place place) {
+    return place == NO_ID ? NO_ID : place_block(grid, place)->atmospheres[place_slot(place)];
+}
+
 static inline double block_cell_volume_l(const Block *block, uint64_t slot) {
     return block->volumes_l ? block->volumes_l[slot] : CELL_VOLUME_L;
 }
 
 // The place across `face`, or NO_ID if its block does not exist.
 static inline Place place_step(const Grid *grid, Place place, Face face) {
-    const unsigned stride = 1U << (face & 6), along = place / stride % BLOCK_SIDE, span = stride * (BLOCK_SIDE - 1);
+    const unsigned stride = 1U << (face & 6), along = place >> (face & 6) & 3, span = stride * (BLOCK_SIDE - 1);
     if (along != (face & 1 ? 0 : BLOCK_SIDE - 1)) return face & 1 ? place - stride : place + stride;
     const uint32_t block = place_block(grid, place)->neighbours[face];
     return block == NO_ID ? NO_ID : block * BLOCK_CELLS + (place_slot(place) ^ span);
@@ -88,5 +107,7 @@ static inline Place place_step(const Grid *grid, Place place, Face face) {
 bool coord_check(Coord at, const char *key, Error *error); // within MAX_COORDINATE
 Place grid_find(const Grid *grid, Coord at);               // NO_ID if its block does not exist
 Place grid_make(Grid *grid, Coord at);
+Place grid_make_step(Grid *grid, Place place, Face face);
+bool grid_check_room(const Grid *grid, uint64_t more_blocks, const char *key, Error *error); // within MAX_BLOCKS
 void grid_set_cell_volume(Grid *grid, Place place, double volume_l);
 void grid_free(Grid *grid);

@@ -30,6 +30,10 @@ bool path_find(const World *world, const char *path, Target *target, Field *fiel
 enum { TARGET_TEXT_BYTES = MAX_NAME_BYTES + 1 };
 bool path_split(const char *path, char target[TARGET_TEXT_BYTES], Field *field, Error *error);
 
+// The thing that a target stands for, or NULL. A plain structure is described in `plain`, which is returned.
+Thing *target_thing(const World *world, Target target, Thing *plain);
+const char *target_kind_word(const World *world, Target target); // "room", "blast_door" and so on
+
 bool target_get(World *world, Target target, Field field, double *value, Error *error);
 bool world_get(World *world, const char *path, double *value, Error *error);
 

@@ -11,6 +11,7 @@ typedef struct {
 
 End end_of_pipe(const World *world, uint32_t pipe); // absent for NO_ID, and for a network of volume 0
 End end_of_cell(const World *world, AtmosphereId cell);
+End end_of_place(World *world, Place place); // its crew module, else its cell, cloned; absent if it cannot hold any
 
 // The game's Mix: pools both sides and shares by volume.
 void transfer_mix(World *world, End a, End b, MatterState state, Via via);
@@ -24,6 +25,7 @@ void transfer_species(World *world, End from, End to, SpeciesSet species, double
 void transfer_inject(World *world, End to, const Gas *gas);
 void transfer_heat(World *world, End to, double energy_j);
 void transfer_outside(World *world, End from, HolderKind outside, MatterState state, double fraction, Via via);
+void transfer_species_outside(World *world, End from, HolderKind outside, SpeciesSet species, double fraction, Via via);
 
 // For code that has changed an atmosphere in place.
 void end_changed(World *world, End end);

@@ -56,11 +56,15 @@ typedef struct {
 // Names are unique across rooms, networks, rockets and things.
 typedef enum { NAMED_ROOM, NAMED_PIPE, NAMED_CABLE, NAMED_ROCKET, NAMED_THING } NamedKind;
 
+typedef enum { PHASE_GEOMETRY, PHASE_MIXING, PHASE_THINGS, PHASE_CHIPS, PHASE_IDLE_CELLS, PHASE_COUNT } TickPhase;
+
 struct World {
     Role role;
     char *name;
     bool off_cuts_power;
     bool loading, ticking;
+    bool mains_declared; // this and the next only while loading
+    uint64_t solid_block_count;
     uint64_t tick;
     Random random;
     Gas planet; // 8000 L of it
@@ -72,6 +76,7 @@ struct World {
     uint32_t cell_capacity, cell_count, room_cell_count;
     IdList indoors_seeds; // places from which indoors must be worked out again
     Zones zones;
+    const struct TurnKernel *kernel; // the widest that this processor runs
 
     LIST(Room) rooms;
     LIST(PipeNetwork) pipes;
@@ -85,6 +90,9 @@ struct World {
     Books books;
     Changes changes;
     Notices notices;
+    // If set, hears each phase of a tick begin, and PHASE_COUNT at its end. The world itself reads no clock.
+    void (*on_phase)(void *context, TickPhase phase);
+    void *on_phase_context;
     struct HashCache *hash_cache; // one allocation, released with free()
 };
 
@@ -100,6 +108,9 @@ World *world_create(Role role, const WorldSpec *spec);
 void world_destroy(World *world);
 
 static inline bool run_simulation(const World *world) { return world->role != ROLE_CLIENT; }
+
+// Fails with ERROR_NOT_AUTHORITY on a client.
+bool check_authority(const World *world, Error *error);
 
 // One tick. On a client only the counter advances.
 void game_tick(World *world);

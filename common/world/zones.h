@@ -11,7 +11,7 @@ typedef struct {
     uint32_t witness;     // where the last search for a difference ended, and the next begins
     uint64_t marked_look; // Changes.looks plus one, when it last marked its blocks and rooms
     uint8_t traits;       // of its atmospheres together
-    bool awake, written;  // written: changed by something other than its own turns
+    bool awake, flagged;  // flagged: a cell may carry a state flag, which its next tick clears
 } Zone;
 
 #define ZONE_EXPOSED 0x80000000U // in Zones.of_cell, beside the cell's slot in the list of its group
@@ -20,17 +20,23 @@ typedef struct {
     LIST(Zone) sealed;
     IdList unused, awake;
     IdList exposed[GROUP_COUNT];
+    uint32_t exposed_count;
     uint32_t *of_cell; // by AtmosphereId; NO_ID while it waits in `stale`
     IdList stale;      // cells whose links and zone are to be worked out again
-    IdList scratch, batch;
+    IdList scratch;
 } Zones;
 
-void zones_unsettle(World *world, AtmosphereId cell); // its surroundings changed
+void zones_unsettle(World *world, AtmosphereId cell);  // its surroundings changed
+void zones_unsettle_place(World *world, Place place);  // does nothing for NO_ID, or for a cell with no atmosphere
+void zones_unsettle_around(World *world, Place place); // it and its six neighbours
 void zones_add_exposed(World *world, AtmosphereId cell);
 void zones_forget(World *world, AtmosphereId cell);
 void zones_update(World *world);
+void zones_rebuild(World *world); // once, when every cell is in place
 void zones_free(Zones *zones);
+
+void cell_touch(World *world, AtmosphereId cell);
 
 // Call after changing a cell's contents from outside the mixing phase.
 void cell_changed(World *world, AtmosphereId cell);
-void cell_mark(World *world, AtmosphereId cell); // only tells the readers of changes
+void place_mark(World *world, Place place); // only tells the readers of changes

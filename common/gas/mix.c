@@ -1,0 +1,71 @@
+#include "common/gas/mix.h"
+
+#include <math.h>
+
+// Far under the 1e-6 to which results are promised, and far over the rounding of one mix.
+#define LEVEL_TOLERANCE 1e-13
+
+// The smaller side gets its share of the pool, and the larger what is left, so rounding favours neither.
+typedef struct {
+    AtmosphereId smaller, larger;
+    double share;
+} Split;
+
+static inline bool are_level(const double *smaller, const double *larger, int count, double share) {
+    for (int i = 0; i < count; i++) {
+        const double due = (smaller[i] + larger[i]) * share;
+        if (fabs(smaller[i] - due) > LEVEL_TOLERANCE * due) return false;
+    }
+    return true;
+}
+
+static inline void share_out(double *restrict smaller, double *restrict larger, int count, double share) {
+    for (int i = 0; i < count; i++) {
+        const double pool = smaller[i] + larger[i];
+        smaller[i] = pool * share;
+        larger[i] = pool - smaller[i];
+    }
+}
+
+static bool gases_are_level(const Atmospheres *store, Split split, bool rare) {
+    return are_level(store->common[split.smaller].lane, store->common[split.larger].lane, LINE_LANES, split.share) &&
+           (!rare ||
+            are_level(store->rare[split.smaller].lane, store->rare[split.larger].lane, LINE_LANES, split.share));
+}
+
+bool atmosphere_mix(Atmospheres *store, AtmosphereId a, AtmosphereId b, MatterState state, double *moved) {
+    const uint8_t traits = store->traits[a] | store->traits[b];
+    const bool rare = traits & ATMOSPHERE_RARE, wet = traits & ATMOSPHERE_WET,
+               with_liquids = wet && state == MATTER_ALL;
+    const double a_l = state == MATTER_ALL ? store->volumes[a].total_l : store->volumes[a].gas_l;
+    const double b_l = state == MATTER_ALL ? store->volumes[b].total_l : store->volumes[b].gas_l;
+    const Split split = a_l <= b_l ? (Split){a, b, a_l / (a_l + b_l)} : (Split){b, a, b_l / (a_l + b_l)};
+    if (rare) {
+        atmosphere_use_rare_line(store, a);
+        atmosphere_use_rare_line(store, b);
+    }
+    const bool both_wet = store->traits[a] & store->traits[b] & ATMOSPHERE_WET;
+    if (gases_are_level(store, split, rare) &&
+        (!with_liquids || (both_wet && are_level(store->liquids[split.smaller].amounts,
+                                                 store->liquids[split.larger].amounts, LIQUID_COUNT + 1, split.share))))
+        return false;
+
+    const double before =
+        wet ? atmosphere_total_moles(store, split.smaller) : atmosphere_gas_moles(store, split.smaller);
+    share_out(store->common[split.smaller].lane, store->common[split.larger].lane, LINE_LANES, split.share);
+    if (rare) share_out(store->rare[split.smaller].lane, store->rare[split.larger].lane, LINE_LANES, split.share);
+    if (with_liquids) {
+        atmosphere_use_liquids(store, a);
+        atmosphere_use_liquids(store, b);
+        share_out(store->liquids[split.smaller].amounts, store->liquids[split.larger].amounts, LIQUID_COUNT + 1,
+                  split.share);
+    }
+    if (wet) {
+        atmosphere_settle_liquids(store, a);
+        atmosphere_settle_liquids(store, b);
+    }
+    const double after =
+        wet ? atmosphere_total_moles(store, split.smaller) : atmosphere_gas_moles(store, split.smaller);
+    *moved = split.smaller == a ? before - after : after - before;
+    return true;
+}

@@ -1,0 +1,150 @@
+#include "common/mixing/outdoors.h"
+
+#include "common/mixing/mixing.h"
+
+#include <math.h>
+
+#define CROWDED_CELLS 20000.0
+
+static double clamp(double value, double least, double most) {
+    return value < least ? least : value > most ? most : value;
+}
+
+Weather weather_now(const World *world) {
+    return (Weather){.sigma = clamp(world->cell_count / 2000.0, 1, 10),
+                     .relaxation = 0.2 + 0.8 * clamp(world->cell_count / CROWDED_CELLS, 0, 1),
+                     .crowded = world->cell_count >= CROWDED_CELLS};
+}
+
+static AtmosphereId planet_of(const World *world, AtmosphereId id) {
+    return world->cells[id].flags & CELL_IN_SPACE ? world->space_atmosphere : world->planet_atmosphere;
+}
+
+static bool is_near_planet(const World *world, AtmosphereId id, double threshold) {
+    const Atmospheres *store = &world->atmospheres;
+    const AtmosphereId planet = planet_of(world, id);
+    const double planet_kpa = atmosphere_pressure_kpa(store, planet);
+    const double allowed = threshold * clamp(planet_kpa / ONE_ATMOSPHERE_KPA, 0.04, 1);
+    if (fabs(atmosphere_pressure_kpa(store, id) - planet_kpa) > allowed) return false;
+    const double to_full_cell = CELL_VOLUME_L / store->volumes[id].total_l;
+    double difference = 0;
+    FOR_EACH_BIT (gas, store->known_gases)
+        difference += fabs(atmosphere_moles(store, planet, (Species)gas) -
+                           atmosphere_moles(store, id, (Species)gas) * to_full_cell);
+    return difference <= allowed;
+}
+
+static void relax_line(Line *restrict line, const Line *restrict planet, double size, double relaxation,
+                       Line *restrict given) {
+    for (int i = 0; i < LINE_LANES; i++) {
+        const double gained = relaxation * (planet->lane[i] * size - line->lane[i]);
+        line->lane[i] += gained;
+        given->lane[i] -= gained;
+    }
+}
+
+static void relax(World *world, Weather *weather, AtmosphereId id, uint8_t traits) {
+    Atmospheres *store = &world->atmospheres;
+    const AtmosphereId planet = planet_of(world, id);
+    const double size = store->volumes[id].total_l / CELL_VOLUME_L, before = atmosphere_gas_moles(store, id);
+    relax_line(&store->common[id], &store->common[planet], size, weather->relaxation, &weather->given_away.common);
+    if (traits & ATMOSPHERE_RARE)
+        relax_line(&store->rare[id], &store->rare[planet], size, weather->relaxation, &weather->given_away.rare);
+    book_flow(&world->books, holder_of_place(&world->grid, world->cells[id].place), HOLDER_OUTDOORS, VIA_NOTHING,
+              before - atmosphere_gas_moles(store, id));
+}
+
+static void create_neighbours(World *world, AtmosphereId id, uint8_t traits) {
+    const Place place = world->cells[id].place;
+    FOR_EACH_BIT (face, world->cells[id].open_faces) {
+        const Place next = grid_make_step(&world->grid, place, (Face)face);
+        if (place_atmosphere(&world->grid, next) != NO_ID) continue;
+        const AtmosphereId created = clone_atmosphere_at(world, next);
+        if (traits & ATMOSPHERE_RARE) atmosphere_use_rare_line(&world->atmospheres, created);
+    }
+}
+
+// The list of members borrows the first placeholder's entry of World.cells.
+static uint32_t add_placeholders(World *world, Weather *weather, AtmosphereId id, uint8_t traits) {
+    Atmospheres *store = &world->atmospheres;
+    const AtmosphereId planet = planet_of(world, id), first = world->first_placeholder + weather->next_placeholder;
+    Cell *links = &world->cells[first];
+    *links = world->cells[id];
+    links->place = NO_ID;
+    for (const int members = __builtin_popcount(links->open_faces); links->neighbour_count < members;) {
+        const AtmosphereId placeholder = world->first_placeholder + weather->next_placeholder++;
+        store->common[placeholder] = store->common[planet];
+        if (traits & ATMOSPHERE_RARE) {
+            atmosphere_use_rare_line(store, placeholder);
+            store->rare[placeholder] = store->rare[planet];
+        } else {
+            store->traits[placeholder] &= (uint8_t)~ATMOSPHERE_RARE;
+        }
+        world->cells[placeholder].flags = world->cells[id].flags;
+        links->neighbours[links->neighbour_count++] = placeholder;
+    }
+    return first;
+}
+
+uint32_t outdoors_prepare_turn(World *world, Weather *weather, AtmosphereId id, uint8_t traits) {
+    const uint8_t flags = world->cells[id].flags;
+    if (flags & CELL_BARE && flags & CELL_MET_PLACEHOLDER && !(world->atmospheres.traits[id] & ATMOSPHERE_WET))
+        relax(world, weather, id, traits);
+    world->cells[id].flags &= (uint8_t)~CELL_MET_PLACEHOLDER;
+    if (!(flags & CELL_FRONTIER)) return id;
+    if (!weather->crowded && !is_near_planet(world, id, 100 * weather->sigma)) {
+        create_neighbours(world, id, traits);
+        return id;
+    }
+    world->cells[id].flags |= CELL_MET_PLACEHOLDER;
+    return add_placeholders(world, weather, id, traits);
+}
+
+static void add_difference(Line *restrict sum, const Line *restrict now, const Line *restrict before) {
+    for (int i = 0; i < LINE_LANES; i++) sum->lane[i] += now->lane[i] - before->lane[i];
+}
+
+void outdoors_collect_placeholders(World *world, Weather *weather) {
+    const Atmospheres *store = &world->atmospheres;
+    for (uint32_t i = 0; i < weather->next_placeholder; i++) {
+        const AtmosphereId placeholder = world->first_placeholder + i, planet = planet_of(world, placeholder);
+        add_difference(&weather->given_away.common, &store->common[placeholder], &store->common[planet]);
+        if (store->traits[placeholder] & ATMOSPHERE_RARE)
+            add_difference(&weather->given_away.rare, &store->rare[placeholder], &store->rare[planet]);
+    }
+    weather->next_placeholder = 0;
+}
+
+void weather_book(World *world, const Weather *weather) {
+    Gas given;
+    tally_read(&weather->given_away, &world->atmospheres, &given);
+    book_outside(&world->books, HOLDER_OUTDOORS, HOLDER_OUTDOORS, VIA_NOTHING, &given, 1);
+}
+
+static void remove_idle_cell(World *world, Weather *weather, AtmosphereId id) {
+    const Atmospheres *store = &world->atmospheres;
+    // From now on its room counts the cell as planet.
+    const double as_planet =
+        atmosphere_gas_moles(store, planet_of(world, id)) * store->volumes[id].total_l / CELL_VOLUME_L;
+    book_flow(&world->books, end_of_cell(world, id).holder, HOLDER_OUTDOORS, VIA_NOTHING,
+              atmosphere_gas_moles(store, id) - as_planet);
+    tally_add(&weather->given_away, store, id, 1);
+    cell_destroy(world, id);
+}
+
+void remove_idle_cells(World *world) {
+    if (!world->zones.exposed_count) return;
+    Weather weather = weather_now(world);
+    for (int group = 0; group < GROUP_COUNT; group++) {
+        const IdList *cells = &world->zones.exposed[group];
+        // Backwards, because a removal moves the last cell into the gap.
+        for (uint32_t i = cells->count; i--;) {
+            const AtmosphereId id = cells->items[i];
+            const bool stays = world->cells[id].flags & (CELL_TOUCHED | CELL_INDOORS) ||
+                               world->atmospheres.traits[id] & ATMOSPHERE_WET;
+            world->cells[id].flags &= (uint8_t)~CELL_TOUCHED;
+            if (!stays && is_near_planet(world, id, 100 * weather.sigma / 6)) remove_idle_cell(world, &weather, id);
+        }
+    }
+    weather_book(world, &weather);
+}

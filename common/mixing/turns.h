@@ -1,0 +1,31 @@
+// The arithmetic of world mixing: take, weigh and give, for several turns at once.
+#pragma once
+
+#include "common/world/cells.h"
+
+enum { TURNS_PER_RUN = 32, MAX_MEMBERS = FACE_COUNT + 1 };
+
+#define TRACE_MOLES 1e-5
+
+// Turns of one group, which therefore share no member.
+typedef struct {
+    uint32_t count;
+    AtmosphereId acting[TURNS_PER_RUN];
+    // The entry of `cells` that lists each turn's other members: the acting cell's own, unless some are placeholders.
+    uint32_t links[TURNS_PER_RUN];
+} TurnRun;
+
+// One body, compiled for each instruction set. All give the same bits.
+typedef struct TurnKernel {
+    const char *name;
+    // `traits` holds at least those of every member. With ATMOSPHERE_RARE, every member must use its rare line.
+    void (*take_turns)(const Atmospheres *store, const Cell *cells, const TurnRun *run, uint8_t traits);
+    // The index of the first of `ids` whose line has an amount over 0 and under TRACE_MOLES, or `count`.
+    uint32_t (*find_trace)(const Line *lines, const AtmosphereId *ids, uint32_t count);
+} TurnKernel;
+
+// Fills in the kernels that this processor can run, widest first, and returns how many.
+enum { MAX_TURN_KERNELS = 3 };
+unsigned turn_kernels(const TurnKernel *kernels[MAX_TURN_KERNELS]);
+
+extern const TurnKernel turn_kernel_portable, turn_kernel_avx2, turn_kernel_avx512;

@@ -1,0 +1,34 @@
+// The turn in 128-bit vectors, which every 64-bit processor has, and the choice among the kernels.
+#include "common/mixing/turns.h"
+
+#define WIDTH 2
+#define KERNEL_ENTRY static
+#define KERNEL static inline __attribute__((always_inline))
+typedef double Vector __attribute__((vector_size(16)));
+typedef int64_t Mask __attribute__((vector_size(16)));
+
+KERNEL void load_totals(const Line *lines, const AtmosphereId ids[WIDTH], Vector *moles, Vector *heat_capacity,
+                        Vector *energy) {
+    const double *a = lines[ids[0]].lane, *b = lines[ids[1]].lane;
+    *moles = (Vector){a[LANE_MOLES], b[LANE_MOLES]};
+    *heat_capacity = (Vector){a[LANE_HEAT_CAPACITY], b[LANE_HEAT_CAPACITY]};
+    *energy = (Vector){a[LANE_ENERGY], b[LANE_ENERGY]};
+}
+
+KERNEL Vector lesser(Vector a, Vector b) { return (Vector)(((Mask)a & (a < b)) | ((Mask)b & ~(a < b))); }
+KERNEL Vector greater(Vector a, Vector b) { return (Vector)(((Mask)a & (a > b)) | ((Mask)b & ~(a > b))); }
+KERNEL unsigned bits_of(Mask truths) { return (unsigned)((truths[0] & 1) | (truths[1] & 2)); }
+
+#include "common/mixing/turns_body.inc"
+
+const TurnKernel turn_kernel_portable = {"portable", take_turns, find_trace};
+
+unsigned turn_kernels(const TurnKernel *kernels[MAX_TURN_KERNELS]) {
+    unsigned count = 0;
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq")) kernels[count++] = &turn_kernel_avx512;
+    if (__builtin_cpu_supports("avx2")) kernels[count++] = &turn_kernel_avx2;
+#endif
+    kernels[count++] = &turn_kernel_portable;
+    return count;
+}

@@ -1,0 +1,42 @@
+// Doors, glass doors, airlocks and blast doors. Open moves the leaf; On and power have no part in it.
+#include "common/things/door.h"
+
+#include "common/things/logic.h"
+#include "common/things/structure.h"
+
+enum { MODE_OPERATE, MODE_LOGIC };
+
+const FieldRule door_fields[] = {
+    {FIELD_Open, WRITE_WHOLE, 0, 1},
+    {FIELD_Mode, WRITE_WHOLE, MODE_OPERATE, MODE_LOGIC},
+    {FIELD_Setting, WRITE_REAL, 0, 1},
+    {.field = FIELD_Idle},
+    {0},
+};
+
+void door_written(World *world, Thing *door, Field field, double before) {
+    (void)world;
+    if (field == FIELD_Open && door->open != before) door->setting = door->open;
+}
+
+void door_press(World *world, Thing *door) {
+    if (thing_is_running(door) && !door->lock)
+        thing_write(world, door, door->mode == MODE_LOGIC ? FIELD_Setting : FIELD_Open, !door->open);
+}
+
+static bool door_can_air_pass(const Thing *door) {
+    const bool never_air_pass = door->always_block_air && thing_is_finished(door);
+    return (door->open && !never_air_pass) || structure_can_air_pass(door);
+}
+
+#define LEAF_DOOR(type_name, prefab_name, watts)                                                                       \
+    {                                                                                                                  \
+        DOOR_TYPE_MEMBERS, .name = (type_name), .prefab = (prefab_name), .draw_w = (watts),                            \
+                           .keys = KEY_FACE | KEY_ALWAYS_BLOCK_AIR, .written = door_written,                           \
+                           .can_air_pass = door_can_air_pass                                                           \
+    }
+
+const ThingType door_type = LEAF_DOOR("door", "StructureCompositeDoor", 10);
+const ThingType glass_door_type = LEAF_DOOR("glass_door", "StructureGlassDoor", 10);
+const ThingType airlock_type = LEAF_DOOR("airlock", "StructureAirlock", 25);
+const ThingType blast_door_type = LEAF_DOOR("blast_door", "StructureBlastDoor", 25);

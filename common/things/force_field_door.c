@@ -1,0 +1,66 @@
+// The force-field door of ForceFieldDoorMod. It holds air only while it is closed and Powered, and its draw
+// rises with the pressure that it holds back.
+#include "common/things/door.h"
+#include "common/things/power.h"
+
+#include <math.h>
+
+#define IDLE_W 10.0
+#define BASE_W 100.0
+#define W_PER_KPA 10.0
+#define MOST_W 100000.0
+#define MOST_JITTER_KPA 5.0
+
+static void spawned(World *world, Thing *field, const ThingSpec *spec) {
+    (void)world;
+    (void)spec;
+    field->field_open = true; // whatever Open says, until the first write
+}
+
+static void written(World *world, Thing *field, Field which, double before) {
+    door_written(world, field, which, before);
+    if (which == FIELD_On || which == FIELD_Open || which == FIELD_Lock || which == FIELD_Mode)
+        field->field_open = field->open;
+}
+
+static bool field_can_air_pass(const Thing *field) { return field->field_open || !field->powered; }
+
+static double held_kpa(const World *world, const Thing *field) {
+    const Coord front = field->at, rear = coord_step(field->at, (Face)field->face);
+    if (!can_contain_atmos(&world->grid, front) || !can_contain_atmos(&world->grid, rear)) return 0;
+    const double front_kpa = atmosphere_pressure_kpa(&world->atmospheres, sampled_atmosphere(world, front));
+    const double rear_kpa = atmosphere_pressure_kpa(&world->atmospheres, sampled_atmosphere(world, rear));
+    // The nudge keeps a difference of exactly 100 kPa from rounding down to 99.
+    return floor(fabs(front_kpa - rear_kpa) + 1e-6);
+}
+
+static void set_draw(World *world, Thing *field, bool jitters) {
+    double draw_w = IDLE_W;
+    if (!field->field_open) {
+        double kpa = held_kpa(world, field);
+        if (jitters && kpa >= MOST_JITTER_KPA)
+            kpa += fmin(MOST_JITTER_KPA, floor(random_unit(&world->random) * 0.2 * kpa));
+        draw_w = fmin(BASE_W + W_PER_KPA * kpa, MOST_W);
+    }
+    if (draw_w == field->draw_w) return;
+    field->draw_w = draw_w;
+    power_update(world, field);
+}
+
+static void tick(World *world, Thing *field) { set_draw(world, field, field->fluctuates); }
+static void settle_draw(World *world, Thing *field) { set_draw(world, field, false); }
+
+const ThingType force_field_door_type = {
+    DOOR_TYPE_MEMBERS,
+    .name = "force_field_door",
+    .prefab = "StructureForceFieldDoor",
+    .keys = KEY_FACE | KEY_FLUCTUATES | KEY_ALWAYS_BLOCK_AIR,
+    .draw_w = IDLE_W,
+    .draws_while_off = true,
+    .indestructible = true,
+    .spawned = spawned,
+    .tick = tick,
+    .written = written,
+    .can_air_pass = field_can_air_pass,
+    .settle_draw = settle_draw,
+};

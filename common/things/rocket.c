@@ -1,0 +1,34 @@
+#include "common/things/rocket.h"
+
+#include "common/things/structure.h"
+
+static void carry_riders(World *world, Rocket *rocket, int32_t altitude) {
+    rocket->altitude = altitude;
+    // Every module leaves before any arrives, so that one stacked on another finds its new cell free.
+    for (uint32_t i = 0; i < rocket->riders.count; i++) {
+        Thing *rider = thing_at(&world->things, rocket->riders.items[i]);
+        if (rider->kind == THING_CREW_MODULE) crew_module_unseat(world, rider);
+        rider->place = NO_ID;
+        thing_changed(world, rider);
+    }
+    for (uint32_t i = 0; i < rocket->riders.count; i++) {
+        Thing *rider = thing_at(&world->things, rocket->riders.items[i]);
+        if (rider->kind == THING_CREW_MODULE) crew_module_seat(world, rider);
+    }
+}
+
+void rockets_move(World *world) {
+    for (uint32_t i = 0; i < world->rockets.count; i++) {
+        Rocket *rocket = &world->rockets.items[i];
+        if (!rocket_is_in_flight(rocket)) continue;
+        mark_changed(&world->changes, CHANGED_ROCKET, i);
+        if (rocket->state == ROCKET_LAUNCHING && rocket->altitude >= SPACE_HEIGHT)
+            rocket->state = ROCKET_IN_SPACE;
+        else if (rocket->state == ROCKET_LAUNCHING)
+            carry_riders(world, rocket, rocket->altitude + rocket->speed);
+        else if (rocket->altitude == 0)
+            rocket->state = ROCKET_ON_LAUNCH_MOUNT;
+        else
+            carry_riders(world, rocket, rocket->altitude > rocket->speed ? rocket->altitude - rocket->speed : 0);
+    }
+}

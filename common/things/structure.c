@@ -1,0 +1,97 @@
+#include "common/things/structure.h"
+
+#include "common/things/spawn.h"
+#include "common/world/indoors.h"
+
+const ThingType wall_type = {.name = "wall",
+                             .prefab = "StructureWallIron",
+                             .stands = STANDS_ON_FACE,
+                             .keys = KEY_FACE | KEY_ALWAYS_BLOCK_AIR,
+                             .finished_state = 1};
+const ThingType window_type = {.name = "window",
+                               .prefab = "StructureCompositeWindow",
+                               .stands = STANDS_ON_FACE,
+                               .keys = KEY_FACE | KEY_ALWAYS_BLOCK_AIR,
+                               .finished_state = 2};
+const ThingType frame_type = {.name = "frame",
+                              .prefab = "StructureFrame",
+                              .stands = STANDS_IN_CENTRE,
+                              .keys = KEY_ALWAYS_BLOCK_AIR,
+                              .finished_state = 2};
+
+bool can_air_pass(const Thing *thing) {
+    return thing_type(thing)->can_air_pass ? thing_type(thing)->can_air_pass(thing) : structure_can_air_pass(thing);
+}
+
+Thing plain_structure(const World *world, SeatId seat) {
+    const uint8_t structure = structure_at(&world->grid, seat);
+    Thing thing = thing_blank(NO_ID);
+    thing.kind = (uint8_t)structure_kind(structure);
+    thing.build_state = (int8_t)structure_build_state(structure);
+    thing.at = place_coord(&world->grid, seat_place(seat));
+    thing.face = seat_of(seat) == SEAT_CENTRE ? 0 : (uint8_t)(seat_of(seat) * 2);
+    thing.seat = seat;
+    thing.health = FULL_HEALTH;
+    return thing;
+}
+
+Thing *structure_promote(World *world, SeatId seat) {
+    Thing *thing = thing_allocate(&world->things);
+    const uint32_t index = thing->index;
+    *thing = plain_structure(world, seat);
+    thing->index = index;
+    thing->serial = ++world->things.last_serial;
+    thing_enlist(world, thing);
+    structure_refresh(world, thing);
+    return thing;
+}
+
+// A room counts a cell with no atmosphere as planet, so its total changes when such a cell is filled or freed.
+static void book_sample(World *world, Place place, double sign) {
+    const Holder room = holder_of_place(&world->grid, place);
+    if (holder_kind(room) != HOLDER_ROOM || !place_can_contain_atmos(&world->grid, place)) return;
+    Sample sample;
+    sample_global_atmosphere(world, place_coord(&world->grid, place), &sample);
+    book_flow(&world->books, HOLDER_OUTDOORS, room, (Via){seat_id(place, SEAT_CENTRE), 0}, sign * sample.total_moles);
+}
+
+static void vacate(World *world, Place place) {
+    const AtmosphereId cell = place_atmosphere(&world->grid, place);
+    if (!world->loading && cell == NO_ID) book_sample(world, place, -1);
+    if (cell == NO_ID) return;
+    const unsigned open = world->loading ? 0 : open_faces(&world->grid, place);
+    int parts = __builtin_popcount(open);
+    FOR_EACH_BIT (face, open) {
+        const End neighbour = end_of_place(world, grid_make_step(&world->grid, place, (Face)face));
+        transfer_fraction(world, end_of_cell(world, cell), neighbour, MATTER_ALL, 1.0 / parts--,
+                          via_face(&world->grid, place, (Face)face));
+    }
+    transfer_outside(world, end_of_cell(world, cell), HOLDER_DISCARDED, MATTER_ALL, 1,
+                     (Via){seat_id(place, SEAT_CENTRE), 0});
+    cell_destroy(world, cell);
+}
+
+static void refill(World *world, Place place) {
+    // Filling it from the planet would let a frame, built and taken down, bring gas into a sealed room.
+    if (place_atmosphere(&world->grid, place) == NO_ID && indoors_encloses(world, place))
+        cell_create(world, place);
+    else
+        book_sample(world, place, 1);
+}
+
+static void put(World *world, SeatId seat, uint8_t structure, bool airtight) {
+    const Place place = seat_place(seat);
+    const bool was_airtight = place_block(&world->grid, place)->airtight[seat_of(seat)] & place_bit(place);
+    const bool moves_gas = seat_of(seat) == SEAT_CENTRE && airtight != was_airtight && run_simulation(world);
+    if (moves_gas && airtight) vacate(world, place);
+    geometry_put(world, seat, structure, airtight);
+    if (moves_gas && !airtight && !world->loading) refill(world, place);
+}
+
+void structure_refresh(World *world, const Thing *thing) {
+    if (thing->seat == NO_ID) return;
+    const uint8_t flags = thing->serial ? STRUCTURE_IS_THING : 0;
+    put(world, thing->seat, structure_byte(thing->kind, thing->build_state) | flags, !can_air_pass(thing));
+}
+
+void structure_clear(World *world, SeatId seat) { put(world, seat, 0, false); }

@@ -1,0 +1,27 @@
+// Walls, windows, frames, doors and crew modules: what stands in a seat, and what that does to the air.
+#pragma once
+
+#include "common/world/world.h"
+
+static inline bool type_is_structure(const ThingType *type) {
+    return type->stands != STANDS_ANYWHERE && type != &crew_module_type;
+}
+
+// The rule of a plain structure: only its finished state blocks air.
+static inline bool structure_can_air_pass(const Thing *thing) { return !thing_is_finished(thing); }
+
+bool can_air_pass(const Thing *thing);
+
+// Stands in for the plain wall, window or frame of a seat. Its serial is 0, and it is in no index.
+Thing plain_structure(const World *world, SeatId seat);
+
+// Gives a plain structure a Thing of its own, so that it can be damaged.
+Thing *structure_promote(World *world, SeatId seat);
+
+// Brings its seat up to date with its build state and CanAirPass. Gas leaves a cell that it now fills.
+void structure_refresh(World *world, const Thing *thing);
+void structure_clear(World *world, SeatId seat);
+
+// A crew module takes the centre of the cell where it now is, if that is free, and gives it up again.
+void crew_module_seat(World *world, Thing *module);
+void crew_module_unseat(World *world, Thing *module);

@@ -1,0 +1,34 @@
+#include "common/things/vent.h"
+
+#include "common/things/rocket.h"
+
+void vent_look_for_crew_module(World *world, Thing *vent) {
+    const Thing *module = crew_module_at(world, thing_place(world, vent));
+    if (!module) return;
+    vent->crew_module = thing_ref(module);
+    thing_changed(world, vent);
+}
+
+static const Thing *cached_crew_module(World *world, Thing *vent) {
+    if (!vent->crew_module.serial) return NULL;
+    const Thing *module = thing_of(&world->things, vent->crew_module);
+    if (module && coord_equal(thing_coord(world, module), thing_coord(world, vent))) return module;
+    vent->crew_module = (ThingRef){0};
+    thing_changed(world, vent);
+    return NULL;
+}
+
+End vent_working_end(World *world, Thing *vent) {
+    const End stopped = {NO_ID, HOLDER_DISCARDED};
+    // In flight, the rocket has already cleared the vent's place, so this registers it at the cell where it now is.
+    const Place place = thing_place(world, vent);
+    if (!place_can_contain_atmos(&world->grid, place)) return stopped;
+    const Thing *module = cached_crew_module(world, vent);
+    if (!module && !(vent->rocket != NO_ID && rocket_is_in_flight(&world->rockets.items[vent->rocket]))) {
+        vent_look_for_crew_module(world, vent);
+        module = thing_of(&world->things, vent->crew_module);
+    }
+    const Thing *dock = thing_of(&world->things, vent->partner);
+    if (dock && dock->mode == ARM_DOWN) return stopped;
+    return module ? thing_end(world, module) : end_of_cell(world, clone_atmosphere_at(world, place));
+}

@@ -1,0 +1,112 @@
+#include "common/world/booking.h"
+
+#include "common/world/world.h"
+
+#include <math.h>
+
+enum { BLOCKS_PER_SUM = 64 };
+
+static void note_largest(Books *books, const Gas *gas, double factor) {
+    for (int species = 0; species < SPECIES_COUNT; species++) {
+        const double moles = fabs(gas->moles[species] * factor);
+        if (moles > books->largest_moles) books->largest_moles = moles;
+    }
+    if (fabs(gas->energy_j * factor) > books->largest_energy_j) books->largest_energy_j = fabs(gas->energy_j * factor);
+}
+
+void book_outside(Books *books, Holder from, HolderKind outside, Via via, const Gas *gas, double factor) {
+    gas_add_scaled(&books->this_tick, gas, factor);
+    books->any_this_tick = true;
+    if (outside == HOLDER_INJECTED) note_largest(books, gas, factor);
+    if (from != outside) book_flow(books, from, outside, via, gas_total_moles(gas) * factor);
+}
+
+// Compensated, because a long run adds millions of small amounts to one large total.
+static void add_exactly(double *total, double *rounding, double added) {
+    const double sum = *total + added;
+    *rounding += fabs(*total) >= fabs(added) ? (*total - sum) + added : (added - sum) + *total;
+    *total = sum;
+}
+
+void books_close_tick(Books *books) {
+    const FlowList spare = books->last_tick_flows;
+    books->last_tick_flows = books->flows;
+    books->flows = spare;
+    books->flows.count = 0;
+    if (!books->any_this_tick) return;
+    for (int species = 0; species < SPECIES_COUNT; species++)
+        if (books->this_tick.moles[species] != 0)
+            add_exactly(&books->booked.moles[species], &books->booked_rounding.moles[species],
+                        books->this_tick.moles[species]);
+    add_exactly(&books->booked.energy_j, &books->booked_rounding.energy_j, books->this_tick.energy_j);
+    note_largest(books, &books->booked, 1);
+    books->this_tick = (Gas){0};
+    books->any_this_tick = false;
+}
+
+static Gas *sum_blocks(const World *world, uint32_t first) {
+    Tally tally = {0};
+    for (uint32_t index = first; index < first + BLOCKS_PER_SUM && index < world->grid.blocks.count; index++) {
+        const Block *block = world->grid.blocks.items[index];
+        FOR_EACH_BIT (slot, block->present) tally_add(&tally, &world->atmospheres, block->atmospheres[slot], 1);
+    }
+    Gas *sum = reallocate(NULL, 1, sizeof *sum);
+    tally_read(&tally, &world->atmospheres, sum);
+    return sum;
+}
+
+static Gas sum_stored(World *world) {
+    Books *books = &world->books;
+    while (books->stored_by_blocks.count * BLOCKS_PER_SUM < world->grid.blocks.count)
+        list_push(&books->stored_by_blocks, NULL);
+    const IdList changed = world_take_changes(world, READER_LEDGER, CHANGED_GAS);
+    for (uint32_t i = 0; i < changed.count; i++) {
+        Gas **sum = &books->stored_by_blocks.items[changed.items[i] / BLOCKS_PER_SUM];
+        free(*sum);
+        *sum = NULL;
+    }
+    Tally tally = {0};
+    for (uint32_t i = 0; i < world->pipes.count; i++)
+        tally_add(&tally, &world->atmospheres, world->pipes.items[i].atmosphere, 1);
+    for (uint32_t i = 0; i < world->things.with_atmosphere.count; i++)
+        tally_add(&tally, &world->atmospheres,
+                  thing_at(&world->things, world->things.with_atmosphere.items[i])->atmosphere, 1);
+    Gas stored;
+    tally_read(&tally, &world->atmospheres, &stored);
+    for (uint32_t i = 0; i < books->stored_by_blocks.count; i++) {
+        Gas **sum = &books->stored_by_blocks.items[i];
+        if (!*sum) *sum = sum_blocks(world, i * BLOCKS_PER_SUM);
+        gas_add_scaled(&stored, *sum, 1);
+    }
+    note_largest(books, &stored, 1);
+    return stored;
+}
+
+void books_open(World *world) {
+    Books *books = &world->books;
+    books->this_tick = (Gas){0};
+    books->flows.count = 0;
+    books->opening = sum_stored(world);
+}
+
+double world_ledger_error(World *world) {
+    const Books *books = &world->books;
+    Gas imbalance = sum_stored(world);
+    gas_add_scaled(&imbalance, &books->opening, -1);
+    gas_add_scaled(&imbalance, &books->booked, 1);
+    gas_add_scaled(&imbalance, &books->booked_rounding, 1);
+    gas_add_scaled(&imbalance, &books->this_tick, 1);
+    double worst = books->largest_energy_j > 0 ? fabs(imbalance.energy_j) / books->largest_energy_j : 0;
+    for (int species = 0; books->largest_moles > 0 && species < SPECIES_COUNT; species++) {
+        const double share = fabs(imbalance.moles[species]) / books->largest_moles;
+        if (share > worst || isnan(share)) worst = share;
+    }
+    return worst;
+}
+
+void books_free(Books *books) {
+    for (uint32_t i = 0; i < books->stored_by_blocks.count; i++) free(books->stored_by_blocks.items[i]);
+    list_free(&books->stored_by_blocks);
+    list_free(&books->flows);
+    list_free(&books->last_tick_flows);
+}

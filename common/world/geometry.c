@@ -1,0 +1,87 @@
+#include "common/world/geometry.h"
+
+#include "common/world/world.h"
+
+SeatId seat_of_face(const Grid *grid, Coord at, Face face) {
+    const Place lower = grid_find(grid, face & 1 ? coord_step(at, face) : at);
+    return lower == NO_ID ? NO_ID : seat_id(lower, (Seat)(face / 2));
+}
+
+SeatId seat_make_face(Grid *grid, Coord at, Face face) {
+    return seat_id(grid_make(grid, face & 1 ? coord_step(at, face) : at), (Seat)(face / 2));
+}
+
+uint8_t structure_at(const Grid *grid, SeatId seat) {
+    return seat == NO_ID ? 0
+                         : place_block(grid, seat_place(seat))->structures[seat_of(seat)][place_slot(seat_place(seat))];
+}
+
+bool place_holds_crew_module(const Grid *grid, Place place) {
+    return structure_kind(structure_at(grid, seat_id(place, SEAT_CENTRE))) == THING_CREW_MODULE;
+}
+
+bool can_contain_atmos(const Grid *grid, Coord at) {
+    const Place place = grid_find(grid, at);
+    return place == NO_ID || place_can_contain_atmos(grid, place);
+}
+
+unsigned open_faces(const Grid *grid, Place place) {
+    const Block *block = place_block(grid, place);
+    if (!(block_clear_cells(block) & place_bit(place))) return 0;
+    const int32_t y = block_coord(block, place_slot(place)).y;
+    unsigned open = 0;
+#pragma GCC unroll 6
+    for (Face face = 0; face < (Face)FACE_COUNT; face++) {
+        if (crosses_into_space(y, face) || (!(face & 1) && block->airtight[face / 2] & place_bit(place))) continue;
+        const Place next = place_step(grid, place, face);
+        if (next != NO_ID) {
+            const Block *other = place_block(grid, next);
+            if ((~block_clear_cells(other) | (face & 1 ? other->airtight[face / 2] : 0)) & place_bit(next)) continue;
+        }
+        open |= 1U << face;
+    }
+    return open;
+}
+
+static bool is_indoors(const Grid *grid, Place place) { return place_block(grid, place)->indoors & place_bit(place); }
+
+static void face_changed(World *world, Place lower, Seat seat, bool was_occupied, bool occupied) {
+    const Place upper = grid_make_step(&world->grid, lower, (Face)(seat * 2));
+    zones_unsettle_place(world, lower);
+    zones_unsettle_place(world, upper);
+    // Dividing a space that is indoors leaves both parts indoors.
+    if (was_occupied == occupied || (occupied && is_indoors(&world->grid, lower) && is_indoors(&world->grid, upper)))
+        return;
+    list_push(&world->indoors_seeds, lower);
+    list_push(&world->indoors_seeds, upper);
+}
+
+static void centre_changed(World *world, Place place, bool was_airtight, bool airtight) {
+    zones_unsettle_around(world, place);
+    if (was_airtight == airtight) return;
+    place_block(&world->grid, place)->indoors &= ~place_bit(place);
+    list_push(&world->indoors_seeds, place);
+    for (Face face = 0; face < (Face)FACE_COUNT; face++) {
+        const Place next = grid_make_step(&world->grid, place, face);
+        list_push(&world->indoors_seeds, next);
+    }
+}
+
+void geometry_put(World *world, SeatId seat_at, uint8_t structure, bool airtight) {
+    const Place place = seat_place(seat_at);
+    const Seat seat = seat_of(seat_at);
+    const uint64_t bit = place_bit(place);
+    Block *block = place_block(&world->grid, place);
+    const bool was_occupied = block->occupied[seat] & bit, was_airtight = block->airtight[seat] & bit;
+    if (block->structures[seat][place_slot(place)] == structure && was_airtight == airtight) return;
+    block->structures[seat][place_slot(place)] = structure;
+    block->occupied[seat] = (block->occupied[seat] & ~bit) | (structure ? bit : 0);
+    block->airtight[seat] = (block->airtight[seat] & ~bit) | (airtight ? bit : 0);
+    mark_changed(&world->changes, CHANGED_GEOMETRY, place / BLOCK_CELLS);
+    if (seat == SEAT_CENTRE) place_mark(world, place);
+    if (world->loading || !run_simulation(world) || (was_occupied == !!structure && was_airtight == airtight)) return;
+    if (seat == SEAT_CENTRE)
+        centre_changed(world, place, was_airtight, airtight);
+    else
+        face_changed(world, place, seat, was_occupied, structure);
+}

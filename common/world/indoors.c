@@ -1,0 +1,180 @@
+// The fill goes a block at a time, spreading through all 64 cells at once with shifts of their masks.
+#include "common/world/indoors.h"
+
+// The cells on the low side of a block, for each axis, and the distance between neighbours' slots.
+static const uint64_t low_side[3] = {0x1111111111111111U, 0x000F000F000F000FU, 0x000000000000FFFFU};
+static const unsigned strides[3] = {1, 4, 16};
+static const Block empty_block;
+
+typedef struct {
+    Coord origin;
+    const Block *block;        // empty_block where the world has none
+    uint64_t reached, waiting; // by the present fill
+    uint64_t known, outdoors;  // from earlier fills
+} Visit;
+
+typedef struct {
+    const Grid *grid;
+    LIST(Visit) visits;
+    IdMap by_origin;
+    IdList queue, reached;
+    uint32_t empty_visits;
+    bool past_limit;
+} Survey;
+
+static uint32_t visit_at(Survey *survey, Coord at) {
+    uint32_t index = id_map_get(&survey->by_origin, block_key(at));
+    if (index != NO_ID) return index;
+    const Place place = grid_find(survey->grid, at);
+    const Block *block = place == NO_ID ? &empty_block : place_block(survey->grid, place);
+    survey->empty_visits += place == NO_ID;
+    index = survey->visits.count;
+    list_push(&survey->visits, (Visit){.origin = block_origin(at), .block = block});
+    id_map_put(&survey->by_origin, block_key(at), index);
+    return index;
+}
+
+static uint64_t spread(const Block *block, uint64_t cells, uint64_t allowed) {
+    for (uint64_t before = 0; cells != before;) {
+        before = cells;
+        for (int axis = 0; axis < 3; axis++) {
+            const uint64_t joined = ~block->occupied[axis] & ~(low_side[axis] << 3 * strides[axis]);
+            cells |= ((cells & joined) << strides[axis] | (cells >> strides[axis] & joined)) & allowed;
+        }
+    }
+    return cells;
+}
+
+static void offer(Survey *survey, uint32_t index, uint64_t cells) {
+    Visit *visit = &survey->visits.items[index];
+    cells &= ~visit->reached;
+    if (cells && !visit->waiting) list_push(&survey->queue, index);
+    visit->waiting |= cells;
+}
+
+static void offer_to_neighbours(Survey *survey, Coord origin, const Block *block, uint64_t cells) {
+    for (Face face = 0; face < (Face)FACE_COUNT; face++) {
+        const unsigned axis = face / 2, span = 3 * strides[axis];
+        const uint64_t leaving =
+            face & 1 ? (cells & low_side[axis]) << span : (cells & ~block->occupied[axis]) >> span & low_side[axis];
+        if (!leaving || crosses_into_space(origin.y + (face & 1 ? 0 : BLOCK_SIDE - 1), face)) continue;
+        const uint32_t next = visit_at(survey, block_step(origin, face));
+        offer(survey, next, face & 1 ? leaving & ~survey->visits.items[next].block->occupied[axis] : leaving);
+    }
+}
+
+// Fills from one cell, and returns true if the fill ends. With `only_indoors` it keeps to cells that are marked
+// indoors, and always ends. The blocks that it reached are left in `reached`.
+static bool fill(Survey *survey, Coord from, bool only_indoors) {
+    for (uint32_t i = 0; i < survey->queue.count; i++) {
+        Visit *visit = &survey->visits.items[survey->queue.items[i]];
+        visit->reached = visit->waiting = 0;
+    }
+    survey->queue.count = survey->reached.count = 0;
+    offer(survey, visit_at(survey, from), 1ULL << coord_slot(from));
+    int unnamed = 0;
+    for (uint32_t next = 0; next < survey->queue.count; next++) {
+        Visit *visit = &survey->visits.items[survey->queue.items[next]];
+        const Block *block = visit->block;
+        const uint64_t allowed = block_clear_cells(block) & ~visit->reached & (only_indoors ? block->indoors : ~0ULL);
+        const uint64_t cells = spread(block, visit->waiting & allowed, allowed);
+        visit->waiting = 0;
+        if (!cells) continue;
+        if (!visit->reached) list_push(&survey->reached, survey->queue.items[next]);
+        visit->reached |= cells;
+        unnamed += __builtin_popcountll(cells & ~block->in_room);
+        if (!only_indoors && (unnamed > MAX_UNNAMED_INDOOR_CELLS || cells & visit->outdoors)) return false;
+        offer_to_neighbours(survey, visit->origin, block, cells);
+    }
+    return true;
+}
+
+// Marks the cells of the last fill as indoors or not.
+static void mark_reached(World *world, Survey *survey, bool indoors) {
+    for (uint32_t i = 0; i < survey->reached.count; i++) {
+        Visit *visit = &survey->visits.items[survey->reached.items[i]];
+        const uint64_t flipped = visit->reached & (indoors ? ~visit->block->indoors : visit->block->indoors);
+        if (!flipped) continue;
+        const Place first = grid_make(&world->grid, visit->origin);
+        Block *block = place_block(&world->grid, first);
+        visit->block = block;
+        block->indoors ^= flipped;
+        mark_changed(&world->changes, CHANGED_GEOMETRY, first / BLOCK_CELLS);
+        FOR_EACH_BIT (slot, flipped & ~block->present)
+            if (indoors) clone_atmosphere_at(world, first + (Place)slot);
+        if (!world->loading)
+            FOR_EACH_BIT (slot, flipped) zones_unsettle_around(world, first + (Place)slot);
+    }
+}
+
+static void forget_visits(Survey *survey) {
+    id_map_free(&survey->by_origin);
+    survey->visits.count = survey->queue.count = survey->reached.count = survey->empty_visits = 0;
+}
+
+static void classify(World *world, Survey *survey, Coord at) {
+    // Structures strewn under the open sky would otherwise leave some twenty visits each.
+    if (survey->empty_visits > 4 * world->grid.blocks.count + 4096) forget_visits(survey);
+    const uint64_t bit = 1ULL << coord_slot(at);
+    const uint32_t start = visit_at(survey, at);
+    if (!(survey->visits.items[start].known & bit)) {
+        bool indoors = fill(survey, at, false);
+        uint64_t missing = 0;
+        for (uint32_t i = 0; i < survey->reached.count; i++) {
+            const Visit *visit = &survey->visits.items[survey->reached.items[i]];
+            missing += (uint64_t)__builtin_popcountll(visit->reached & ~visit->block->present);
+        }
+        if (indoors && missing && !cells_check_room(world, missing, NULL, NULL)) {
+            survey->past_limit = true;
+            indoors = false;
+        }
+        for (uint32_t i = 0; i < survey->reached.count; i++) {
+            Visit *visit = &survey->visits.items[survey->reached.items[i]];
+            visit->known |= visit->reached;
+            if (!indoors) visit->outdoors |= visit->reached;
+        }
+        if (indoors) mark_reached(world, survey, true);
+    }
+    const Visit *visit = &survey->visits.items[start];
+    if (visit->outdoors & visit->block->indoors & bit && fill(survey, at, true)) mark_reached(world, survey, false);
+}
+
+static void survey_free(Survey *survey) {
+    id_map_free(&survey->by_origin);
+    list_free(&survey->visits);
+    list_free(&survey->queue);
+    list_free(&survey->reached);
+}
+
+bool indoors_survey(World *world) {
+    Survey survey = {.grid = &world->grid};
+    for (uint32_t index = 0, count = world->grid.blocks.count; index < count && !survey.past_limit; index++) {
+        const Block *block = world->grid.blocks.items[index];
+        for (uint64_t left = block_clear_cells(block); (left &= ~block->indoors);) {
+            classify(world, &survey, block_coord(block, (uint64_t)__builtin_ctzll(left)));
+            const uint32_t visit = visit_at(&survey, block->origin);
+            left &= (left - 1) & ~survey.visits.items[visit].known;
+        }
+        // Rock and frames can enclose a hollow that no block of the world covers.
+        for (Face face = 0; ~block_clear_cells(block) && face < (Face)FACE_COUNT; face++)
+            if (block->neighbours[face] == NO_ID) classify(world, &survey, block_step(block->origin, face));
+    }
+    survey_free(&survey);
+    return !survey.past_limit;
+}
+
+void indoors_update(World *world) {
+    if (!world->indoors_seeds.count) return;
+    Survey survey = {.grid = &world->grid};
+    for (uint32_t i = 0; i < world->indoors_seeds.count; i++)
+        classify(world, &survey, place_coord(&world->grid, world->indoors_seeds.items[i]));
+    world->indoors_seeds.count = 0;
+    survey_free(&survey);
+}
+
+bool indoors_encloses(const World *world, Place place) {
+    Survey survey = {.grid = &world->grid};
+    const bool encloses = fill(&survey, place_coord(&world->grid, place), false) && survey.reached.count;
+    survey_free(&survey);
+    return encloses;
+}

@@ -1,0 +1,15 @@
+// Which cells are indoors: those from which a fill, stopping at every structure, ends soon enough.
+#pragma once
+
+#include "common/world/world.h"
+
+enum { MAX_UNNAMED_INDOOR_CELLS = 1199 };
+
+// Works out the whole world. False if its indoor cells would pass MAX_CELLS.
+bool indoors_survey(World *world);
+
+// Works out again what lies around World.indoors_seeds.
+void indoors_update(World *world);
+
+// Whether a place would be indoors now. It changes nothing.
+bool indoors_encloses(const World *world, Place place);

@@ -1,0 +1,43 @@
+// Reading a named room: the sum of the samples of its cells that can contain atmosphere.
+#include "common/world/world.h"
+
+static void sum_room(const World *world, const Room *room, Sample *sample) {
+    const Atmospheres *store = &world->atmospheres;
+    Tally tally = {0};
+    double pressure_times_volume = 0, volume_l = 0, gas_volume_l = 0, liquid_l = 0;
+    for (uint32_t i = 0; i < room->count; i++) {
+        const Place place = room->places[i];
+        const Block *block = place_block(&world->grid, place);
+        AtmosphereId id = block->atmospheres[place_slot(place)];
+        double factor = 1;
+        if (!(block->present & block_clear_cells(block) & place_bit(place))) {
+            if (!place_can_contain_atmos(&world->grid, place)) continue;
+            id = sampled_at_place(world, place, block_coord(block, place_slot(place)).y, &factor);
+        }
+        const double *lane = store->common[id].lane;
+        tally_add(&tally, store, id, factor);
+        if (lane[LANE_HEAT_CAPACITY] > 0)
+            pressure_times_volume += lane[LANE_MOLES] * (lane[LANE_ENERGY] / lane[LANE_HEAT_CAPACITY]) * factor;
+        volume_l += store->volumes[id].total_l * factor;
+        gas_volume_l += store->volumes[id].gas_l * factor;
+        if (store->traits[id] & ATMOSPHERE_WET) liquid_l += atmosphere_liquid_l(store, id);
+    }
+    tally_read(&tally, store, &sample->gas);
+    const double heat_capacity = gas_heat_capacity(&sample->gas);
+    sample->pressure_kpa = gas_volume_l > 0 ? pressure_times_volume * GAS_CONSTANT / gas_volume_l : 0;
+    sample->temperature_k = heat_capacity > 0 ? sample->gas.energy_j / heat_capacity : 0;
+    sample->total_moles = gas_total_moles(&sample->gas);
+    sample->volume_l = volume_l;
+    sample->gas_volume_l = gas_volume_l;
+    sample->liquid_l = liquid_l;
+}
+
+const Sample *room_sample(World *world, uint32_t index) {
+    const IdList changed = world_take_changes(world, READER_ROOMS, CHANGED_ROOM);
+    for (uint32_t i = 0; i < changed.count; i++) world->rooms.items[changed.items[i]].sample_is_current = false;
+    Room *room = &world->rooms.items[index];
+    if (!room->sample) room->sample = allocate_zeroed(1, sizeof *room->sample);
+    if (!room->sample_is_current) sum_room(world, room, room->sample);
+    room->sample_is_current = true;
+    return room->sample;
+}

@@ -1,0 +1,114 @@
+#include "common/world/transfer.h"
+
+#include "common/gas/mix.h"
+#include "common/world/world.h"
+
+End end_of_pipe(const World *world, uint32_t pipe) {
+    if (pipe == NO_ID) return (End){NO_ID, HOLDER_DISCARDED};
+    const PipeNetwork *network = &world->pipes.items[pipe];
+    const bool exists = network->piece_volume_l || network->declared_volume_l > 0;
+    return (End){exists ? network->atmosphere : NO_ID, holder(HOLDER_PIPE, pipe)};
+}
+
+End end_of_cell(const World *world, AtmosphereId cell) {
+    if (cell == NO_ID) return (End){NO_ID, HOLDER_DISCARDED};
+    const Place place = world->cells[cell].place;
+    // A room counts the crew module that fills a cell, and not what lies hidden behind it.
+    const bool hidden = place_block(&world->grid, place)->airtight[SEAT_CENTRE] & place_bit(place);
+    return (End){cell, hidden ? HOLDER_OUTDOORS : holder_of_place(&world->grid, place)};
+}
+
+End end_of_place(World *world, Place place) {
+    if (!place_can_contain_atmos(&world->grid, place)) return (End){NO_ID, HOLDER_DISCARDED};
+    const Thing *module = crew_module_at(world, place);
+    return module ? thing_end(world, module) : end_of_cell(world, clone_atmosphere_at(world, place));
+}
+
+void end_changed(World *world, End end) {
+    if (holder_kind(end.holder) == HOLDER_PIPE) {
+        PipeNetwork *network = &world->pipes.items[holder_index(end.holder)];
+        mark_changed(&world->changes, CHANGED_PIPE, holder_index(end.holder));
+        if (!network->needs_clean_up) list_push(&world->unclean_pipes, holder_index(end.holder));
+        network->needs_clean_up = true;
+    } else if (world->cells[end.atmosphere].place != NO_ID) {
+        cell_changed(world, end.atmosphere);
+    } else {
+        const Thing *owner = thing_at(&world->things, world->cells[end.atmosphere].owner);
+        thing_changed(world, owner);
+        if (owner->seat != NO_ID) place_mark(world, seat_place(owner->seat));
+    }
+}
+
+static bool can_exchange(End a, End b) {
+    return a.atmosphere != NO_ID && b.atmosphere != NO_ID && a.atmosphere != b.atmosphere;
+}
+
+static void book_exchange(World *world, End from, End to, Via via, double moles) {
+    end_changed(world, from);
+    end_changed(world, to);
+    book_flow(&world->books, from.holder, to.holder, via, moles);
+}
+
+void transfer_mix(World *world, End a, End b, MatterState state, Via via) {
+    double moved = 0;
+    if (can_exchange(a, b) && atmosphere_mix(&world->atmospheres, a.atmosphere, b.atmosphere, state, &moved))
+        book_exchange(world, a, b, via, moved);
+}
+
+static SpeciesSet species_of(MatterState state) {
+    return state == MATTER_GAS ? ALL_GASES : state == MATTER_LIQUID ? ALL_LIQUIDS : ALL_SPECIES;
+}
+
+// False, with nothing changed, when there is nothing to take.
+static bool take(World *world, End from, SpeciesSet species, double fraction, Gas *taken) {
+    Atmospheres *store = &world->atmospheres;
+    if (!(fraction > 0)) return false;
+    FOR_EACH_BIT (one, species & atmosphere_species(store, from.atmosphere)) {
+        if (atmosphere_moles(store, from.atmosphere, (Species)one) == 0) continue;
+        atmosphere_take(store, from.atmosphere, species, fraction < 1 ? fraction : 1, taken);
+        return true;
+    }
+    return false;
+}
+
+void transfer_species(World *world, End from, End to, SpeciesSet species, double fraction, Via via) {
+    Gas taken;
+    if (!can_exchange(from, to) || !take(world, from, species, fraction, &taken)) return;
+    atmosphere_add(&world->atmospheres, to.atmosphere, &taken);
+    book_exchange(world, from, to, via, gas_total_moles(&taken));
+}
+
+void transfer_fraction(World *world, End from, End to, MatterState state, double fraction, Via via) {
+    transfer_species(world, from, to, species_of(state), fraction, via);
+}
+
+void transfer_moles(World *world, End from, End to, MatterState state, double moles, Via via) {
+    if (!can_exchange(from, to) || !(moles > 0)) return;
+    const double gas = atmosphere_gas_moles(&world->atmospheres, from.atmosphere);
+    const double all = state == MATTER_GAS ? gas : atmosphere_total_moles(&world->atmospheres, from.atmosphere);
+    transfer_fraction(world, from, to, state, moles / (state == MATTER_LIQUID ? all - gas : all), via);
+}
+
+void transfer_inject(World *world, End to, const Gas *gas) {
+    if (to.atmosphere == NO_ID) return;
+    atmosphere_add(&world->atmospheres, to.atmosphere, gas);
+    end_changed(world, to);
+    book_outside(&world->books, to.holder, HOLDER_INJECTED, VIA_NOTHING, gas, -1);
+}
+
+void transfer_heat(World *world, End to, double energy_j) {
+    if (to.atmosphere == NO_ID || atmosphere_total_moles(&world->atmospheres, to.atmosphere) == 0) return;
+    transfer_inject(world, to, &(Gas){.energy_j = energy_j});
+}
+
+void transfer_species_outside(World *world, End from, HolderKind outside, SpeciesSet species, double fraction,
+                              Via via) {
+    Gas taken;
+    if (from.atmosphere == NO_ID || !take(world, from, species, fraction, &taken)) return;
+    end_changed(world, from);
+    book_outside(&world->books, from.holder, outside, via, &taken, 1);
+}
+
+void transfer_outside(World *world, End from, HolderKind outside, MatterState state, double fraction, Via via) {
+    transfer_species_outside(world, from, outside, species_of(state), fraction, via);
+}

@@ -1,0 +1,143 @@
+#include "common/world/world.h"
+
+#include "common/mixing/mixing.h"
+#include "common/mixing/outdoors.h"
+#include "common/things/power.h"
+#include "common/things/rocket.h"
+#include "common/world/build.h"
+#include "common/world/indoors.h"
+
+AtmosphereId world_create_atmosphere(World *world, double volume_l, bool in_cell) {
+    const AtmosphereId id = atmosphere_create(&world->atmospheres, volume_l, in_cell);
+    if (id >= world->cell_capacity) {
+        const size_t kept = world->cell_capacity * sizeof(Cell);
+        world->cell_capacity = world->atmospheres.capacity;
+        world->cells = reallocate_aligned(world->cells, kept, world->cell_capacity * sizeof(Cell));
+        world->zones.of_cell = reallocate(world->zones.of_cell, world->cell_capacity, sizeof(uint32_t));
+    }
+    world->cells[id] = (Cell){.place = NO_ID};
+    world->zones.of_cell[id] = NO_ID;
+    return id;
+}
+
+World *world_create(Role role, const WorldSpec *spec) {
+    World *world = allocate_zeroed(1, sizeof *world);
+    world->role = role;
+    world->name = copy_string(spec->name ? spec->name : "world");
+    world->off_cuts_power = spec->off_cuts_power;
+    world->loading = true;
+    world->random.state = spec->seed;
+    world->planet = gas_from_spec(&spec->planet, CELL_VOLUME_L, &(Gas){0});
+    world->planet_atmosphere = world_create_atmosphere(world, CELL_VOLUME_L, true);
+    world->space_atmosphere = world_create_atmosphere(world, CELL_VOLUME_L, true);
+    atmosphere_write(&world->atmospheres, world->planet_atmosphere, &world->planet);
+    world->first_placeholder = world->atmospheres.count;
+    for (int i = 0; run_simulation(world) && i < PLACEHOLDER_COUNT; i++) {
+        const AtmosphereId placeholder = world_create_atmosphere(world, CELL_VOLUME_L, true);
+        world->atmospheres.traits[placeholder] |= ATMOSPHERE_PLACEHOLDER;
+    }
+    const TurnKernel *kernels[MAX_TURN_KERNELS];
+    turn_kernels(kernels);
+    world->kernel = kernels[0];
+    world_add_cable_network(world, "mains", DEFAULT_SUPPLY_W, NULL);
+    return world;
+}
+
+static void free_named(World *world) {
+    for (uint32_t i = 0; i < world->rooms.count; i++) {
+        free(world->rooms.items[i].name);
+        free(world->rooms.items[i].places);
+        free(world->rooms.items[i].sample);
+    }
+    for (uint32_t i = 0; i < world->pipes.count; i++) {
+        free(world->pipes.items[i].name);
+        free(world->pipes.items[i].first_gas);
+    }
+    for (uint32_t i = 0; i < world->cables.count; i++) {
+        free(world->cables.items[i].name);
+        list_free(&world->cables.items[i].devices);
+    }
+    for (uint32_t i = 0; i < world->rockets.count; i++) {
+        free(world->rockets.items[i].name);
+        list_free(&world->rockets.items[i].riders);
+    }
+    list_free(&world->rooms);
+    list_free(&world->pipes);
+    list_free(&world->cables);
+    list_free(&world->rockets);
+    id_map_free(&world->names);
+}
+
+void world_destroy(World *world) {
+    if (!world) return;
+    free_named(world);
+    things_free(&world->things);
+    atmospheres_free(&world->atmospheres);
+    grid_free(&world->grid);
+    zones_free(&world->zones);
+    books_free(&world->books);
+    changes_free(&world->changes);
+    notices_free(&world->notices);
+    list_free(&world->pool.members);
+    list_free(&world->indoors_seeds);
+    list_free(&world->unclean_pipes);
+    list_free(&world->unsettled_cables);
+    free_aligned(world->cells);
+    free(world->hash_cache);
+    free(world->name);
+    free(world);
+}
+
+bool check_authority(const World *world, Error *error) {
+    return run_simulation(world) || failure(error, ERROR_NOT_AUTHORITY, "a client cannot change the world");
+}
+
+void thing_atmosphere_tick(World *world) {
+    for (uint32_t slot = 0; slot < world->pool.members.count; slot++) {
+        const uint32_t item = world->pool.members.items[slot];
+        const ThingType *type = thing_types[pool_item_kind(item)];
+        if (!type->tick) continue;
+        Thing *thing = thing_at(&world->things, pool_item_index(item));
+        if (!thing->being_destroyed) type->tick(world, thing);
+    }
+}
+
+static void run_chips(World *world) {
+    const IdList *list = &world->things.with_chips_step;
+    for (uint32_t i = 0; i < list->count; i++) {
+        Thing *thing = thing_at(&world->things, list->items[i]);
+        if (thing_type(thing)->run_chip) thing_type(thing)->run_chip(world, thing);
+    }
+    for (uint32_t i = 0; i < list->count; i++) {
+        Thing *thing = thing_at(&world->things, list->items[i]);
+        if (thing_type(thing)->after_chips) thing_type(thing)->after_chips(world, thing);
+    }
+}
+
+static void begin_phase(World *world, TickPhase phase) {
+    if (world->on_phase) world->on_phase(world->on_phase_context, phase);
+}
+
+void game_tick(World *world) {
+    if (run_simulation(world)) {
+        world->ticking = true;
+        begin_phase(world, PHASE_GEOMETRY);
+        rockets_move(world);
+        indoors_update(world);
+        zones_update(world);
+        begin_phase(world, PHASE_MIXING);
+        mix_world(world);
+        clean_up_networks(world);
+        begin_phase(world, PHASE_THINGS);
+        thing_atmosphere_tick(world);
+        power_settle(world);
+        begin_phase(world, PHASE_CHIPS);
+        run_chips(world);
+        begin_phase(world, PHASE_IDLE_CELLS);
+        remove_idle_cells(world);
+        books_close_tick(&world->books);
+        begin_phase(world, PHASE_COUNT);
+        world->ticking = false;
+    }
+    world->tick++;
+}
