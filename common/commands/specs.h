@@ -7,6 +7,8 @@
 // As in values.h, a NULL `value` leaves the result alone.
 bool read_gas(const Value *value, const char *what, GasSpec *gas, Error *error);
 
+Unit field_unit(Field field);
+
 // A finite number, in a unit that suits the field; true or false; or a word of the field, such as Down.
 bool read_field_value(const Value *value, Field field, double *number, Error *error);
 

@@ -20,6 +20,7 @@ void error_wrong_value(Error *error, const Value *value, const char *what, const
 
 Value value_of_text(const char *text); // borrows it
 Value value_copy(const Value *value, Arena *arena);
+bool value_is_word(const Value *value, const char *word); // in any letter case
 const Value *value_member(const Value *map, const char *key); // NULL if absent, or if `map` is no map
 
 // Sorts a map's values into `found`, by their keys' places in `keys`; those not given are NULL.
@@ -27,6 +28,8 @@ const Value *value_member(const Value *map, const char *key); // NULL if absent,
 bool read_keys(const Value *map, const char *what, const char *const *keys, size_t count, const Value **found,
                Error *error);
 bool key_find(const Value *key, const char *what, const char *const *keys, size_t count, size_t *index, Error *error);
+
+#define repeated_key(error, key) failure_at(error, key, ERROR_BAD_REQUEST, "\"%s\" is given twice", (key)->string)
 
 // Fails unless `found`, the value of `key` in `map`, is there.
 #define require_key(found, map, what, key, error)                                                                      \
@@ -41,6 +44,7 @@ typedef enum {
     UNIT_AMOUNT,
     UNIT_POWER,
     UNIT_LENGTH,
+    UNIT_SHARE,
     UNIT_ANY
 } Unit;
 

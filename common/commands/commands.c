@@ -1,0 +1,108 @@
+#include "common/commands/commands.h"
+
+#include "common/commands/specs.h"
+#include "common/things/spawn.h"
+#include "common/world/target.h"
+
+#include <float.h>
+#include <string.h>
+
+// Without a world this checks only the form, and leaves `target` alone.
+static bool read_target(const World *world, const Value *value, Target *target, Error *error) {
+    if (value->kind != VALUE_STRING || value->count >= TARGET_TEXT_BYTES)
+        return wrong_value(error, value, "the target", "a name, thing/ID, cell/X/Y/Z or face/X/Y/Z/+x");
+    return !world || target_find(world, value->string, target, error) || error_locate(error, value);
+}
+
+static bool run_set(World *world, const Value *arguments, Error *error) {
+    const char *path = NULL;
+    Field field = FIELD_None;
+    double value = 0;
+    Target target;
+    return read_path(&arguments[0], "the path", &path, &field, error) &&
+           read_field_value(&arguments[1], field, &value, error) &&
+           (!world || (path_find(world, path, &target, &field, error) && target_set(world, target, field, value, error)));
+}
+
+static bool run_press(World *world, const Value *arguments, Error *error) {
+    Target target = {0};
+    return read_target(world, &arguments[0], &target, error) && (!world || target_press(world, target, error));
+}
+
+static bool run_inject(World *world, const Value *arguments, Error *error) {
+    Target target = {0};
+    GasSpec gas = {0};
+    return read_target(world, &arguments[0], &target, error) && read_gas(&arguments[1], "the gas", &gas, error) &&
+           (!world || target_inject(world, target, &gas, error));
+}
+
+static bool run_spawn(World *world, const Value *arguments, Error *error) {
+    Arena arena = {0};
+    ThingSpec spec;
+    const bool done = read_thing(&arguments[0], &arena, &spec, error) &&
+                      (!world || world_spawn(world, &spec, NULL, error) || error_locate(error, &arguments[0]));
+    arena_free(&arena);
+    return done;
+}
+
+static bool run_remove(World *world, const Value *arguments, Error *error) {
+    Target target = {0};
+    return read_target(world, &arguments[0], &target, error) && (!world || target_remove(world, target, error));
+}
+
+static bool run_damage(World *world, const Value *arguments, Error *error) {
+    Target target = {0};
+    double amount = 0;
+    return read_target(world, &arguments[0], &target, error) &&
+           read_quantity(&arguments[1], "the amount", UNIT_NONE, 0, DBL_MAX, &amount, error) &&
+           (!world || target_damage(world, target, amount, error));
+}
+
+static bool run_program(World *world, const Value *arguments, Error *error) {
+    Target target = {0};
+    const char *source = NULL;
+    return read_target(world, &arguments[0], &target, error) &&
+           read_text(&arguments[1], "the source", MAX_SCRIPT_BYTES, &source, error) &&
+           (!world || target_program(world, target, source, error));
+}
+
+const Command command_table[COMMAND_COUNT] = {
+    {"set", "write a field", 2, {{"path", PARAMETER_TEXT}, {"value", PARAMETER_NUMBER}}, run_set},
+    {"press", "press a button, a lever or a door's handle", 1, {{"name", PARAMETER_TEXT}}, run_press},
+    {"inject",
+     "add gas or liquid to a cell, a network or each cell of a room",
+     2,
+     {{"target", PARAMETER_TEXT}, {"gas", PARAMETER_DATA}},
+     run_inject},
+    {"spawn", "build a thing, written as in a world file", 1, {{"thing", PARAMETER_DATA}}, run_spawn},
+    {"remove", "remove a thing or a structure", 1, {{"target", PARAMETER_TEXT}}, run_remove},
+    {"damage", "lower a structure's Health", 2, {{"target", PARAMETER_TEXT}, {"amount", PARAMETER_NUMBER}}, run_damage},
+    {"program", "load IC10 text into a housing", 2, {{"name", PARAMETER_TEXT}, {"source", PARAMETER_SOURCE}}, run_program},
+};
+
+const Command *command_find(const char *name, Error *error) {
+    for (size_t i = 0; i < COMMAND_COUNT; i++)
+        if (strcmp(command_table[i].name, name) == 0) return &command_table[i];
+    if (!error) return NULL;
+    Nearest nearest = {.typed = name};
+    for (size_t i = 0; i < COMMAND_COUNT; i++) nearest_offer(&nearest, command_table[i].name);
+    error_set(error, ERROR_NOT_FOUND, NULL, "unknown command \"%.64s\"%s", name, nearest_hint(&nearest));
+    return NULL;
+}
+
+bool command_check(const Command *command, const Value *arguments, Error *error) {
+    return command_apply(NULL, command, arguments, error);
+}
+
+bool command_apply(World *world, const Command *command, const Value *arguments, Error *error) {
+    if (arguments->kind == VALUE_LIST && arguments->count == command->parameter_count)
+        return command->run(world, arguments->items, error);
+    Text wanted = {0};
+    for (size_t i = 0; i < command->parameter_count; i++)
+        text_printf(&wanted, "%s%s", i ? ", " : "", command->parameters[i].name);
+    error_set(error, ERROR_BAD_REQUEST, NULL, "%s takes %u argument%s, as [%s], and was given %u", command->name,
+              command->parameter_count, command->parameter_count == 1 ? "" : "s", wanted.items,
+              arguments->kind == VALUE_LIST ? arguments->count : 0);
+    list_free(&wanted);
+    return error_locate(error, arguments);
+}
