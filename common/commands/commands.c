@@ -21,7 +21,8 @@ static bool run_set(World *world, const Value *arguments, Error *error) {
     Target target;
     return read_path(&arguments[0], "the path", &path, &field, error) &&
            read_field_value(&arguments[1], field, &value, error) &&
-           (!world || (path_find(world, path, &target, &field, error) && target_set(world, target, field, value, error)));
+           (!world ||
+            (path_find(world, path, &target, &field, error) && target_set(world, target, field, value, error)));
 }
 
 static bool run_press(World *world, const Value *arguments, Error *error) {
@@ -77,7 +78,11 @@ const Command command_table[COMMAND_COUNT] = {
     {"spawn", "build a thing, written as in a world file", 1, {{"thing", PARAMETER_DATA}}, run_spawn},
     {"remove", "remove a thing or a structure", 1, {{"target", PARAMETER_TEXT}}, run_remove},
     {"damage", "lower a structure's Health", 2, {{"target", PARAMETER_TEXT}, {"amount", PARAMETER_NUMBER}}, run_damage},
-    {"program", "load IC10 text into a housing", 2, {{"name", PARAMETER_TEXT}, {"source", PARAMETER_SOURCE}}, run_program},
+    {"program",
+     "load IC10 text into a housing",
+     2,
+     {{"name", PARAMETER_TEXT}, {"source", PARAMETER_SOURCE}},
+     run_program},
 };
 
 const Command *command_find(const char *name, Error *error) {

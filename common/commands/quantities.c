@@ -98,23 +98,32 @@ static bool refuse_range(const Value *value, const char *what, Unit unit, double
 }
 
 // NaN if it is not a number in a suitable unit.
-static double scan_quantity(const char *text, Unit unit) {
+static double scan_quantity(const char *text, Unit unit, bool is_difference) {
     double number;
     const char *symbol = scan_number(text, &number);
     if (!symbol) return NAN;
     if (!*symbol) return number;
     const UnitRow *row = unit_find(symbol + strspn(symbol, " "), unit);
-    return row ? number * row->times / row->over + row->plus : NAN;
+    return row ? number * row->times / row->over + (is_difference ? 0 : row->plus) : NAN;
 }
 
-bool read_quantity(const Value *value, const char *what, Unit unit, double least, double most, double *quantity,
-                   Error *error) {
+static bool read_measure(const Value *value, const char *what, Unit unit, bool is_difference, double least, double most,
+                         double *quantity, Error *error) {
     if (!value) return true;
     const double number = value->kind == VALUE_NUMBER   ? value->number
-                          : value->kind == VALUE_STRING ? scan_quantity(value->string, unit)
+                          : value->kind == VALUE_STRING ? scan_quantity(value->string, unit, is_difference)
                                                         : NAN;
     if (!isfinite(number)) return refuse_unit(value, what, unit, error);
     if (number < least || number > most) return refuse_range(value, what, unit, least, most, error);
     *quantity = number + 0.0; // -0 becomes 0, so that it cannot change a hash
     return true;
+}
+
+bool read_quantity(const Value *value, const char *what, Unit unit, double least, double most, double *quantity,
+                   Error *error) {
+    return read_measure(value, what, unit, false, least, most, quantity, error);
+}
+
+bool read_difference(const Value *value, const char *what, Unit unit, double *size, Error *error) {
+    return read_measure(value, what, unit, true, 0, DBL_MAX, size, error);
 }

@@ -121,12 +121,12 @@ static bool read_pins(const Value *map, ThingSpec *spec, Error *error) {
 
 static bool read_identity(const Value *const *found, ThingSpec *spec, Error *error) {
     int64_t build_state = spec->build_state;
-    const bool valid = read_name(found[NAME], "name", &spec->name, error) &&
-                       read_whole(found[ID], "id", 1, MAX_REFERENCE_ID, &spec->reference_id, error) &&
-                       read_text(found[LABEL], "label", MAX_LABEL_BYTES, &spec->label, error) &&
-                       read_text(found[PREFAB], "prefab", MAX_LABEL_BYTES, &spec->prefab, error) &&
-                       read_whole(found[BUILD_STATE], "build_state", -1, thing_types[spec->kind]->finished_state,
-                                  &build_state, error);
+    const bool valid =
+        read_name(found[NAME], "name", &spec->name, error) &&
+        read_whole(found[ID], "id", 1, MAX_REFERENCE_ID, &spec->reference_id, error) &&
+        read_text(found[LABEL], "label", MAX_LABEL_BYTES, &spec->label, error) &&
+        read_text(found[PREFAB], "prefab", MAX_LABEL_BYTES, &spec->prefab, error) &&
+        read_whole(found[BUILD_STATE], "build_state", -1, thing_types[spec->kind]->finished_state, &build_state, error);
     spec->build_state = (int)build_state;
     return valid;
 }

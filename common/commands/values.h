@@ -20,7 +20,7 @@ void error_wrong_value(Error *error, const Value *value, const char *what, const
 
 Value value_of_text(const char *text); // borrows it
 Value value_copy(const Value *value, Arena *arena);
-bool value_is_word(const Value *value, const char *word); // in any letter case
+bool value_is_word(const Value *value, const char *word);     // in any letter case
 const Value *value_member(const Value *map, const char *key); // NULL if absent, or if `map` is no map
 
 // Sorts a map's values into `found`, by their keys' places in `keys`; those not given are NULL.
@@ -55,6 +55,7 @@ bool scan_truth(const char *text, bool *truth); // true, yes, on; false, no, off
 // The readers below leave their result alone when `value` is NULL, so that it can hold the default.
 bool read_quantity(const Value *value, const char *what, Unit unit, double least, double most, double *quantity,
                    Error *error);
+bool read_difference(const Value *value, const char *what, Unit unit, double *size, Error *error); // 2 C is 2 K
 bool read_whole(const Value *value, const char *what, int64_t least, int64_t most, int64_t *whole, Error *error);
 bool read_truth(const Value *value, const char *what, bool *truth, Error *error);
 bool read_text(const Value *value, const char *what, size_t most_bytes, const char **text, Error *error);

@@ -14,7 +14,8 @@ typedef struct {
 
 // A field within bounds.
 typedef struct {
-    const char *path; // NULL for no condition
+    const char *path;   // NULL for no condition
+    const char *target; // the path without its field
     Field field;
     bool has_is;
     double is, within; // if has_is
@@ -35,7 +36,8 @@ typedef struct {
     uint64_t ticks; // how long `atmosd run` goes on
     // Of the world, its scripts and its events. Comments, layout, the order of keys, `expect` and `ticks` are left out.
     uint64_t digest;
-    Arena arena; // the expectations' texts
+    IdMap spawned_names; // hashes of the names that events will bring
+    Arena arena;         // the expectations' texts
 } WorldFile;
 
 // After a failure there is nothing to free; print_error(source->path, error) shows the place and the cause.
@@ -43,5 +45,9 @@ bool world_file_load(const WorldSource *source, WorldFile *file, Error *error);
 
 // To keep the world or the schedule, take it and leave zeros in its place.
 void world_file_free(WorldFile *file);
+
+// Fails for a path that can be seen, before the first tick, to be misspelt: nothing has or will have that name, or its
+// target lacks that field.
+bool world_file_check_path(const WorldFile *file, const char *path, Error *error);
 
 WorldSource demo_world_source(void); // the built-in demo station

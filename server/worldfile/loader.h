@@ -1,0 +1,46 @@
+// What the parts of the loader share.
+#pragma once
+
+#include "common/commands/specs.h"
+#include "server/worldfile/document.h"
+#include "server/worldfile/world_file.h"
+
+// A thing with `vent` or `pins`, which may name things that come after it.
+typedef struct {
+    ThingRef thing;
+    Cursor item;
+} LooseEnd;
+
+typedef struct {
+    const WorldSource *source;
+    WorldFile *file;
+    World *world;
+    Document document;
+    Error *error;
+
+    Cursor item_start;
+    Arena item_arena; // cleared before each item
+    Arena arena;      // for the whole load
+    LIST(LooseEnd) loose_ends;
+    LIST(Value) scripts; // each file is read once
+    IdMap scripts_by_path;
+    uint64_t last_named_tick;
+    bool names_a_tick;
+} Loader;
+
+// Each takes one item of its section, and may rewrite it for the digest.
+bool load_solid(Loader *loader, Value *item);
+bool load_room(Loader *loader, Value *item);
+bool load_cell(Loader *loader, Value *item);
+bool load_pipe(Loader *loader, Value *item);
+bool load_cable(Loader *loader, Value *item);
+bool load_rocket(Loader *loader, Value *item);
+bool load_thing(Loader *loader, Value *item);
+bool load_event(Loader *loader, Value *item);
+bool load_expectation(Loader *loader, Value *item);
+
+bool connect_things(Loader *loader);
+bool check_event_names(Loader *loader);
+
+// Rewrites a thing's `script` as `source`, and gives the path as it was written, or NULL if it had none.
+bool inline_script(Loader *loader, Value *thing, const char **script_name);

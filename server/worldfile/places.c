@@ -1,0 +1,120 @@
+// The sections that lay out the world before its things: rock, rooms, cells, networks and rockets.
+#include "common/world/build.h"
+#include "server/worldfile/loader.h"
+
+#include <float.h>
+
+enum { MAX_ROCKET_SPEED = 1000000 };
+
+bool load_solid(Loader *loader, Value *item) {
+    enum { FROM, TO };
+    static const char *const keys[] = {"from", "to"};
+    const Value *found[COUNT_OF(keys)];
+    Error *error = loader->error;
+    Coord from = {0}, to = {0};
+    return read_keys(item, "a solid", keys, COUNT_OF(keys), found, error) &&
+           require_key(found[FROM], item, "a solid", "from", error) &&
+           require_key(found[TO], item, "a solid", "to", error) && read_coord(found[FROM], "from", &from, error) &&
+           read_coord(found[TO], "to", &to, error) &&
+           (world_add_solid(loader->world, from, to, error) || error_locate(error, item));
+}
+
+static bool read_room_cells(Loader *loader, const Value *list, RoomSpec *room) {
+    if (list->kind != VALUE_LIST || !list->count)
+        return wrong_value(loader->error, list, "cells", "a list of cells, as [[x, y, z], ...]");
+    Coord *cells = arena_allocate(&loader->item_arena, list->count * sizeof *cells);
+    for (uint32_t i = 0; i < list->count; i++)
+        if (!read_coord(&list->items[i], "each of cells", &cells[i], loader->error)) return false;
+    room->cells = cells;
+    room->cell_count = list->count;
+    return true;
+}
+
+bool load_room(Loader *loader, Value *item) {
+    enum { NAME, FROM, TO, CELLS, GAS, WALLS };
+    static const char *const keys[] = {"name", "from", "to", "cells", "gas", "walls"};
+    const Value *found[COUNT_OF(keys)];
+    Error *error = loader->error;
+    RoomSpec room = {.walls = true};
+    if (!read_keys(item, "a room", keys, COUNT_OF(keys), found, error) ||
+        !require_key(found[NAME], item, "a room", "name", error))
+        return false;
+    if (found[CELLS] ? found[FROM] || found[TO] : !found[FROM] || !found[TO])
+        return failure_at(error, item, ERROR_BAD_REQUEST, "a room needs either \"from\" and \"to\", or \"cells\"");
+    return read_name(found[NAME], "name", &room.name, error) && read_coord(found[FROM], "from", &room.from, error) &&
+           read_coord(found[TO], "to", &room.to, error) &&
+           (!found[CELLS] || read_room_cells(loader, found[CELLS], &room)) &&
+           read_gas(found[GAS], "gas", &room.gas, error) && read_truth(found[WALLS], "walls", &room.walls, error) &&
+           (world_add_room(loader->world, &room, error) || error_locate(error, item));
+}
+
+bool load_cell(Loader *loader, Value *item) {
+    enum { AT, VOLUME, GAS };
+    static const char *const keys[] = {"at", "volume", "gas"};
+    const Value *found[COUNT_OF(keys)];
+    Error *error = loader->error;
+    Coord at = {0};
+    double volume_l = CELL_VOLUME_L;
+    GasSpec gas;
+    return read_keys(item, "a cell", keys, COUNT_OF(keys), found, error) &&
+           require_key(found[AT], item, "a cell", "at", error) && read_coord(found[AT], "at", &at, error) &&
+           read_quantity(found[VOLUME], "volume", UNIT_VOLUME, MIN_CELL_VOLUME_L, CELL_VOLUME_L, &volume_l, error) &&
+           read_gas(found[GAS], "gas", &gas, error) &&
+           (world_set_cell(loader->world, at, volume_l, found[GAS] ? &gas : NULL, error) || error_locate(error, item));
+}
+
+static bool read_own_name(const Value *found, const Value *item, const char *what, const char **name, Error *error) {
+    return require_key(found, item, what, "name", error) && read_name(found, "name", name, error);
+}
+
+bool load_pipe(Loader *loader, Value *item) {
+    enum { NAME, VOLUME, GAS };
+    static const char *const keys[] = {"name", "volume", "gas"};
+    const Value *found[COUNT_OF(keys)];
+    Error *error = loader->error;
+    const char *name = NULL;
+    double volume_l = 0;
+    GasSpec gas = {0};
+    return read_keys(item, "a pipe network", keys, COUNT_OF(keys), found, error) &&
+           read_own_name(found[NAME], item, "a pipe network", &name, error) &&
+           read_quantity(found[VOLUME], "volume", UNIT_VOLUME, 0, MAX_VOLUME_L, &volume_l, error) &&
+           read_gas(found[GAS], "gas", &gas, error) &&
+           (world_add_pipe_network(loader->world, name, volume_l, &gas, error) || error_locate(error, item));
+}
+
+bool load_cable(Loader *loader, Value *item) {
+    enum { NAME, SUPPLY };
+    static const char *const keys[] = {"name", "supply"};
+    const Value *found[COUNT_OF(keys)];
+    Error *error = loader->error;
+    const char *name = NULL;
+    double supply_w = DEFAULT_SUPPLY_W;
+    return read_keys(item, "a cable network", keys, COUNT_OF(keys), found, error) &&
+           read_own_name(found[NAME], item, "a cable network", &name, error) &&
+           read_quantity(found[SUPPLY], "supply", UNIT_POWER, 0, DBL_MAX, &supply_w, error) &&
+           (world_add_cable_network(loader->world, name, supply_w, error) || error_locate(error, item));
+}
+
+static bool read_rocket_state(const Value *value, RocketState *state, Error *error) {
+    if (!value) return true;
+    double number = 0;
+    if (!read_field_value(value, FIELD_State, &number, error)) return false;
+    for (*state = ROCKET_ON_LAUNCH_MOUNT; *state <= ROCKET_LANDING; ++*state)
+        if (number == *state) return true;
+    return wrong_value(error, value, "state", "OnLaunchMount, Launching, InSpace or Landing");
+}
+
+bool load_rocket(Loader *loader, Value *item) {
+    enum { NAME, STATE, SPEED };
+    static const char *const keys[] = {"name", "state", "speed"};
+    const Value *found[COUNT_OF(keys)];
+    Error *error = loader->error;
+    const char *name = NULL;
+    RocketState state = ROCKET_ON_LAUNCH_MOUNT;
+    int64_t speed = 1;
+    return read_keys(item, "a rocket", keys, COUNT_OF(keys), found, error) &&
+           read_own_name(found[NAME], item, "a rocket", &name, error) &&
+           read_rocket_state(found[STATE], &state, error) &&
+           read_whole(found[SPEED], "speed", 1, MAX_ROCKET_SPEED, &speed, error) &&
+           (world_add_rocket(loader->world, name, state, (int32_t)speed, error) || error_locate(error, item));
+}

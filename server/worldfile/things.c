@@ -1,0 +1,99 @@
+// The section `things`, and the scripts that it names.
+#include "common/things/spawn.h"
+#include "server/worldfile/loader.h"
+#include "server/worldfile/script_file.h"
+
+#include <limits.h>
+#include <string.h>
+#include <xxhash.h>
+
+static bool open_script(Loader *loader, const Value *name, Value *script) {
+    const char *world_path = loader->source->path, *slash = strrchr(world_path, '/');
+    const int folder_length = slash && name->string[0] != '/' ? (int)(slash + 1 - world_path) : 0;
+    Text path = {0}, source = {0};
+    text_printf(&path, "%.*s%s", folder_length, world_path, name->string);
+    Error cause;
+    const bool opened = read_script(path.items, &source, &cause);
+    if (opened)
+        *script = value_of_text(arena_copy_string(&loader->arena, source.items, source.count));
+    else if (cause.line)
+        error_set(loader->error, cause.code, NULL, "%s, line %u: %s", path.items, cause.line, cause.message);
+    else
+        error_set(loader->error, cause.code, NULL, "%s: %s", path.items, cause.message);
+    list_free(&path);
+    list_free(&source);
+    return opened || error_locate(loader->error, name);
+}
+
+static bool find_script(Loader *loader, const Value *name, Value *script) {
+    const uint64_t key = XXH3_64bits(name->string, name->count);
+    const uint32_t known = id_map_get(&loader->scripts_by_path, key);
+    if (known != NO_ID) {
+        *script = loader->scripts.items[known];
+        return true;
+    }
+    if (!open_script(loader, name, script)) return false;
+    id_map_put(&loader->scripts_by_path, key, loader->scripts.count);
+    list_push(&loader->scripts, *script);
+    return true;
+}
+
+bool inline_script(Loader *loader, Value *thing, const char **script_name) {
+    *script_name = NULL;
+    const Value *name = value_member(thing, "script");
+    if (!name || !loader->source->path) return true; // read_thing refuses a `script` that is left
+    if (value_member(thing, "source"))
+        return failure_at(loader->error, name - 1, ERROR_BAD_REQUEST, "give \"script\" or \"source\", not both");
+    Value script;
+    if (!read_text(name, "script", PATH_MAX, script_name, loader->error) || !find_script(loader, name, &script))
+        return false;
+
+    // A copy, as an alias may share the items.
+    const size_t size = 2 * sizeof(Value) * thing->count;
+    Value *items = memcpy(arena_allocate(&loader->item_arena, size), thing->items, size);
+    Value *pair = &items[name - 1 - thing->items];
+    pair[0].string = "source";
+    pair[1].string = script.string;
+    pair[1].count = script.count;
+    thing->items = items;
+    return true;
+}
+
+static bool read_thing_with_script(Loader *loader, Value *item, ThingSpec *spec) {
+    const char *script_name;
+    if (!inline_script(loader, item, &script_name) || !read_thing(item, &loader->item_arena, spec, loader->error))
+        return false;
+    spec->script_name = script_name;
+    return true;
+}
+
+// A script that does not load is blamed on the key that it came in by, whichever of the two the error names.
+static bool locate_in_thing(Error *error, const Value *item) {
+    if (error->key && strcmp(error->key, "script") == 0) error->key = "source";
+    return error_locate(error, item);
+}
+
+bool load_thing(Loader *loader, Value *item) {
+    ThingSpec spec;
+    ThingRef thing;
+    if (!read_thing_with_script(loader, item, &spec)) return false;
+    if (!world_spawn(loader->world, &spec, &thing, loader->error)) return locate_in_thing(loader->error, item);
+    bool names_others = spec.vent != NULL;
+    for (size_t pin = 0; pin < PIN_COUNT; pin++) names_others |= spec.pins[pin] != NULL;
+    if (names_others) list_push(&loader->loose_ends, (LooseEnd){thing, loader->item_start});
+    return true;
+}
+
+bool connect_things(Loader *loader) {
+    for (uint32_t i = 0; i < loader->loose_ends.count; i++) {
+        LooseEnd end = loader->loose_ends.items[i];
+        Value item;
+        ThingSpec spec;
+        arena_clear(&loader->item_arena);
+        if (!document_read(&loader->document, &end.item, &loader->item_arena, &item, loader->error) ||
+            !read_thing_with_script(loader, &item, &spec))
+            return false;
+        if (!world_connect(loader->world, end.thing, &spec, loader->error)) return error_locate(loader->error, &item);
+    }
+    return true;
+}

@@ -1,0 +1,213 @@
+// The sections `events` and `expect`.
+#include "common/world/names.h"
+#include "common/world/target.h"
+#include "server/worldfile/loader.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+#include <xxhash.h>
+
+#define DEFAULT_TOLERANCE_SHARE 1e-6
+#define DEFAULT_TOLERANCE 1e-9
+
+static bool read_tick(Loader *loader, const Value *value, const char *what, uint64_t *tick) {
+    if (!value) return true;
+    int64_t whole = 0;
+    if (!read_whole(value, what, 0, MAX_TICK, &whole, loader->error)) return false;
+    *tick = (uint64_t)whole;
+    loader->names_a_tick = true;
+    if (*tick > loader->last_named_tick) loader->last_named_tick = *tick;
+    return true;
+}
+
+// The world's networks and rockets are all there is: no command makes one.
+static bool check_spawn_networks(Loader *loader, const Value *thing, const ThingSpec *spec) {
+    static const char *const port_keys[PORT_COUNT] = {"pipe", "input", "input2", "output", "waste"};
+    const World *world = loader->world;
+    Error *error = loader->error;
+    bool known = (!spec->rocket || name_find(world, NAMED_ROCKET, spec->rocket, "rocket", error) != NO_ID) &&
+                 (!spec->cable || strcmp(spec->cable, "none") == 0 ||
+                  name_find(world, NAMED_CABLE, spec->cable, "cable", error) != NO_ID);
+    for (size_t port = 0; known && port < PORT_COUNT; port++)
+        known = !spec->pipes[port] || name_find(world, NAMED_PIPE, spec->pipes[port], port_keys[port], error) != NO_ID;
+    return known || error_locate(error, thing);
+}
+
+static bool prepare_spawn(Loader *loader, Value *thing) {
+    const char *script_name;
+    ThingSpec spec;
+    if (!inline_script(loader, thing, &script_name) || !read_thing(thing, &loader->item_arena, &spec, loader->error))
+        return false;
+    if (spec.name) id_map_put(&loader->file->spawned_names, XXH3_64bits(spec.name, strlen(spec.name)), 0);
+    return check_spawn_networks(loader, thing, &spec);
+}
+
+static bool read_arguments(Loader *loader, const Value *given, Event *event) {
+    const bool is_list = given->kind == VALUE_LIST;
+    event->arguments = (Value){.kind = VALUE_LIST,
+                               .count = is_list ? given->count : 1,
+                               .line = given->line,
+                               .column = given->column,
+                               .items = is_list ? given->items : given};
+    if (event->arguments.count == 1 && strcmp(event->command->name, "spawn") == 0) {
+        Value *thing = arena_allocate(&loader->item_arena, sizeof *thing);
+        *thing = event->arguments.items[0];
+        event->arguments.items = thing;
+        return prepare_spawn(loader, thing);
+    }
+    return command_check(event->command, &event->arguments, loader->error);
+}
+
+bool load_event(Loader *loader, Value *item) {
+    enum { TICK, EVERY, FIRST_COMMAND, KEY_COUNT = FIRST_COMMAND + COMMAND_COUNT };
+    const char *keys[KEY_COUNT] = {"tick", "every"};
+    for (size_t i = 0; i < COMMAND_COUNT; i++) keys[FIRST_COMMAND + i] = command_table[i].name;
+    const Value *found[KEY_COUNT], *given = NULL;
+    Error *error = loader->error;
+    Event event = {.line = item->line};
+    int64_t every = 0;
+    if (!read_keys(item, "an event", keys, KEY_COUNT, found, error) ||
+        !read_tick(loader, found[TICK], "tick", &event.tick) ||
+        !read_whole(found[EVERY], "every", 1, MAX_TICK, &every, error))
+        return false;
+    event.every = (uint64_t)every;
+    for (size_t key = FIRST_COMMAND; key < KEY_COUNT; key++) {
+        if (!found[key]) continue;
+        if (given)
+            return failure_at(error, found[key] - 1, ERROR_BAD_REQUEST,
+                              "an event has one command, and this has \"%s\" and \"%s\"", event.command->name,
+                              keys[key]);
+        given = found[key];
+        event.command = &command_table[key - FIRST_COMMAND];
+    }
+    if (!given)
+        return failure_at(error, item, ERROR_BAD_REQUEST, "an event needs a command, such as set: [door.Open, 1]");
+    if (!read_arguments(loader, given, &event)) return false;
+    schedule_add(&loader->file->schedule, &event);
+
+    // The digest takes the arguments as they were kept, with any script's text.
+    const size_t size = 2 * sizeof(Value) * item->count;
+    Value *items = memcpy(arena_allocate(&loader->item_arena, size), item->items, size);
+    items[given - item->items] = event.arguments;
+    item->items = items;
+    return true;
+}
+
+static bool may_be_spawned(const WorldFile *file, const char *target) {
+    return id_map_get(&file->spawned_names, XXH3_64bits(target, strlen(target))) != NO_ID;
+}
+
+static bool check_target(const WorldFile *file, const char *text, Error *error) {
+    Target target;
+    Error cause;
+    if (may_be_spawned(file, text)) return true;
+    // What stands at a place, or has an id, is known only when the time comes.
+    if (target_find(file->world, text, &target, &cause) || (cause.code == ERROR_NOT_FOUND && strchr(text, '/')))
+        return true;
+    *error = cause;
+    return false;
+}
+
+bool world_file_check_path(const WorldFile *file, const char *path, Error *error) {
+    char target[TARGET_TEXT_BYTES];
+    Field field;
+    double value;
+    if (!path_split(path, target, &field, error) || !check_target(file, target, error)) return false;
+    return strchr(target, '/') || may_be_spawned(file, target) || world_get(file->world, path, &value, error);
+}
+
+bool check_event_names(Loader *loader) {
+    const Schedule *schedule = &loader->file->schedule;
+    for (uint32_t i = 0; i < schedule->events.count; i++) {
+        const Event *event = &schedule->events.items[i];
+        if (event->command->parameters[0].kind != PARAMETER_TEXT) continue;
+        const Value *first = &event->arguments.items[0];
+        char target[TARGET_TEXT_BYTES];
+        Field field;
+        const bool is_path = strcmp(event->command->name, "set") == 0;
+        if ((is_path && !path_split(first->string, target, &field, loader->error)) ||
+            !check_target(loader->file, is_path ? target : first->string, loader->error))
+            return error_locate(loader->error, first);
+    }
+    return true;
+}
+
+// A condition's keys come first among an expectation's.
+enum { GET, IS, WITHIN, MIN, MAX, CONDITION_KEY_COUNT, TICK = CONDITION_KEY_COUNT, TICKS, BY, FROM, WHEN, KEY_COUNT };
+static const char *const expectation_keys[KEY_COUNT] = {"get",  "is",    "within", "min",  "max",
+                                                        "tick", "ticks", "by",     "from", "when"};
+
+static bool read_tolerance(const Value *value, Condition *condition, Error *error) {
+    condition->within = fabs(condition->is) * DEFAULT_TOLERANCE_SHARE + DEFAULT_TOLERANCE;
+    if (!value) return true;
+    const Unit unit = field_unit(condition->field);
+    double number;
+    const char *symbol = value->kind == VALUE_STRING ? scan_number(value->string, &number) : NULL;
+    if (symbol && strcmp(symbol + strspn(symbol, " "), "%") == 0 && unit != UNIT_SHARE) {
+        if (!read_quantity(value, "within", UNIT_SHARE, 0, DBL_MAX, &number, error)) return false;
+        condition->within = fabs(condition->is) * number;
+        return true;
+    }
+    return read_difference(value, "within", unit, &condition->within, error);
+}
+
+static bool read_condition(Loader *loader, const Value *map, const char *what, const Value *const *found,
+                           Condition *condition) {
+    Error *error = loader->error;
+    const char *path = NULL;
+    *condition = (Condition){.has_is = found[IS] != NULL, .min = -INFINITY, .max = INFINITY};
+    if (!require_key(found[GET], map, what, "get", error) ||
+        !read_path(found[GET], "get", &path, &condition->field, error))
+        return false;
+    if (!world_file_check_path(loader->file, path, error)) return error_locate(error, found[GET]);
+    if (!found[IS] && !found[MIN] && !found[MAX])
+        return failure_at(error, map, ERROR_BAD_REQUEST, "%s needs \"is\", \"min\" or \"max\"", what);
+    if (found[WITHIN] && !found[IS])
+        return failure_at(error, found[WITHIN] - 1, ERROR_BAD_REQUEST, "\"within\" needs \"is\"");
+    if (!read_field_value(found[IS], condition->field, &condition->is, error) ||
+        !read_tolerance(found[WITHIN], condition, error) ||
+        !read_field_value(found[MIN], condition->field, &condition->min, error) ||
+        !read_field_value(found[MAX], condition->field, &condition->max, error))
+        return false;
+    if (condition->min > condition->max)
+        return failure_at(error, map, ERROR_BAD_REQUEST, "\"min\" is above \"max\", so this can never hold");
+    condition->path = arena_copy_string(&loader->file->arena, path, strlen(path));
+    condition->target = arena_copy_string(&loader->file->arena, path, strcspn(path, "."));
+    return true;
+}
+
+static bool read_range(Loader *loader, const Value *item, const Value *const *found, Expectation *expectation) {
+    Error *error = loader->error;
+    if (!!found[TICK] + !!found[TICKS] + !!found[BY] != 1)
+        return failure_at(error, item, ERROR_BAD_REQUEST, "an expectation needs one of \"tick\", \"ticks\" and \"by\"");
+    if (found[FROM] && !found[BY])
+        return failure_at(error, found[FROM] - 1, ERROR_BAD_REQUEST, "\"from\" needs \"by\"");
+    const Value *first = found[BY] ? found[FROM] : found[TICK], *last = found[BY] ? found[BY] : found[TICK];
+    if (found[TICKS]) {
+        if (found[TICKS]->kind != VALUE_LIST || found[TICKS]->count != 2)
+            return wrong_value(error, found[TICKS], "ticks", "a range, as [first, last]");
+        first = &found[TICKS]->items[0];
+        last = &found[TICKS]->items[1];
+    }
+    expectation->kind = found[BY] ? EXPECT_ONCE : EXPECT_ALWAYS;
+    if (!read_tick(loader, first, "a tick", &expectation->first_tick) ||
+        !read_tick(loader, last, "a tick", &expectation->last_tick))
+        return false;
+    return expectation->first_tick <= expectation->last_tick ||
+           failure_at(error, last, ERROR_BAD_REQUEST, "the range of ticks ends before it starts");
+}
+
+bool load_expectation(Loader *loader, Value *item) {
+    const Value *found[KEY_COUNT], *when[CONDITION_KEY_COUNT];
+    Expectation expectation = {.line = item->line};
+    if (!read_keys(item, "an expectation", expectation_keys, KEY_COUNT, found, loader->error) ||
+        !read_condition(loader, item, "an expectation", found, &expectation.wanted) ||
+        !read_range(loader, item, found, &expectation))
+        return false;
+    if (found[WHEN] && (!read_keys(found[WHEN], "when", expectation_keys, CONDITION_KEY_COUNT, when, loader->error) ||
+                        !read_condition(loader, found[WHEN], "when", when, &expectation.when)))
+        return false;
+    list_push(&loader->file->expectations, expectation);
+    return true;
+}

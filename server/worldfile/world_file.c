@@ -1,0 +1,248 @@
+// The top of a world file, and the order in which its sections are built.
+#include "common/cli/files.h"
+#include "common/world/build.h"
+#include "common/world/names.h"
+#include "server/embedded.h"
+#include "server/worldfile/digest.h"
+#include "server/worldfile/loader.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <malloc.h>
+#include <string.h>
+
+enum { FORMAT_VERSION = 1, DEFAULT_SEED = 1, DEFAULT_TICKS = 120 };
+
+// Settings first, then the sections in the order of building.
+typedef enum {
+    VERSION,
+    NAME,
+    PLANET,
+    SEED,
+    RULES,
+    TICKS,
+    SOLIDS,
+    ROOMS,
+    CELLS,
+    PIPES,
+    CABLES,
+    ROCKETS,
+    THINGS,
+    EVENTS,
+    EXPECT,
+    KEY_COUNT
+} TopKey;
+enum { SETTING_COUNT = SOLIDS };
+
+static const char *const top_keys[KEY_COUNT] = {"version", "name",    "planet", "seed",   "rules",
+                                                "ticks",   "solids",  "rooms",  "cells",  "pipes",
+                                                "cables",  "rockets", "things", "events", "expect"};
+
+static const struct {
+    bool (*load)(Loader *loader, Value *item);
+    uint32_t most;
+} sections[KEY_COUNT] = {
+    [SOLIDS] = {load_solid, MAX_CELLS},
+    [ROOMS] = {load_room, MAX_CELLS},
+    [CELLS] = {load_cell, MAX_CELLS},
+    [PIPES] = {load_pipe, MAX_NETWORKS},
+    [CABLES] = {load_cable, MAX_NETWORKS},
+    [ROCKETS] = {load_rocket, MAX_NETWORKS},
+    [THINGS] = {load_thing, MAX_THINGS},
+    [EVENTS] = {load_event, MAX_EVENTS},
+    [EXPECT] = {load_expectation, MAX_EXPECTATIONS},
+};
+
+// A setting's whole value, or a section's list without its items, which start at `items`. Nil when not given.
+typedef struct {
+    Value value;
+    Cursor items;
+} Part;
+
+static const Value *given(const Part *part) { return part->value.kind == VALUE_NIL ? NULL : &part->value; }
+
+static bool read_part(Loader *loader, TopKey key, Cursor cursor, Part *part) {
+    if ((int)key < SETTING_COUNT)
+        return document_read(&loader->document, &cursor, &loader->arena, &part->value, loader->error);
+    part->value = document_enter(&loader->document, &cursor);
+    part->items = cursor;
+    if (given(part) && part->value.kind != VALUE_LIST)
+        return wrong_value(loader->error, &part->value, top_keys[key], "a list, with \"- \" before each item");
+    return part->value.count <= sections[key].most ||
+           failure_at(loader->error, &part->value, ERROR_LIMIT, "%s has %u items, more than the limit of %u",
+                      top_keys[key], part->value.count, sections[key].most);
+}
+
+// Before all else, since a newer format may have keys that this one lacks.
+static bool check_version(Loader *loader) {
+    for (uint32_t i = 0; i < loader->document.top_keys.count; i++) {
+        Cursor cursor = loader->document.top_keys.items[i];
+        Value key, value;
+        int64_t version = 0;
+        if (!document_read(&loader->document, &cursor, &loader->arena, &key, loader->error)) return false;
+        if (!value_is_word(&key, "version")) continue;
+        if (!document_read(&loader->document, &cursor, &loader->arena, &value, loader->error) ||
+            !read_whole(&value, "version", 1, INT32_MAX, &version, loader->error))
+            return false;
+        if (version > FORMAT_VERSION)
+            return failure_at(loader->error, &value, ERROR_BAD_REQUEST,
+                              "this file is of version %d, and this atmosd reads only version %d", (int)version,
+                              FORMAT_VERSION);
+    }
+    return true;
+}
+
+static bool find_parts(Loader *loader, Part parts[KEY_COUNT]) {
+    Document *document = &loader->document;
+    const Value root = document_enter(document, &(Cursor){0});
+    if (root.kind != VALUE_MAP)
+        return wrong_value(loader->error, &root, "a world file", "a map of sections such as \"rooms:\"");
+    if (!check_version(loader)) return false;
+    bool seen[KEY_COUNT] = {0};
+    for (uint32_t i = 0; i < document->top_keys.count; i++) {
+        Cursor cursor = document->top_keys.items[i];
+        Value key;
+        size_t index;
+        if (!document_read(document, &cursor, &loader->arena, &key, loader->error)) return false;
+        if (key.kind != VALUE_STRING) return wrong_value(loader->error, &key, "a key", "a word");
+        if (!key_find(&key, "a world file", top_keys, KEY_COUNT, &index, loader->error)) return false;
+        if (seen[index]) return repeated_key(loader->error, &key);
+        seen[index] = true;
+        if (!read_part(loader, (TopKey)index, cursor, &parts[index])) return false;
+    }
+    return true;
+}
+
+// The file's stem, with a dash for each run of characters that a name may not have.
+static const char *name_from_path(const char *path, char name[MAX_NAME_BYTES + 1]) {
+    if (!path) return "world";
+    const char *slash = strrchr(path, '/'), *stem = slash ? slash + 1 : path, *dot = strrchr(stem, '.');
+    size_t length = 0;
+    for (const char *at = stem; *at && at != dot && length < MAX_NAME_BYTES; at++) {
+        if (isalnum((uint8_t)*at) || *at == '_' || *at == '-')
+            name[length++] = *at;
+        else if (length && name[length - 1] != '-')
+            name[length++] = '-';
+    }
+    while (length && name[length - 1] == '-') length--;
+    name[length] = '\0';
+    return length ? name : "world";
+}
+
+static bool read_planet(const Value *value, GasSpec *planet, Error *error) {
+    if (!value) return true;
+    if (value->kind == VALUE_STRING && !value_is_word(value, "air") && !value_is_word(value, "vacuum"))
+        return planet_preset(value->string, planet, error) || error_locate(error, value);
+    if (!read_gas(value, "planet", planet, error)) return false;
+    for (size_t liquid = GAS_COUNT; liquid < SPECIES_COUNT; liquid++)
+        if (planet->amounts[liquid] > 0)
+            return failure_at(error, value, ERROR_BAD_REQUEST, "a planet holds only gases, and %s is a liquid",
+                              species_table[liquid].name);
+    return true;
+}
+
+// Not through read_whole, as a double would round a large seed.
+static bool read_seed(const Value *value, uint64_t *seed, Error *error) {
+    if (!value) return true;
+    if (value->kind == VALUE_STRING && isdigit((uint8_t)value->string[0])) {
+        char *end;
+        errno = 0;
+        *seed = strtoull(value->string, &end, tolower((uint8_t)value->string[1]) == 'x' ? 16 : 10);
+        if (!*end && !errno) return true;
+    }
+    return wrong_value(error, value, "seed", "a whole number from 0 to 2^64 - 1");
+}
+
+static bool read_rules(const Value *value, WorldSpec *spec, Error *error) {
+    static const char *const keys[] = {"off_cuts_power"};
+    const Value *found[COUNT_OF(keys)];
+    return !value || (read_keys(value, "rules", keys, COUNT_OF(keys), found, error) &&
+                      read_truth(found[0], keys[0], &spec->off_cuts_power, error));
+}
+
+static bool create_world(Loader *loader, const Part parts[KEY_COUNT]) {
+    Error *error = loader->error;
+    char stem[MAX_NAME_BYTES + 1];
+    WorldSpec spec = {.name = name_from_path(loader->source->path, stem), .seed = DEFAULT_SEED};
+    if (!read_name(given(&parts[NAME]), "name", &spec.name, error) ||
+        !read_planet(given(&parts[PLANET]), &spec.planet, error) ||
+        !read_seed(given(&parts[SEED]), &spec.seed, error) || !read_rules(given(&parts[RULES]), &spec, error))
+        return false;
+    if (loader->source->name) {
+        const Value name = value_of_text(loader->source->name);
+        if (!read_name(&name, "the world's name", &spec.name, error)) return false;
+    }
+    for (TopKey key = NAME; key <= RULES; key++)
+        if (given(&parts[key]))
+            loader->file->digest = digest_add(loader->file->digest, top_keys[key], &parts[key].value);
+    loader->world = loader->file->world = world_create(ROLE_AUTHORITY, &spec);
+    return true;
+}
+
+static bool load_section(Loader *loader, const Part parts[KEY_COUNT], TopKey key) {
+    Cursor cursor = parts[key].items;
+    for (uint32_t i = 0; i < parts[key].value.count; i++) {
+        Value item;
+        arena_clear(&loader->item_arena);
+        loader->item_start = cursor;
+        if (!document_read(&loader->document, &cursor, &loader->item_arena, &item, loader->error) ||
+            !sections[key].load(loader, &item))
+            return false;
+        if (key != EXPECT) loader->file->digest = digest_add(loader->file->digest, top_keys[key], &item);
+    }
+    return true;
+}
+
+static bool build(Loader *loader) {
+    Part parts[KEY_COUNT] = {0};
+    if (!find_parts(loader, parts) || !create_world(loader, parts)) return false;
+    for (TopKey key = SOLIDS; key <= THINGS; key++)
+        if (!load_section(loader, parts, key)) return false;
+    if (!connect_things(loader) || !world_finish_loading(loader->world, loader->error) ||
+        !load_section(loader, parts, EVENTS) || !check_event_names(loader) || !load_section(loader, parts, EXPECT))
+        return false;
+    int64_t ticks = loader->names_a_tick ? (int64_t)loader->last_named_tick : DEFAULT_TICKS;
+    if (!read_whole(given(&parts[TICKS]), "ticks", 0, MAX_TICK, &ticks, loader->error)) return false;
+    loader->file->ticks = (uint64_t)ticks;
+    return true;
+}
+
+static bool parse_source(const WorldSource *source, Document *document, Error *error) {
+    if (source->bytes)
+        return source->length <= MAX_WORLD_FILE_BYTES
+                   ? document_parse(source->bytes, source->length, document, error)
+                   : failure(error, ERROR_LIMIT, "it is larger than the limit of %d bytes", MAX_WORLD_FILE_BYTES);
+    Text text = {0};
+    const bool parsed = read_file(source->path, MAX_WORLD_FILE_BYTES, &text, error) &&
+                        document_parse(text.items, text.count, document, error);
+    list_free(&text);
+    return parsed;
+}
+
+bool world_file_load(const WorldSource *source, WorldFile *file, Error *error) {
+    *file = (WorldFile){0};
+    Loader loader = {.source = source, .file = file, .error = error};
+    const bool loaded = parse_source(source, &loader.document, error) && build(&loader);
+    document_free(&loader.document);
+    arena_free(&loader.item_arena);
+    arena_free(&loader.arena);
+    list_free(&loader.loose_ends);
+    list_free(&loader.scripts);
+    id_map_free(&loader.scripts_by_path);
+    if (!loaded) world_file_free(file);
+#ifdef __GLIBC__
+    malloc_trim(0); // a server would otherwise keep the pages for life
+#endif
+    return loaded;
+}
+
+void world_file_free(WorldFile *file) {
+    if (file->world) world_destroy(file->world);
+    schedule_free(&file->schedule);
+    list_free(&file->expectations);
+    id_map_free(&file->spawned_names);
+    arena_free(&file->arena);
+    *file = (WorldFile){0};
+}
+
+WorldSource demo_world_source(void) { return (WorldSource){.bytes = demo_world.bytes, .length = demo_world.length}; }
