@@ -15,4 +15,5 @@ Suite *suite_of(const char *name, const TTest *const *tests, size_t count);
         return suite_of(name, tests, sizeof tests / sizeof(const TTest *));                                            \
     }
 
-#define assert_near(found, wanted, relative) ck_assert_double_eq_tol(found, wanted, fabs(wanted) * (relative) + 1e-12)
+#define assert_near(found, wanted, relative)                                                                           \
+    ck_assert_double_eq_tol(found, wanted, fabs((double)(wanted)) * (relative) + 1e-12)

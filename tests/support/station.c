@@ -1,0 +1,157 @@
+#include "tests/support/station.h"
+
+#include "tests/support/scene.h"
+
+#include <stdio.h>
+
+enum { ROOMS = 6, PIPES = 4, NAMED_THINGS = 40, PITCH = 3 };
+
+typedef struct {
+    char text[48];
+} Word;
+
+static Word numbered(const char *stem, uint32_t number) {
+    Word word;
+    snprintf(word.text, sizeof word.text, "%s%u", stem, number);
+    return word;
+}
+
+static bool one_in(Random *random, uint32_t count) { return !random_below(random, count); }
+static int32_t between(Random *random, int32_t least, int32_t most) {
+    return least + (int32_t)random_below(random, (uint32_t)(most - least + 1));
+}
+
+static Coord random_coord(const World *world, Random *random) {
+    const Coord corner = place_coord(&world->grid, world->rooms.items[0].places[0]);
+    const int32_t x = between(random, -1, 3 * PITCH), y = between(random, -1, 2), z = between(random, -1, 2 * PITCH);
+    return (Coord){corner.x + x, corner.y + y, corner.z + z};
+}
+
+static GasSpec random_gas(Random *random) {
+    if (one_in(random, 6)) return (GasSpec){.kind = one_in(random, 2) ? GAS_VACUUM : GAS_PLANET};
+    if (one_in(random, 2)) return gas_spec_air();
+    GasSpec gas = {.kind = GAS_BY_MOLES, .temperature_k = between(random, 100, 600)};
+    for (int i = between(random, 1, 3); i > 0; i--) {
+        const uint32_t species = random_below(random, one_in(random, 5)   ? SPECIES_COUNT
+                                                      : one_in(random, 3) ? GAS_COUNT
+                                                                          : 4);
+        gas.amounts[species] = 600 * random_unit(random);
+    }
+    return gas;
+}
+
+static void spawn_random(World *world, Random *random, uint32_t number) {
+    // Most are of the first types: structures, pipes and passive vents.
+    const int32_t last = one_in(random, 2) ? THING_PASSIVE_VENT : THING_KIND_COUNT - 1;
+    const ThingKind kind = one_in(random, 6) ? THING_PASSIVE_VENT : (ThingKind)between(random, 1, last);
+    const ThingType *type = thing_types[kind];
+    const Word name = numbered("thing", number), vent = numbered("thing", random_below(random, NAMED_THINGS));
+    ThingSpec spec = scene_spec(kind, NULL, random_coord(world, random), 0);
+    spec.face = (Face)random_below(random, FACE_COUNT);
+    spec.name = one_in(random, 4) ? NULL : name.text;
+    if (type->stands != STANDS_ANYWHERE && type->finished_state && one_in(random, 5)) spec.build_state = 0;
+    Word pipes[PORT_COUNT];
+    for (int port = 0; port < PORT_COUNT; port++) {
+        pipes[port] = numbered("pipe", random_below(random, PIPES));
+        if (type->keys & (uint32_t)KEY_PIPE << port && !one_in(random, 10)) spec.pipes[port] = pipes[port].text;
+    }
+    if (type->keys & KEY_GAS) spec.gas = random_gas(random);
+    if (type->keys & KEY_HEIGHT) spec.height_m = random_unit(random);
+    if (type->keys & KEY_FILTERS) spec.filters = (SpeciesSet)random_next(random) & ALL_SPECIES;
+    if (type->keys & KEY_ROCKET && one_in(random, 5)) spec.rocket = "lifter";
+    if (type->keys & KEY_VENT && !world->loading) spec.vent = vent.text;
+    if (type->is_device && one_in(random, 3)) spec.cable = "backup";
+    const LogicWrite on = {FIELD_On, 1};
+    if (type->draws_power && one_in(random, 2)) {
+        spec.logic = &on;
+        spec.logic_count = 1;
+    }
+    world_spawn(world, &spec, NULL, NULL);
+}
+
+World *random_station(uint64_t seed) {
+    static const char *const planets[] = {"moon", "mars", "europa", "venus", "vulcan"};
+    Random random = {scramble(seed)};
+    WorldSpec world_spec = {.name = "station", .seed = seed, .off_cuts_power = one_in(&random, 3)};
+    planet_preset(planets[random_below(&random, COUNT_OF(planets))], &world_spec.planet, NULL);
+    World *world = world_create(ROLE_AUTHORITY, &world_spec);
+    Coord corner = {between(&random, -9, 3), 0, 0};
+    corner.y = one_in(&random, 6) ? SPACE_HEIGHT - 1 : between(&random, -2, 2);
+    corner.z = between(&random, -6, 3);
+    if (one_in(&random, 2))
+        assert_accepted(world_add_solid(world, AT(corner.x - 3, corner.y - 2, corner.z - 3),
+                                        AT(corner.x + 6, corner.y - 1, corner.z + 9), &error));
+    for (uint32_t i = 0; i < ROOMS; i++) {
+        const Word name = numbered("room", i);
+        RoomSpec room = {.name = name.text,
+                         .from = {corner.x + PITCH * (int32_t)(i % 3), corner.y, corner.z + PITCH * (int32_t)(i / 3)}};
+        room.to = (Coord){room.from.x + (one_in(&random, 3) ? 0 : PITCH - 1), room.from.y, room.from.z + PITCH - 1};
+        room.to.y += between(&random, 0, 1);
+        room.walls = !one_in(&random, 12);
+        room.gas = random_gas(&random);
+        assert_accepted(world_add_room(world, &room, &error));
+    }
+    for (int i = between(&random, 0, 4); i > 0; i--) {
+        const Coord at = random_coord(world, &random);
+        world_set_cell(world, at, between(&random, 10, 8000), NULL, NULL);
+    }
+    for (uint32_t i = 0; i < PIPES; i++) {
+        const GasSpec gas = random_gas(&random);
+        assert_accepted(
+            world_add_pipe_network(world, numbered("pipe", i).text, between(&random, 1, 500), &gas, &error));
+    }
+    assert_accepted(world_add_cable_network(world, "backup", 1500, &error));
+    assert_accepted(world_add_rocket(world, "lifter", ROCKET_ON_LAUNCH_MOUNT, one_in(&random, 2) ? 1 : 90, &error));
+    for (uint32_t i = 0; i < NAMED_THINGS * 3 / 4; i++) spawn_random(world, &random, i);
+    scene_finish(world);
+    return world;
+}
+
+static Word random_target(const World *world, Random *random) {
+    const Coord at = random_coord(world, random);
+    Word word = numbered("thing", random_below(random, NAMED_THINGS));
+    switch (random_below(random, 8)) {
+    case 0: snprintf(word.text, sizeof word.text, "cell/%d/%d/%d", at.x, at.y, at.z); return word;
+    case 1:
+        snprintf(word.text, sizeof word.text, "face/%d/%d/%d/%s", at.x, at.y, at.z,
+                 face_names[random_below(random, FACE_COUNT)]);
+        return word;
+    case 2: return numbered("room", random_below(random, ROOMS));
+    case 3: return numbered("pipe", random_below(random, PIPES));
+    default: return word;
+    }
+}
+
+static void set_random(World *world, Random *random, Target target) {
+    static const Field fields[] = {FIELD_Open,       FIELD_Open,     FIELD_On,  FIELD_Mode,
+                                   FIELD_BuildState, FIELD_ArmState, FIELD_Lock};
+    const Field field = fields[random_below(random, COUNT_OF(fields))];
+    if (!target_set(world, target, field,
+                    between(random, 0, field == FIELD_BuildState || field == FIELD_ArmState ? 2 : 1), NULL))
+        target_set(world, target, FIELD_Setting, 200 * random_unit(random), NULL);
+}
+
+void random_command(World *world, Random *random) {
+    const uint32_t choice = random_below(random, 20);
+    Target target;
+    if (choice < 4) {
+        spawn_random(world, random, random_below(random, NAMED_THINGS));
+    } else if (choice == 4) {
+        scene_set(world, "backup.Supply", between(random, 0, 2500));
+    } else if (choice == 5) {
+        scene_set(world, "lifter.State", between(random, ROCKET_ON_LAUNCH_MOUNT, ROCKET_LANDING));
+    } else if (!target_find(world, random_target(world, random).text, &target, NULL)) {
+        return;
+    } else if (choice < 9) {
+        const GasSpec gas = random_gas(random);
+        target_inject(world, target, &gas, NULL);
+    } else if (choice < 11) {
+        target_remove(world, target, NULL);
+    } else if (choice == 11) {
+        target_damage(world, target, between(random, 0, 120), NULL);
+    } else if (choice < 14) {
+        target_press(world, target, NULL);
+    } else {
+        set_random(world, random, target);
+    }
+}
