@@ -20,3 +20,4 @@ foreach(suite ${suites})
 endforeach()
 
 add_subdirectory(fuzz)
+add_subdirectory(bench)

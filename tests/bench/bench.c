@@ -1,0 +1,66 @@
+#include "tests/bench/bench.h"
+
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+double cpu_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static int compare_doubles(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+double median(double *samples, size_t count) {
+    qsort(samples, count, sizeof *samples, compare_doubles);
+    return samples[count / 2];
+}
+
+double number_printed_by(const char *const *arguments) {
+    int ends[2], status = 1;
+    pid_t child = 0;
+    posix_spawn_file_actions_t actions;
+    insist(!pipe(ends) && !posix_spawn_file_actions_init(&actions), NULL, "making a pipe");
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    insist(!posix_spawnp(&child, arguments[0], &actions, NULL, (char *const *)arguments, environ), NULL, arguments[0]);
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    char printed[64] = "";
+    insist(read(ends[0], printed, sizeof printed - 1) > 0 && waitpid(child, &status, 0) == child && !status, NULL,
+           arguments[0]);
+    close(ends[0]);
+    return strtod(printed, NULL);
+}
+
+static void print_figure(double figure, const char *unit) {
+    printf(figure >= 1000 ? "%.0f %s" : "%.3g %s", figure, unit);
+}
+
+void report(Result result) {
+    const double judged = result.baseline_name ? result.figure / result.baseline : result.figure;
+    printf("| %s | ", result.what);
+    print_figure(result.figure, result.unit);
+    printf(" | ");
+    if (result.baseline_name) {
+        printf("%s, ", result.baseline_name);
+        print_figure(result.baseline, result.unit);
+        printf(" | %.2f | ", judged);
+    } else {
+        printf("| | ");
+    }
+    if (result.most > 0) printf("%g: %s ", result.most, judged <= result.most ? "met" : "missed");
+    puts("|");
+    fflush(stdout);
+}
+
+void insist(bool ok, const Error *error, const char *what) {
+    if (ok) return;
+    fprintf(stderr, "atmos-bench: %s failed%s%s\n", what, error ? ": " : "", error ? error->message : "");
+    exit(EXIT_FAILURE);
+}

@@ -1,0 +1,39 @@
+// atmos-bench [NAME...]: runs the benchmarks named, or all of them.
+#include "common/base/memory.h"
+#include "tests/bench/bench.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+    const char *name, *summary;
+    void (*run)(void);
+} benches[] = {
+#define BENCH(name, summary) {#name, summary, bench_##name},
+#include "tests/bench/benches.def"
+#undef BENCH
+};
+
+static size_t find_bench(const char *name) {
+    size_t i = 0;
+    while (i < COUNT_OF(benches) && strcmp(name, benches[i].name) != 0) i++;
+    return i;
+}
+
+static void print_usage(FILE *stream) {
+    fputs("Usage: atmos-bench [NAME...]\nRuns the benchmarks named, or all, and prints a Markdown table.\n\n", stream);
+    for (size_t i = 0; i < COUNT_OF(benches); i++) fprintf(stream, "  %-10s %s\n", benches[i].name, benches[i].summary);
+}
+
+int main(int argc, char **argv) {
+    for (int i = 1; i < argc; i++) {
+        if (find_bench(argv[i]) < COUNT_OF(benches)) continue;
+        const bool asked = !strcmp(argv[i], "--help");
+        print_usage(asked ? stdout : stderr);
+        return asked ? 0 : 2;
+    }
+    puts("| what | figure | baseline | ratio | target |\n|---|---|---|---|---|");
+    for (size_t i = 0; argc == 1 && i < COUNT_OF(benches); i++) benches[i].run();
+    for (int i = 1; i < argc; i++) benches[find_bench(argv[i])].run();
+    return 0;
+}
