@@ -16,12 +16,13 @@ if(ATMOS_WEB)
     COMMAND ${NPM} ci --omit=dev --ignore-scripts --no-audit --no-fund --no-update-notifier --loglevel=error
     DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/package-lock.json
     COMMENT "Installing the viewer's packages")
+  add_custom_target(atmos_web_packages DEPENDS ${installed}) # the one step that needs the network
 
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*)
   add_custom_command(
     OUTPUT ${table}
     COMMAND ${NODE} bundle.mjs ${CMAKE_CURRENT_SOURCE_DIR}/src ${table}
-    DEPENDS ${installed} ${CMAKE_CURRENT_BINARY_DIR}/bundle.mjs ${sources}
+    DEPENDS atmos_web_packages ${installed} ${CMAKE_CURRENT_BINARY_DIR}/bundle.mjs ${sources}
     COMMENT "Bundling the viewer")
 else()
   set(table ${CMAKE_CURRENT_BINARY_DIR}/no_web_files.c)
