@@ -1,6 +1,7 @@
 // atmosd: picks a subcommand and hands it the rest of the command line.
 #include "common/cli/options.h"
 #include "common/cli/terminal.h"
+#include "server/run/run.h"
 
 #include <string.h>
 
@@ -10,6 +11,8 @@ typedef struct {
 } Subcommand;
 
 static const Subcommand subcommands[] = {
+    {"run", "run worlds offline and check their expectations", run_main},
+    {"check", "check world files and IC10 scripts", check_main},
     {NULL, NULL, NULL},
 };
 

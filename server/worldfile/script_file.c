@@ -2,7 +2,6 @@
 
 #include "common/base/bounds.h"
 #include "common/cli/files.h"
-#include "server/worldfile/yaml_text.h"
 
 #include <string.h>
 
@@ -10,13 +9,13 @@
 
 bool read_script(const char *path, Text *source, Error *error) {
     if (!read_file(path, MAX_SCRIPT_BYTES, source, error)) return false;
-    const size_t valid = utf8_valid_length(source->items, strlen(source->items));
-    if (valid < source->count) {
-        error_set(error, ERROR_BAD_REQUEST, NULL, "this is not plain text in UTF-8; save the script as UTF-8");
-        error_locate_byte(error, source->items, valid);
+    if (strlen(source->items) < source->count) {
         list_free(source);
-        return false;
+        return failure(error, ERROR_BAD_REQUEST, "it holds NUL bytes, as UTF-16 does; save the script as UTF-8");
     }
+    // An old editor's accents in a comment should not stop a script, but clients are sent only UTF-8.
+    for (size_t at = 0; (at += utf8_valid_length(source->items + at, source->count - at)) < source->count;)
+        source->items[at] = '?';
     // So that a checkout on another system is still the same world.
     const char *in = source->items;
     if (strncmp(in, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0) in += strlen(BYTE_ORDER_MARK);

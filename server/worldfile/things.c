@@ -16,8 +16,6 @@ static bool open_script(Loader *loader, const Value *name, Value *script) {
     const bool opened = read_script(path.items, &source, &cause);
     if (opened)
         *script = value_of_text(arena_copy_string(&loader->arena, source.items, source.count));
-    else if (cause.line)
-        error_set(loader->error, cause.code, NULL, "%s, line %u: %s", path.items, cause.line, cause.message);
     else
         error_set(loader->error, cause.code, NULL, "%s: %s", path.items, cause.message);
     list_free(&path);
@@ -67,17 +65,11 @@ static bool read_thing_with_script(Loader *loader, Value *item, ThingSpec *spec)
     return true;
 }
 
-// A script that does not load is blamed on the key that it came in by, whichever of the two the error names.
-static bool locate_in_thing(Error *error, const Value *item) {
-    if (error->key && strcmp(error->key, "script") == 0) error->key = "source";
-    return error_locate(error, item);
-}
-
 bool load_thing(Loader *loader, Value *item) {
     ThingSpec spec;
     ThingRef thing;
     if (!read_thing_with_script(loader, item, &spec)) return false;
-    if (!world_spawn(loader->world, &spec, &thing, loader->error)) return locate_in_thing(loader->error, item);
+    if (!world_spawn(loader->world, &spec, &thing, loader->error)) return error_locate(loader->error, item);
     bool names_others = spec.vent != NULL;
     for (size_t pin = 0; pin < PIN_COUNT; pin++) names_others |= spec.pins[pin] != NULL;
     if (names_others) list_push(&loader->loose_ends, (LooseEnd){thing, loader->item_start});

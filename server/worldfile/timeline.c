@@ -156,7 +156,8 @@ static bool read_condition(Loader *loader, const Value *map, const char *what, c
                            Condition *condition) {
     Error *error = loader->error;
     const char *path = NULL;
-    *condition = (Condition){.has_is = found[IS] != NULL, .min = -INFINITY, .max = INFINITY};
+    *condition = (Condition){
+        .has_is = found[IS] != NULL, .has_within = found[WITHIN] != NULL, .min = -INFINITY, .max = INFINITY};
     if (!require_key(found[GET], map, what, "get", error) ||
         !read_path(found[GET], "get", &path, &condition->field, error))
         return false;

@@ -17,7 +17,7 @@ typedef struct {
     const char *path;   // NULL for no condition
     const char *target; // the path without its field
     Field field;
-    bool has_is;
+    bool has_is, has_within;
     double is, within; // if has_is
     double min, max;   // infinite when not given
 } Condition;

@@ -5,7 +5,7 @@
 
 enum { SHORT_ESCAPE_BYTES = 6, PAIR_BYTES = 12, LONG_ESCAPE_BYTES = 10 };
 
-void error_locate_byte(Error *error, const char *bytes, size_t offset) {
+static void error_locate_byte(Error *error, const char *bytes, size_t offset) {
     error->line = error->column = 1;
     for (size_t i = 0; i < offset; i++) {
         error->line += bytes[i] == '\n';

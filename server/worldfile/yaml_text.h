@@ -12,6 +12,3 @@ void explain_yaml_error(const yaml_parser_t *parser, const char *bytes, size_t l
 // JSON writes a character past U+FFFF as two \u escapes, which libyaml refuses.
 bool yaml_met_surrogate(const yaml_parser_t *parser);
 void join_surrogate_pairs(Text *text); // into YAML's \U escapes; whatever follows a string keeps its column
-
-// Sets the error's line and column to those of a byte of UTF-8 text.
-void error_locate_byte(Error *error, const char *bytes, size_t offset);

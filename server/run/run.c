@@ -1,0 +1,176 @@
+// atmosd run: ticks worlds as fast as they go, and checks their expectations.
+#include "server/run/run.h"
+
+#include "common/cli/json.h"
+#include "common/cli/terminal.h"
+#include "common/world/names.h"
+#include "server/run/junit.h"
+#include "server/run/report.h"
+#include "server/run/trace.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <strings.h>
+#include <time.h>
+
+enum { TICKS, TRACE, WHY, JUNIT, JSON };
+
+static const Option options[] = {
+    [TICKS] = {"ticks", "N", "run N ticks of 0.5 s, in place of the file's own number", 0},
+    [TRACE] = {"trace", "PATH,...", "print these fields at each tick, as CSV", 0},
+    [WHY] = {"why", "ROOM", "say where the room's gas came from and went in the last tick", 0},
+    [JUNIT] = {"junit", "FILE", "write the results as JUnit XML", 0},
+    [JSON] = {"json", NULL, "print one JSON object for each world", 0},
+};
+
+static void print_examples(void) {
+    puts("Examples:\n"
+         "  atmosd run tests/*.yaml --junit results.xml\n"
+         "  atmosd run base.yaml --ticks 20 --why hab\n"
+         "  atmosd run lock.yaml --trace lock.Pressure,outer.Open > lock.csv\n\n"
+         "Exit status: 0 if every world passed, 1 if one failed, 2 for bad usage or a bad file.");
+}
+
+static const Usage usage = {
+    .command = "atmosd run",
+    .operands = "WORLD...",
+    .about = "Run each world with no sockets, as fast as it goes, and check its expectations.",
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .more_help = print_examples,
+};
+
+typedef struct {
+    bool has_ticks, as_json;
+    uint64_t ticks;
+    const char *why_room;
+    Trace trace;
+    FILE *junit;
+    FILE *for_people; // stderr while the trace has stdout
+} Plan;
+
+bool has_world_extension(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot && (strcasecmp(dot, ".yaml") == 0 || strcasecmp(dot, ".yml") == 0 || strcasecmp(dot, ".json") == 0);
+}
+
+// Before the first tick, so that a slip of the keyboard does not cost a long run.
+static bool check_plan(const Plan *plan, const WorldFile *file, Error *error) {
+    if (plan->why_room && name_find(file->world, NAMED_ROOM, plan->why_room, NULL, error) == NO_ID)
+        return failure(error, error->code, "--why: %s", error->message);
+    for (uint32_t i = 0; i < plan->trace.columns.count; i++)
+        if (!world_file_check_path(file, plan->trace.columns.items[i].path, error))
+            return failure(error, error->code, "--trace: %s", error->message);
+    return true;
+}
+
+// `rows` takes the trace under --json.
+static void play(Plan *plan, const char *path, Verdicts *verdicts, json_t *rows) {
+    const WorldFile *file = verdicts->file;
+    World *world = file->world;
+    const uint64_t ticks = plan->has_ticks ? plan->ticks : file->ticks;
+    Progress progress = progress_start();
+    uint32_t notices_seen = 0;
+    for (;;) {
+        verdicts_step(verdicts);
+        if (!plan->as_json) {
+            print_new_notices(path, world, &notices_seen);
+            trace_print_row(&plan->trace, world);
+        } else if (rows) {
+            json_array_append_new(rows, trace_json_row(&plan->trace, world));
+        }
+        if (world->tick == ticks) break;
+        progress_show(&progress, (double)world->tick, (double)ticks, "%s: tick %" PRIu64 " of %" PRIu64, path,
+                      world->tick, ticks);
+        game_tick(world);
+    }
+    progress_clear();
+    verdicts_finish(verdicts, ticks < file->ticks);
+}
+
+static void report(const Plan *plan, const char *path, const Verdicts *verdicts, json_t *rows) {
+    Arena arena = {0};
+    Why why;
+    const bool has_why = plan->why_room && world_why(verdicts->file->world, plan->why_room, &arena, &why, NULL);
+    if (plan->as_json) {
+        json_t *json = json_of_run(path, verdicts);
+        if (has_why) json_object_set_new(json, "why", json_of_why(&why));
+        if (rows) json_object_set_new(json, "trace", rows);
+        print_json(json);
+    } else {
+        if (has_why) print_why(plan->for_people, &why);
+        print_run(plan->for_people, path, verdicts);
+    }
+    fflush(stdout);
+    arena_free(&arena);
+}
+
+static ExitStatus run_world(Plan *plan, const char *path) {
+    const clock_t started = clock();
+    WorldFile file;
+    Error error;
+    if (!world_file_load(&(WorldSource){.path = path}, &file, &error) || !check_plan(plan, &file, &error)) {
+        print_error(path, &error);
+        if (plan->as_json)
+            print_json(
+                json_pack("{sosbso}", "file", json_of_text(path), "ok", false, "error", json_of_error(path, &error)));
+        if (plan->junit) junit_add_bad_input(plan->junit, path, &error);
+        world_file_free(&file);
+        return STATUS_BAD_INPUT;
+    }
+    Verdicts verdicts = verdicts_start(&file);
+    json_t *rows = plan->as_json && plan->trace.columns.count ? json_array() : NULL;
+    play(plan, path, &verdicts, rows);
+    report(plan, path, &verdicts, rows);
+    if (plan->junit) junit_add_run(plan->junit, path, &verdicts, (double)(clock() - started) / CLOCKS_PER_SEC);
+    const ExitStatus status = verdicts.failed ? STATUS_FAILED : STATUS_OK;
+    verdicts_free(&verdicts);
+    world_file_free(&file);
+    return status;
+}
+
+static Plan read_plan(const Arguments *arguments) {
+    if (!arguments->operands.count) usage_error(&usage, "name a world file");
+    size_t whys = 0;
+    for (uint32_t i = 0; i < arguments->given.count; i++) whys += arguments->given.items[i].option == WHY;
+    if (whys > 1) usage_error(&usage, "--why takes one room");
+    // In "--junit *.yaml" the first world would be overwritten.
+    const char *junit_path = arguments->values[JUNIT];
+    if (junit_path && has_world_extension(junit_path))
+        usage_error(&usage, "--junit would overwrite \"%s\", which is named like a world file", junit_path);
+    Plan plan = {.has_ticks = arguments->values[TICKS] != NULL,
+                 .as_json = arguments->values[JSON] != NULL,
+                 .ticks = option_whole(arguments, TICKS, 0, 0, MAX_TICK),
+                 .why_room = arguments->values[WHY],
+                 .trace = trace_from_option(arguments, TRACE)};
+    plan.trace.names_world = arguments->operands.count > 1;
+    plan.for_people = plan.trace.columns.count ? stderr : stdout;
+    return plan;
+}
+
+static ExitStatus run_worlds(Plan *plan, const Arguments *arguments) {
+    ExitStatus worst = STATUS_OK;
+    uint32_t passed = 0;
+    for (uint32_t i = 0; i < arguments->operands.count; i++) {
+        const ExitStatus status = run_world(plan, arguments->operands.items[i]);
+        passed += status == STATUS_OK;
+        if (status > worst) worst = status;
+    }
+    if (arguments->operands.count > 1 && !plan->as_json)
+        print_line(plan->for_people, STYLE_BOLD, "%u of %u worlds passed", passed, arguments->operands.count);
+    return worst;
+}
+
+int run_main(int argc, char **argv) {
+    Arguments arguments = arguments_parse(&usage, argc, argv);
+    Plan plan = read_plan(&arguments);
+    const char *junit_path = arguments.values[JUNIT];
+    Error error;
+    bool reported = !junit_path || (plan.junit = junit_open(junit_path, &error)) != NULL;
+    const ExitStatus status = reported ? run_worlds(&plan, &arguments) : STATUS_BAD_INPUT;
+    if (plan.junit) reported = junit_close(plan.junit, &error);
+    if (!reported) print_error(junit_path, &error);
+    trace_free(&plan.trace);
+    arguments_free(&arguments);
+    return (int)(reported || status ? status : STATUS_FAILED);
+}
