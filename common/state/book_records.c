@@ -1,0 +1,83 @@
+// The ledger and the booked flows, which let a restored world balance and answer `why` at once.
+#include "common/state/members.h"
+#include "common/state/records.h"
+
+bool put_books(RecordWriter *writer, uint32_t index) {
+    (void)index;
+    put_members(writer->out, &books_members, &writer->world->books);
+    return true;
+}
+
+void take_books(Restorer *restorer) { take_members(&restorer->in, &books_members, &restorer->world->books); }
+
+static void put_holder(const RecordWriter *writer, Holder which) {
+    const HolderKind kind = holder_kind(which);
+    const uint32_t index = holder_index(which);
+    put_whole(writer->out,
+              (uint64_t)(kind == HOLDER_THING ? thing_at(&writer->world->things, index)->serial : index) << 3 | kind);
+}
+
+static Holder take_holder(Restorer *restorer) {
+    const World *world = restorer->world;
+    const uint64_t packed = take_whole(&restorer->in, (uint64_t)UINT32_MAX << 3 | 7);
+    const HolderKind kind = holder_kind((Holder)packed);
+    const uint32_t index = (uint32_t)(packed >> 3);
+    if (kind == HOLDER_THING) return holder(kind, restorer_find_thing(restorer, index).index);
+    const uint32_t count = kind == HOLDER_ROOM ? world->rooms.count : kind == HOLDER_PIPE ? world->pipes.count : 1;
+    reader_require(&restorer->in, kind < HOLDER_THING && index < count, "a flow has an unknown end");
+    return holder(kind, index);
+}
+
+// A Seat and its cell, or one of these.
+enum { VIA_NONE = SEAT_COUNT, VIA_THING };
+
+static void put_via(const RecordWriter *writer, Via via) {
+    put_whole(writer->out, via.serial ? VIA_THING : via.index == NO_ID ? VIA_NONE : seat_of(via.index));
+    if (via.serial)
+        put_whole(writer->out, via.serial);
+    else if (via.index != NO_ID)
+        put_coord(writer->out, place_coord(&writer->world->grid, seat_place(via.index)));
+}
+
+static Via take_via(Restorer *restorer) {
+    const uint64_t kind = take_whole(&restorer->in, VIA_THING);
+    if (kind == VIA_NONE) return VIA_NOTHING;
+    if (kind != VIA_THING) return (Via){seat_id(take_place(restorer), (Seat)kind), 0};
+    const ThingRef thing = restorer_find_thing(restorer, (uint32_t)take_whole(&restorer->in, UINT32_MAX));
+    return thing.serial ? (Via){thing.index, thing.serial} : VIA_NOTHING;
+}
+
+static bool put_some_flows(const RecordWriter *writer, const FlowList *flows, uint32_t index) {
+    const uint32_t first = index * FLOWS_IN_A_RECORD, left = flows->count - first;
+    const uint32_t count = left < FLOWS_IN_A_RECORD ? left : FLOWS_IN_A_RECORD;
+    put_whole(writer->out, count);
+    for (const Flow *flow = flows->items + first; flow < flows->items + first + count; flow++) {
+        put_holder(writer, flow->from);
+        put_holder(writer, flow->to);
+        put_via(writer, flow->via);
+        put_double(writer->out, flow->moles);
+    }
+    return true;
+}
+
+static void take_some_flows(Restorer *restorer, FlowList *flows) {
+    for (uint64_t left = take_whole(&restorer->in, FLOWS_IN_A_RECORD); left && !restorer->in.problem; left--) {
+        Flow flow;
+        flow.from = take_holder(restorer);
+        flow.to = take_holder(restorer);
+        flow.via = take_via(restorer);
+        flow.moles = take_amount(&restorer->in);
+        list_push(flows, flow);
+    }
+}
+
+bool put_flows(RecordWriter *writer, uint32_t index) {
+    return put_some_flows(writer, &writer->world->books.flows, index);
+}
+void take_flows(Restorer *restorer) { take_some_flows(restorer, &restorer->world->books.flows); }
+
+bool put_last_tick_flows(RecordWriter *writer, uint32_t index) {
+    return put_some_flows(writer, &writer->world->books.last_tick_flows, index);
+}
+
+void take_last_tick_flows(Restorer *restorer) { take_some_flows(restorer, &restorer->world->books.last_tick_flows); }

@@ -1,0 +1,25 @@
+// Saving a world's exact state as parts of whole records, and making a world from them again.
+#pragma once
+
+#include "common/state/bytes.h"
+#include "common/world/world.h"
+
+// All zeros is the start.
+typedef struct {
+    uint32_t kind, index;
+    uint64_t hash; // once the save is complete, what world_hash gives
+} SaveCursor;
+
+// Appends records until `part` holds `enough` bytes. Returns true when it has appended the last one.
+// The world must not change from the first call to the last.
+bool world_save_part(const World *world, SaveCursor *cursor, Bytes *part, size_t enough);
+
+typedef struct Restorer Restorer;
+
+Restorer *restorer_create(void);
+
+// Takes the parts in order. They need not be trusted.
+bool restorer_read(Restorer *restorer, const uint8_t *part, size_t length, Error *error);
+
+// Frees the restorer. Returns NULL if a part was refused or is missing, or if they do not make a sound world.
+World *restorer_finish(Restorer *restorer, Error *error);

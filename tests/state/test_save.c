@@ -1,0 +1,160 @@
+#include "common/state/hash.h"
+#include "common/state/save.h"
+#include "common/world/build.h"
+#include "common/world/target.h"
+#include "common/world/why.h"
+#include "tests/support/station.h"
+#include "tests/support/suite.h"
+
+static Bytes saved(const World *world) {
+    Bytes bytes = {0};
+    ck_assert(world_save_part(world, &(SaveCursor){0}, &bytes, SIZE_MAX));
+    return bytes;
+}
+
+static World *restored(const uint8_t *bytes, size_t length, Error *error) {
+    Restorer *restorer = restorer_create();
+    restorer_read(restorer, bytes, length, error);
+    return restorer_finish(restorer, error);
+}
+
+static World *reloaded(const World *world, size_t part_bytes) {
+    Restorer *restorer = restorer_create();
+    SaveCursor cursor = {0};
+    Error error = {0};
+    for (bool done = false; !done;) {
+        Bytes part = {0};
+        done = world_save_part(world, &cursor, &part, part_bytes);
+        if (!restorer_read(restorer, part.items, part.count, &error)) ck_abort_msg("%s", error.message);
+        list_free(&part);
+    }
+    World *copy = restorer_finish(restorer, &error);
+    ck_assert_msg(copy && world_validate(copy, &error), "%s", error.message);
+    ck_assert_uint_eq(cursor.hash, world_hash_afresh(world));
+    return copy;
+}
+
+// Leaves what a save must keep, so that a member which the table of members lacks is noticed.
+static void blank_the_rest(Thing *thing) {
+    thing->index = thing->place = thing->atmosphere = thing->seat = thing->crew_module.index = thing->partner.index = 0;
+    thing->name = thing->label = thing->prefab = thing->extra = NULL;
+}
+
+static void assert_same_things(const World *world, const World *copy) {
+    ck_assert_uint_eq(world->things.count, copy->things.count);
+    ck_assert_uint_eq(world->pool.members.count, copy->pool.members.count);
+    for (uint32_t slot = 0; slot < world->pool.members.count; slot++) {
+        Thing first = *thing_at(&world->things, pool_item_index(world->pool.members.items[slot]));
+        Thing second = *thing_at(&copy->things, pool_item_index(copy->pool.members.items[slot]));
+        blank_the_rest(&first);
+        blank_the_rest(&second);
+        for (size_t i = 0; i < offsetof(Thing, name); i++)
+            if (((uint8_t *)&first)[i] != ((uint8_t *)&second)[i])
+                ck_abort_msg("a restored %s differs at byte %zu", thing_type(&first)->name, i);
+    }
+}
+
+static void assert_same_why(World *world, World *copy) {
+    Arena arena = {0};
+    Why first, second;
+    ck_assert(world_why(world, "room0", &arena, &first, NULL) && world_why(copy, "room0", &arena, &second, NULL));
+    ck_assert_double_eq_tol(first.change, second.change,
+                            1e-12 + (first.route_count ? 1e-9 * fabs(first.routes[0].moles) : 0));
+    arena_free(&arena);
+}
+
+static void step(World *world, Random *random) {
+    if (random_below(random, 3))
+        game_tick(world);
+    else
+        random_command(world, random);
+}
+
+START_TEST(a_restored_world_goes_on_bit_for_bit) {
+    for (uint64_t seed = 1; seed <= 60; seed++) {
+        World *unbroken = random_station(seed), *broken = reloaded(unbroken, SIZE_MAX);
+        Random first = {seed}, second = {seed}, saves = {~seed};
+        for (int moment = 0; moment < 120; moment++) {
+            step(unbroken, &first);
+            step(broken, &second);
+            if (!random_below(&saves, 8)) {
+                World *next = reloaded(broken, 1 + random_below(&saves, 4000));
+                world_destroy(broken);
+                broken = next;
+                assert_same_things(unbroken, broken);
+                assert_same_why(unbroken, broken);
+            }
+            if (world_hash_afresh(unbroken) != world_hash(broken)) ck_abort_msg("seed %lu parts at %d", seed, moment);
+        }
+        ck_assert_double_le(world_ledger_error(broken), LEDGER_TOLERANCE);
+        world_destroy(unbroken);
+        world_destroy(broken);
+    }
+}
+END_TEST
+
+START_TEST(the_cached_hash_is_that_of_everything_however_seldom_it_is_asked) {
+    for (uint64_t seed = 100; seed < 160; seed++) {
+        World *world = random_station(seed);
+        Random random = {seed}, looks = {~seed};
+        for (int moment = 0; moment < 150; moment++) {
+            step(world, &random);
+            if (!random_below(&looks, 1 + (uint32_t)seed % 7) && world_hash(world) != world_hash_afresh(world))
+                ck_abort_msg("seed %lu is stale at %d", seed, moment);
+        }
+        world_destroy(world);
+    }
+}
+END_TEST
+
+static World *two_rooms(const char *name, bool with_empty_block) {
+    World *world = world_create(ROLE_AUTHORITY, &(WorldSpec){.name = name});
+    if (with_empty_block) grid_make(&world->grid, (Coord){100, 0, 0});
+    ck_assert(world_add_room(world, &(RoomSpec){"a", .to = {5, 1, 5}, .walls = true, .gas = gas_spec_air()}, NULL));
+    ck_assert(world_add_room(world, &(RoomSpec){"b", .from = {6, 0, 0}, .to = {7, 0, 0}, .walls = true}, NULL));
+    ck_assert(world_finish_loading(world, NULL));
+    return world;
+}
+
+START_TEST(the_hash_ignores_names_and_layout_but_not_one_bit_of_gas) {
+    World *world = two_rooms("one", false), *other = two_rooms("other", true);
+    ck_assert_uint_eq(world_hash(world), world_hash(other));
+    const AtmosphereId cell = sampled_atmosphere(other, (Coord){3, 1, 3});
+    double *energy_j = &other->atmospheres.common[cell].lane[LANE_ENERGY];
+    *energy_j = nextafter(*energy_j, 0);
+    cell_changed(other, cell);
+    ck_assert_uint_ne(world_hash(world), world_hash(other));
+    world_destroy(world);
+    world_destroy(other);
+}
+END_TEST
+
+START_TEST(a_world_at_rest_is_not_read_again) {
+    World *world = two_rooms("still", false);
+    for (int tick = 0; tick < 4; tick++) game_tick(world);
+    world_hash(world);
+    game_tick(world);
+    for (ChangeKind kind = 0; kind < CHANGE_KIND_COUNT; kind++)
+        ck_assert_uint_eq(world->changes.logs[kind].ids[READER_HASH].count, 0);
+    world_destroy(world);
+}
+END_TEST
+
+START_TEST(a_save_that_is_cut_short_is_refused) {
+    World *world = random_station(3);
+    game_tick(world);
+    Bytes bytes = saved(world);
+    for (uint32_t length = 0; length < bytes.count; length += 1 + length / 64) {
+        Error error = {0};
+        ck_assert_ptr_null(restored(bytes.items, length, &error));
+        ck_assert_int_eq(error.code, ERROR_STORAGE);
+    }
+    list_free(&bytes);
+    world_destroy(world);
+}
+END_TEST
+
+TEST_SUITE("save", a_restored_world_goes_on_bit_for_bit,
+           the_cached_hash_is_that_of_everything_however_seldom_it_is_asked,
+           the_hash_ignores_names_and_layout_but_not_one_bit_of_gas, a_world_at_rest_is_not_read_again,
+           a_save_that_is_cut_short_is_refused)
