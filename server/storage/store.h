@@ -6,13 +6,11 @@
 // applied. Pause and rate are settings of the process rather than state of the world, and are not stored.
 #pragma once
 
-#include "common/base/value.h"
-#include "common/world/world.h"
+#include "common/commands/schedule.h"
 
 #include <uv.h>
 
 typedef struct Store Store;
-struct Schedule;
 
 typedef enum {
     STORE_CONTINUE, // recover the stored world if there is one; refuse if `digest` is not the one it was made from
@@ -35,13 +33,13 @@ typedef struct {
     // What the world file describes, at tick 0 with no event applied yet. The store takes `world` and the contents
     // of `schedule`, even when it fails. They may be NULL with STORE_RESUME if store_exists.
     World *world;
-    struct Schedule *schedule;
+    Schedule *schedule;
     uint64_t digest;
 
     uint64_t history_bytes; // kept beside the two newest checkpoints; 0 for the default
 
     void *context;
-    StoreLog *log; // recovery, damage, a disk that fills or clears, and scheduled events that are refused
+    StoreLog *log; // recovery, damage, and a disk that fills or clears
     // Called when store_may_tick has turned true again, and before the next batch is stamped: run an overdue tick
     // here, so that a stream of commands cannot starve the ticks.
     void (*ticks_released)(void *context);

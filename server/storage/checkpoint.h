@@ -1,0 +1,26 @@
+// What a checkpoint's parts hold: the world's records, then the events that are still to come.
+#pragma once
+
+#include "common/state/save.h"
+#include "server/storage/database.h"
+#include "server/storage/simulation.h"
+
+// All zeros is the start.
+typedef struct {
+    SaveCursor world;
+    bool world_is_done, is_done;
+    uint32_t event;
+} CheckpointCursor;
+
+// The next part, for the caller to free. It is counted in `checkpoint`, which the last one completes with its tick,
+// hash, rules and time. The simulation must not change until the cursor is done.
+Bytes checkpoint_next_part(const Simulation *simulation, CheckpointCursor *cursor, Checkpoint *checkpoint);
+
+// Writes and seals a whole checkpoint, blocking. The caller has set its id and its place in the journal.
+bool checkpoint_write(Database *database, const Simulation *simulation, Checkpoint *checkpoint, Error *error);
+
+// Reads one part, which need not be trusted, into `restorer` or into the simulation's schedule.
+bool checkpoint_take_part(Restorer *restorer, Simulation *simulation, const uint8_t *part, size_t length, Error *error);
+
+// Checks every checksum. Given an empty `simulation`, also fills it; a failure leaves it empty.
+bool checkpoint_load(Database *database, const Checkpoint *checkpoint, Simulation *simulation, Error *error);

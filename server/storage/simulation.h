@@ -1,0 +1,23 @@
+// A world with its events, and the only two ways in which it changes. The live server and replays share them.
+#pragma once
+
+#include "common/commands/schedule.h"
+#include "common/state/bytes.h"
+
+typedef struct {
+    World *world;
+    Schedule schedule;
+    Arena arguments; // of the command in hand
+} Simulation;
+
+void simulation_free(Simulation *simulation);
+
+// One tick, then the events of the tick that it reaches. One that is refused becomes a notice.
+void simulation_tick(Simulation *simulation);
+
+// A stored command is its name and its arguments in msgpack, each after its length.
+void put_command(Bytes *out, const char *name, const Value *arguments);
+bool take_command(ByteReader *in, Arena *arena, const Command **command, Value *arguments, Error *error);
+
+// Applies the next command of a batch.
+bool simulation_apply(Simulation *simulation, ByteReader *batch, Error *error);
