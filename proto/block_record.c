@@ -1,0 +1,171 @@
+#include "proto/block_record.h"
+
+#include "proto/frame_hash.h"
+
+enum { FIRST_GEOMETRY_ROW = CHANNEL_COUNT, PRESENCE_ROW = FIRST_GEOMETRY_ROW + COLUMN_COUNT, ROW_COUNT };
+
+static const int32_t zeros[BLOCK_CELLS];
+
+// Never written once the program runs.
+static uint32_t weights[ROW_COUNT][BLOCK_CELLS];
+
+__attribute__((constructor)) static void work_out_weights(void) {
+    for (uint32_t row = 0; row < ROW_COUNT; row++)
+        for (uint32_t slot = 0; slot < BLOCK_CELLS; slot++)
+            weights[row][slot] = hash_mix(BLOCK_CELLS * row + slot + 1) | 1;
+}
+
+static unsigned count_of(uint64_t mask) { return (unsigned)__builtin_popcountll(mask); }
+
+static void gather(int32_t *packed, const int32_t row[BLOCK_CELLS], uint64_t slots) {
+    if (slots == UINT64_MAX)
+        memcpy(packed, row, sizeof zeros);
+    else
+        FOR_EACH_BIT (slot, slots) *packed++ = row[slot];
+}
+
+// The other slots get 0.
+static void scatter(int32_t row[BLOCK_CELLS], const int32_t *packed, uint64_t slots) {
+    memcpy(row, slots == UINT64_MAX ? packed : zeros, sizeof zeros);
+    if (slots != UINT64_MAX)
+        FOR_EACH_BIT (slot, slots) row[slot] = *packed++;
+}
+
+void held_cells_store(HeldCells *held, const CellRows *rows) {
+    const unsigned cells = count_of(rows->present), wanted = cells * count_of(rows->channels);
+    if (wanted > held->capacity || wanted < held->capacity / 2) {
+        free(held->codes);
+        held->codes = wanted ? reallocate(NULL, wanted, sizeof *held->codes) : NULL;
+        held->capacity = wanted;
+    }
+    held->present = rows->present;
+    held->channels = wanted ? rows->channels : 0;
+    size_t at = 0;
+    FOR_EACH_BIT (channel, held->channels) {
+        gather(held->codes + at, rows->codes[channel], rows->present);
+        at += cells;
+    }
+}
+
+void held_cells_load(const HeldCells *held, CellRows *rows) {
+    const unsigned cells = count_of(held->present);
+    rows->present = held->present;
+    rows->channels = held->channels;
+    size_t at = 0;
+    FOR_EACH_BIT (channel, held->channels) {
+        scatter(rows->codes[channel], held->codes + at, held->present);
+        at += cells;
+    }
+}
+
+bool held_cell(const HeldCells *held, unsigned slot, PublishedCell *cell) {
+    if (!(held->present >> slot & 1)) return false;
+    int32_t codes[CHANNEL_COUNT] = {0};
+    size_t at = count_of(held->present & ((1ULL << slot) - 1));
+    FOR_EACH_BIT (channel, held->channels) {
+        codes[channel] = held->codes[at];
+        at += count_of(held->present);
+    }
+    published_cell(codes, cell);
+    return true;
+}
+
+static uint32_t row_sum(uint64_t row, const int32_t numbers[BLOCK_CELLS]) {
+    uint32_t sum = 0;
+    for (int slot = 0; slot < BLOCK_CELLS; slot++) sum += (uint32_t)numbers[slot] * weights[row][slot];
+    return sum;
+}
+
+uint32_t cell_rows_sum(const CellRows *rows) {
+    uint32_t sum = 0;
+    FOR_EACH_BIT (slot, rows->present) sum += weights[PRESENCE_ROW][slot];
+    FOR_EACH_BIT (channel, rows->channels) sum += row_sum(channel, rows->codes[channel]);
+    return sum;
+}
+
+uint32_t geometry_rows_sum(const GeometryRows *rows) {
+    uint32_t sum = 0;
+    for (unsigned column = 0; column < COLUMN_COUNT; column++)
+        sum += row_sum(FIRST_GEOMETRY_ROW + column, rows->columns[column]);
+    return sum;
+}
+
+uint8_t *write_geometry(uint8_t *out, const GeometryRows *rows) {
+    for (int column = 0; column < COLUMN_COUNT; column++) out = write_run(out, rows->columns[column], BLOCK_CELLS);
+    return out;
+}
+
+void read_geometry(Cursor *cursor, GeometryRows *rows) {
+    for (int column = 0; column < COLUMN_COUNT; column++) read_run(cursor, rows->columns[column], BLOCK_CELLS);
+}
+
+static const int32_t *row_of(const CellRows *rows, uint64_t channel) {
+    return rows && rows->channels >> channel & 1 ? rows->codes[channel] : zeros;
+}
+
+static void subtract(int32_t *restrict difference, const int32_t *restrict after, const int32_t *restrict before) {
+    for (int slot = 0; slot < BLOCK_CELLS; slot++) difference[slot] = after[slot] - before[slot];
+}
+
+// Writes after - before at `slots`, for the channels in which that is not all zeros; nothing if there are none.
+static uint8_t *write_differences(uint8_t *out, const CellRows *before, const CellRows *after, uint64_t slots) {
+    if (!slots) return out;
+    const unsigned count = count_of(slots);
+    int32_t packed[CHANNEL_COUNT][BLOCK_CELLS], difference[BLOCK_CELLS];
+    uint32_t channels = 0;
+    FOR_EACH_BIT (channel, after->channels | (before ? before->channels : 0)) {
+        subtract(difference, row_of(after, channel), row_of(before, channel));
+        gather(packed[channel], difference, slots);
+        if (memcmp(packed[channel], zeros, count * sizeof *zeros) != 0) channels |= 1U << channel;
+    }
+    if (channels) out = write_uvar(out, channels);
+    FOR_EACH_BIT (channel, channels) out = write_run(out, packed[channel], count);
+    return out;
+}
+
+// New cells have runs of their own, because their values are far larger than the changes of the others.
+uint8_t *write_cells(uint8_t *out, const CellRows *before, const CellRows *after, uint8_t *flags) {
+    const uint64_t was_present = before ? before->present : 0;
+    if (!before) *flags |= RECORD_FORGET;
+    if (after->present != was_present) {
+        *flags |= RECORD_PRESENT;
+        out = write_bitmap(out, after->present, BLOCK_CELLS);
+    }
+    uint8_t *kept_end = write_differences(out, before, after, after->present & was_present);
+    uint8_t *new_end = write_differences(kept_end, NULL, after, after->present & ~was_present);
+    if (kept_end != out) *flags |= RECORD_KEPT;
+    if (new_end != kept_end) *flags |= RECORD_NEW;
+    return new_end;
+}
+
+static uint32_t add_row(int32_t *restrict row, const int32_t *restrict added) {
+    uint32_t bits = 0;
+    for (int slot = 0; slot < BLOCK_CELLS; slot++) {
+        row[slot] = (int32_t)((uint32_t)row[slot] + (uint32_t)added[slot]);
+        bits |= (uint32_t)row[slot];
+    }
+    return bits;
+}
+
+static void read_differences(Cursor *cursor, CellRows *rows, uint64_t slots) {
+    int32_t packed[BLOCK_CELLS], difference[BLOCK_CELLS];
+    FOR_EACH_BIT (channel, read_uvar(cursor)) {
+        if (!(rows->channels >> channel & 1)) memset(rows->codes[channel], 0, sizeof zeros);
+        read_run(cursor, packed, count_of(slots));
+        scatter(difference, packed, slots);
+        const uint32_t bits = add_row(rows->codes[channel], difference);
+        if (bits > MAX_CODE) cursor->failed = true;
+        rows->channels = (rows->channels & ~(1U << channel)) | (uint32_t)(bits != 0) << channel;
+    }
+}
+
+void read_cells(Cursor *cursor, uint8_t flags, CellRows *rows) {
+    if (flags & RECORD_FORGET) rows->present = rows->channels = 0;
+    const uint64_t was_present = rows->present;
+    if (flags & RECORD_PRESENT) rows->present = read_bitmap(cursor, BLOCK_CELLS);
+    FOR_EACH_BIT (slot, was_present & ~rows->present) {
+        FOR_EACH_BIT (channel, rows->channels) rows->codes[channel][slot] = 0;
+    }
+    if (flags & RECORD_KEPT) read_differences(cursor, rows, rows->present & was_present);
+    if (flags & RECORD_NEW) read_differences(cursor, rows, rows->present & ~was_present);
+}

@@ -1,0 +1,48 @@
+// One record of a frame's `blocks`, in both directions, and the compact copy of a block's cells that both sides keep.
+#pragma once
+
+#include "proto/quantise.h"
+#include "proto/runs.h"
+
+// Gas may spread past the coordinates that users can name. This is as far as block_key tells blocks apart.
+enum { MAX_PUBLISHED_COORDINATE = (1 << 22) - 1 };
+
+enum {
+    RECORD_GEOMETRY = 1,
+    RECORD_FORGET = 2,
+    RECORD_PRESENT = 4,
+    RECORD_KEPT = 8,
+    RECORD_NEW = 16,
+    RECORD_FLAGS = 31
+};
+
+enum {
+    RECORD_HEAD_MAX_BYTES = 3 * VARINT_MAX_BYTES + 1,
+    GEOMETRY_MAX_BYTES = COLUMN_COUNT * RUN_MAX_BYTES,
+    CELLS_MAX_BYTES = 8 + 2 * (VARINT_MAX_BYTES + CHANNEL_COUNT * RUN_MAX_BYTES),
+};
+
+// Only the rows that are in use, and in them only the cells that are present. All zeros is empty.
+typedef struct {
+    uint64_t present;
+    uint32_t channels, capacity;
+    int32_t *codes;
+} HeldCells;
+
+void held_cells_store(HeldCells *held, const CellRows *rows);
+void held_cells_load(const HeldCells *held, CellRows *rows);
+bool held_cell(const HeldCells *held, unsigned slot, PublishedCell *cell); // false if it is not present
+
+// Each gives its rows' part of the block's sum.
+uint32_t cell_rows_sum(const CellRows *rows);
+uint32_t geometry_rows_sum(const GeometryRows *rows);
+
+uint8_t *write_geometry(uint8_t *out, const GeometryRows *rows);
+void read_geometry(Cursor *cursor, GeometryRows *rows);
+
+// Writes what turns `before` into `after`, and adds to `flags`: nothing, if they are equal.
+// With NULL for `before` it writes what replaces any cells.
+uint8_t *write_cells(uint8_t *out, const CellRows *before, const CellRows *after, uint8_t *flags);
+
+// Brings `rows` up to date. A code out of range fails the cursor.
+void read_cells(Cursor *cursor, uint8_t flags, CellRows *rows);

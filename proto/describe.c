@@ -1,0 +1,118 @@
+#include "proto/describe.h"
+
+#include "proto/packing.h"
+
+static void stretch(int32_t *from, int32_t *to, int32_t along) {
+    if (along < *from) *from = along;
+    if (along > *to) *to = along;
+}
+
+static void take_in(Bounds *bounds, Coord from, Coord to) {
+    if (!bounds->count++) bounds->from = bounds->to = from;
+    const Coord corners[] = {from, to};
+    for (size_t i = 0; i < COUNT_OF(corners); i++) {
+        stretch(&bounds->from.x, &bounds->to.x, corners[i].x);
+        stretch(&bounds->from.y, &bounds->to.y, corners[i].y);
+        stretch(&bounds->from.z, &bounds->to.z, corners[i].z);
+    }
+}
+
+bool bounds_follow_grid(Bounds *bounds, const Grid *grid) {
+    const Bounds before = *bounds;
+    while (bounds->count < grid->blocks.count) {
+        const Block *block = grid->blocks.items[bounds->count];
+        take_in(bounds, block->origin, block_coord(block, BLOCK_CELLS - 1));
+    }
+    return !coord_equal(before.from, bounds->from) || !coord_equal(before.to, bounds->to);
+}
+
+static void add_text(Pairs *pairs, const char *key, const char *text) {
+    if (!text) return;
+    msgpack_packer packer = pairs_add(pairs, key);
+    pack_text(&packer, text);
+}
+
+static void add_number(Pairs *pairs, const char *key, double number) {
+    msgpack_packer packer = pairs_add(pairs, key);
+    pack_double(&packer, number);
+}
+
+static void add_coord(Pairs *pairs, const char *key, Coord at) {
+    msgpack_packer packer = pairs_add(pairs, key);
+    msgpack_pack_array(&packer, 3);
+    msgpack_pack_int32(&packer, at.x);
+    msgpack_pack_int32(&packer, at.y);
+    msgpack_pack_int32(&packer, at.z);
+}
+
+static void add_map(Pairs *pairs, const char *key, Pairs *members) {
+    msgpack_packer packer = pairs_add(pairs, key);
+    pack_pairs(&packer, members);
+    list_free(&members->bytes);
+}
+
+static void add_corners(Pairs *pairs, const Bounds *bounds) {
+    if (!bounds->count) return;
+    add_coord(pairs, "from", bounds->from);
+    add_coord(pairs, "to", bounds->to);
+}
+
+static void describe_world(const World *world, const Bounds *bounds, Pairs *pairs) {
+    add_text(pairs, "name", world->name);
+    add_corners(pairs, bounds);
+
+    Sample sample;
+    atmosphere_sample(&world->atmospheres, world->planet_atmosphere, &sample);
+    Pairs planet = {0}, moles = {0};
+    add_number(&planet, "pressure", sample.pressure_kpa);
+    add_number(&planet, "temperature", sample.temperature_k);
+    for (int species = 0; species < SPECIES_COUNT; species++)
+        if (sample.gas.moles[species] > 0) add_number(&moles, species_table[species].name, sample.gas.moles[species]);
+    add_map(&planet, "moles", &moles);
+    add_map(pairs, "planet", &planet);
+
+    msgpack_packer packer = pairs_add(pairs, "species");
+    msgpack_pack_array(&packer, SPECIES_COUNT);
+    for (int species = 0; species < SPECIES_COUNT; species++) pack_text(&packer, species_table[species].name);
+    packer = pairs_add(pairs, "types");
+    msgpack_pack_array(&packer, THING_KIND_COUNT);
+    for (int kind = 0; kind < THING_KIND_COUNT; kind++) pack_text(&packer, kind ? thing_types[kind]->name : "none");
+}
+
+static void describe_room(const World *world, uint32_t index, Pairs *pairs) {
+    const Room *room = &world->rooms.items[index];
+    Bounds bounds = {0};
+    for (uint32_t i = 0; i < room->count; i++) {
+        const Coord at = place_coord(&world->grid, room->places[i]);
+        take_in(&bounds, at, at);
+    }
+    add_number(pairs, "id", index);
+    add_corners(pairs, &bounds);
+    add_number(pairs, "cells", room->count);
+}
+
+static void describe_thing(const World *world, const Thing *thing, Pairs *pairs) {
+    static const char *const port_keys[PORT_COUNT] = {"pipe", "input", "input2", "output", "waste"};
+    add_text(pairs, "type", thing_type(thing)->name);
+    add_coord(pairs, "at", thing_coord(world, thing));
+    if (thing_type(thing)->stands == STANDS_ON_FACE) add_text(pairs, "face", face_names[thing->face]);
+    add_text(pairs, "label", thing->label);
+    if (thing->cable != NO_ID) add_text(pairs, "cable", world->cables.items[thing->cable].name);
+    if (thing->rocket != NO_ID) add_text(pairs, "rocket", world->rockets.items[thing->rocket].name);
+    for (int port = 0; port < PORT_COUNT; port++)
+        if (thing->pipes[port] != NO_ID) add_text(pairs, port_keys[port], world->pipes.items[thing->pipes[port]].name);
+}
+
+void describe_target(const World *world, Target target, const Bounds *bounds, Text *out) {
+    static const char *const kinds[] = {[TARGET_ROOM] = "room",     [TARGET_PIPE] = "pipe",   [TARGET_CABLE] = "cable",
+                                        [TARGET_ROCKET] = "rocket", [TARGET_THING] = "thing", [TARGET_WORLD] = "world"};
+    Pairs pairs = {0};
+    list_reserve(&pairs.bytes, 256);
+    add_text(&pairs, "kind", kinds[target.kind]);
+    if (target.kind == TARGET_WORLD) describe_world(world, bounds, &pairs);
+    if (target.kind == TARGET_ROOM) describe_room(world, target.index, &pairs);
+    if (target.kind == TARGET_THING) describe_thing(world, thing_at(&world->things, target.index), &pairs);
+    msgpack_packer packer = packer_into(out);
+    pack_pairs(&packer, &pairs);
+    list_free(&pairs.bytes);
+}

@@ -1,0 +1,87 @@
+#include "proto/frame_writer.h"
+
+#include "proto/rpc.h"
+
+#include <string.h>
+
+static void pack_whole(msgpack_packer *packer, const char *key, uint64_t number) {
+    pack_text(packer, key);
+    msgpack_pack_uint64(packer, number);
+}
+
+static void pack_notices(msgpack_packer *packer, const Notice *notices, uint32_t count) {
+    pack_text(packer, "notices");
+    msgpack_pack_array(packer, count);
+    for (uint32_t i = 0; i < count; i++) {
+        msgpack_pack_map(packer, 3);
+        pack_text(packer, "code");
+        pack_text(packer, notices[i].code);
+        pack_text(packer, "text");
+        // It can quote a script, and stock clients refuse a whole message for one byte that is not UTF-8.
+        Text text = {0};
+        text_append(&text, "", 0);
+        text_append_printable(&text, notices[i].text);
+        pack_text(packer, text.items);
+        list_free(&text);
+        pack_whole(packer, "tick", notices[i].tick);
+    }
+}
+
+static void pack_frame(msgpack_packer *packer, const FrameContents *contents) {
+    static const PackedEntries no_entries;
+    const PackedEntries *entries = contents->entries ? contents->entries : &no_entries;
+    const bool has_index = contents->has_index && entries->index.count;
+    const bool has_blocks = contents->blocks && contents->blocks->count;
+    rpc_pack_notification(packer, contents->base ? "delta" : "snapshot", 1);
+    msgpack_pack_map(packer, 3U + (contents->base > 0) + (contents->more ? 1 : 2) + 2 * contents->has_pace + has_index +
+                                 has_blocks + (contents->notice_count > 0));
+    pack_whole(packer, "seq", contents->seq);
+    if (contents->base) pack_whole(packer, "base", contents->base);
+    pack_whole(packer, "tick", contents->tick);
+    if (contents->more) {
+        pack_text(packer, "more");
+        pack_bool(packer, true);
+    } else {
+        pack_whole(packer, "time", contents->moment->time_us);
+        pack_whole(packer, "hash", contents->hash);
+    }
+    if (contents->has_pace) {
+        pack_text(packer, "paused");
+        pack_bool(packer, contents->moment->paused);
+        pack_text(packer, "rate");
+        pack_double(packer, contents->moment->rate_hz);
+    }
+    pack_text(packer, "state");
+    pack_pairs(packer, &entries->state);
+    if (has_index) {
+        pack_text(packer, "index");
+        pack_pairs(packer, &entries->index);
+    }
+    if (has_blocks) {
+        pack_text(packer, "blocks");
+        pack_bin(packer, contents->blocks);
+    }
+    if (contents->notice_count) pack_notices(packer, contents->notices, contents->notice_count);
+}
+
+static int count_bytes(void *size, const char *bytes, size_t more) {
+    (void)bytes;
+    *(size_t *)size += more;
+    return 0;
+}
+
+static int copy_bytes(void *destination, const char *bytes, size_t size) {
+    uint8_t **at = destination;
+    if (size) *at = mempcpy(*at, bytes, size);
+    return 0;
+}
+
+// Measured first, so that the large pieces are copied only once.
+Frame *frame_write(const FrameContents *contents) {
+    size_t size = 0;
+    pack_frame(&(msgpack_packer){&size, count_bytes}, contents);
+    Frame *frame = frame_create(size);
+    uint8_t *at = frame_bytes(frame);
+    pack_frame(&(msgpack_packer){&at, copy_bytes}, contents);
+    return frame;
+}

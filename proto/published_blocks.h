@@ -1,0 +1,42 @@
+// The server's one copy of the published cells and geometry. A block is quantised and encoded when a region that
+// holds it is next published, once for everyone. It keeps its last change and, when asked, its whole contents:
+// a subscriber that missed more than one change gets the whole.
+#pragma once
+
+#include "proto/block_record.h"
+#include "proto/recency.h"
+
+typedef struct {
+    Coord from, to; // in blocks, inclusive
+    uint32_t hash;  // kept up to date only in a wide region
+} Region;
+
+// All zeros is empty.
+typedef struct {
+    LIST(struct PublishedBlock) blocks; // by the grid's index
+    Recency recency;
+    LIST(Region *) wide_regions;
+    uint32_t region_count;
+    uint64_t seq;
+} PublishedBlocks;
+
+// `region` must not move while it is watched. When the last one goes, so does the copy.
+void blocks_watch(PublishedBlocks *published, const World *world, Region *region);
+void blocks_unwatch(PublishedBlocks *published, Region *region);
+
+// Once for each `seq` at most, while any region is watched, before any of the functions below.
+void blocks_take_changes(PublishedBlocks *published, World *world, IdList changed_gas, uint64_t seq);
+
+// Replaces `found` with the region's blocks that may have changed after `since`: all of them, for 0.
+void blocks_find(const PublishedBlocks *published, const World *world, const Region *region, uint64_t since,
+                 IdList *found);
+
+// Does ahead of time the work that a snapshot needs for this block.
+bool block_is_prepared(const PublishedBlocks *published, uint32_t index);
+void block_prepare(PublishedBlocks *published, const World *world, uint32_t index);
+
+// Appends the record that a holder of frame `since` lacks, if any.
+void block_append(PublishedBlocks *published, const World *world, uint32_t index, uint64_t since, Text *out);
+
+// Right once each block that was found has been appended.
+uint32_t region_hash(const PublishedBlocks *published, const World *world, const Region *region);

@@ -1,0 +1,144 @@
+#include "proto/runs.h"
+
+#include "common/base/memory.h"
+
+#include <endian.h>
+#include <string.h>
+
+enum { WIDTH_MASK = 31, RUN_IS_SPARSE = 32 };
+
+static void store_word(uint8_t *out, uint64_t word) {
+    word = htole64(word);
+    memcpy(out, &word, sizeof word);
+}
+
+static uint64_t load_word(const uint8_t *in) {
+    uint64_t word;
+    memcpy(&word, in, sizeof word);
+    return le64toh(word);
+}
+
+uint8_t *write_uvar(uint8_t *out, uint32_t number) {
+    for (; number >= 0x80; number >>= 7) *out++ = (uint8_t)(number | 0x80);
+    *out++ = (uint8_t)number;
+    return out;
+}
+
+uint8_t *write_svar(uint8_t *out, int32_t number) {
+    return write_uvar(out, (uint32_t)number << 1 ^ (number < 0 ? UINT32_MAX : 0));
+}
+
+uint8_t *write_bitmap(uint8_t *out, uint64_t bits, unsigned count) {
+    store_word(out, bits);
+    return out + (count + 7) / 8;
+}
+
+typedef struct {
+    int32_t least;
+    unsigned width;
+} Span;
+
+static Span span_of(const int32_t *numbers, unsigned count) {
+    int32_t least = count ? numbers[0] : 0, most = least;
+    for (unsigned i = 0; i < count; i++) {
+        least = numbers[i] < least ? numbers[i] : least;
+        most = numbers[i] > most ? numbers[i] : most;
+    }
+    return (Span){least, most == least ? 0 : 32 - (unsigned)__builtin_clz((uint32_t)most - (uint32_t)least)};
+}
+
+static uint8_t *write_packed(uint8_t *out, const int32_t *numbers, unsigned count, Span span) {
+    out = write_svar(out, span.least);
+    if (!span.width) return out;
+    uint64_t pending = 0;
+    unsigned pending_bits = 0;
+    for (unsigned i = 0; i < count; i++) {
+        pending |= (uint64_t)((uint32_t)numbers[i] - (uint32_t)span.least) << pending_bits;
+        pending_bits += span.width;
+        store_word(out, pending);
+        out += pending_bits / 8;
+        pending >>= pending_bits & ~7U;
+        pending_bits %= 8;
+    }
+    return out + (pending_bits > 0);
+}
+
+uint8_t *write_run(uint8_t *out, const int32_t *numbers, unsigned count) {
+    const Span dense = span_of(numbers, count);
+    unsigned others = 0;
+    for (unsigned i = 0; i < count; i++) others += numbers[i] != 0;
+    // A bitmap costs a bit for each number, so it cannot shorten a run of one bit each.
+    if (others < count && dense.width > 1) {
+        int32_t rest[RUN_MAX_NUMBERS];
+        uint64_t bitmap = 0;
+        others = 0;
+        for (unsigned i = 0; i < count; i++) {
+            rest[others] = numbers[i];
+            others += numbers[i] != 0;
+            bitmap |= (uint64_t)(numbers[i] != 0) << i;
+        }
+        const Span sparse = span_of(rest, others);
+        if (count + others * sparse.width < count * dense.width) {
+            *out = (uint8_t)(sparse.width | RUN_IS_SPARSE);
+            return write_packed(write_bitmap(out + 1, bitmap, count), rest, others, sparse);
+        }
+    }
+    *out = (uint8_t)dense.width;
+    return write_packed(out + 1, numbers, count, dense);
+}
+
+static void read_bytes(Cursor *cursor, uint8_t *bytes, size_t size) {
+    if (size > (size_t)(cursor->end - cursor->at)) {
+        cursor->failed = true;
+        memset(bytes, 0, size);
+        return;
+    }
+    memcpy(bytes, cursor->at, size);
+    cursor->at += size;
+}
+
+uint8_t read_byte(Cursor *cursor) {
+    if (cursor->at < cursor->end) return *cursor->at++;
+    cursor->failed = true;
+    return 0;
+}
+
+uint32_t read_uvar(Cursor *cursor) {
+    uint32_t number = 0;
+    for (unsigned shift = 0; shift < 32; shift += 7) {
+        const uint8_t byte = read_byte(cursor);
+        number |= (byte & 0x7FU) << shift;
+        if (byte < 0x80) return number;
+    }
+    cursor->failed = true;
+    return 0;
+}
+
+int32_t read_svar(Cursor *cursor) {
+    const uint32_t folded = read_uvar(cursor);
+    return (int32_t)(folded >> 1 ^ -(folded & 1));
+}
+
+static uint64_t lowest_bits(unsigned count) { return count < 64 ? (1ULL << count) - 1 : UINT64_MAX; }
+
+uint64_t read_bitmap(Cursor *cursor, unsigned count) {
+    uint8_t bytes[8] = {0};
+    read_bytes(cursor, bytes, (count + 7) / 8);
+    return load_word(bytes) & lowest_bits(count);
+}
+
+void read_run(Cursor *cursor, int32_t *numbers, unsigned count) {
+    const unsigned head = read_byte(cursor), width = head & WIDTH_MASK;
+    const uint64_t given = head & RUN_IS_SPARSE ? read_bitmap(cursor, count) : lowest_bits(count);
+    const uint32_t least = (uint32_t)read_svar(cursor), mask = (1U << width) - 1;
+    const size_t size = ((unsigned)__builtin_popcountll(given) * width + 7) / 8;
+    uint8_t packed[RUN_MAX_BYTES];
+    read_bytes(cursor, packed, size);
+    store_word(packed + size, 0);
+    if (head & RUN_IS_SPARSE) memset(numbers, 0, count * sizeof *numbers);
+    unsigned bit = 0;
+    FOR_EACH_BIT (i, given) {
+        numbers[i] = (int32_t)(least + ((uint32_t)(load_word(packed + bit / 8) >> bit % 8) & mask));
+        bit += width;
+    }
+}

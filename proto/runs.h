@@ -1,0 +1,26 @@
+// The small pieces of which a block's record is made: varints, bitmaps and bit-packed runs of numbers.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { RUN_MAX_NUMBERS = 64, VARINT_MAX_BYTES = 5, RUN_MAX_BYTES = 1 + 8 + VARINT_MAX_BYTES + RUN_MAX_NUMBERS * 4 + 8 };
+
+// Each writer returns the end of what it wrote, and may scribble on the eight bytes after that.
+uint8_t *write_uvar(uint8_t *out, uint32_t number);
+uint8_t *write_svar(uint8_t *out, int32_t number);
+uint8_t *write_bitmap(uint8_t *out, uint64_t bits, unsigned count);
+uint8_t *write_run(uint8_t *out, const int32_t *numbers, unsigned count); // each within 2^30 of 0
+
+// Reading past the end gives zeros and sets `failed`, so that a caller checks once.
+typedef struct {
+    const uint8_t *at, *end;
+    bool failed;
+} Cursor;
+
+uint8_t read_byte(Cursor *cursor);
+uint32_t read_uvar(Cursor *cursor);
+int32_t read_svar(Cursor *cursor);
+uint64_t read_bitmap(Cursor *cursor, unsigned count);
+void read_run(Cursor *cursor, int32_t *numbers, unsigned count);

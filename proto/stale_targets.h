@@ -1,0 +1,30 @@
+// Which rooms, networks, rockets and things must be read again. A sensor's readings change with no word from the
+// world, so each is filed under what it reads: then things at rest cost nothing.
+#pragma once
+
+#include "common/world/target.h"
+
+enum { PUBLISHED_KINDS = TARGET_THING + 1 };
+
+typedef struct {
+    ThingRef thing;
+    uint32_t next;
+} Watcher;
+
+// All zeros is empty.
+typedef struct {
+    IdList queues[PUBLISHED_KINDS];
+    LIST(bool) is_queued[PUBLISHED_KINDS];
+    IdMap first_watcher; // by what is watched
+    LIST(Watcher) watchers;
+    IdList unused_watchers;
+    bool watches_cells;
+} StaleTargets;
+
+void stale_add(StaleTargets *stale, TargetKind kind, uint32_t index);
+uint32_t stale_count(const StaleTargets *stale);
+bool stale_take(StaleTargets *stale, Target *target); // false when there is none
+
+void stale_watch_readings(StaleTargets *stale, const World *world, const Thing *thing); // once for each thing
+void stale_take_changes(StaleTargets *stale, World *world, IdList changed_gas);
+void stale_free(StaleTargets *stale);
