@@ -1,9 +1,95 @@
-# The built-in demo station.
+# The demo station, which `atmosd serve` hosts when it is given no world. Its events repeat, so it never settles.
+#
+#          +-------+------------+------------+
+#   vent ==|= hab  | greenhouse : cold-store :
+#          +---:---+-----:------+-----:------+
+#          |             corridor            |
+#          +--+----:-----+------:-------+----+
+#             |  garage  |    hangar    |
+#             +-- blast -+--- field ----+
+#
+# hab is sealed, yet it drains: its pipe has a second passive vent, outdoors. Ask `atmosctl why hab`.
+# The garage has a blast door and the hangar a force field, on one cable. When its power fails, only the door holds.
 name: demo
+planet: moon
+
 rooms:
-  - {name: hab, from: [0, 0, 0], to: [4, 0, 3], gas: air}
+  - {name: hab, from: [0, 0, 0], to: [3, 0, 3], gas: air}
+  - {name: corridor, from: [0, 0, 4], to: [13, 0, 5], gas: air}
+  - {name: garage, from: [2, 0, 6], to: [6, 0, 9], gas: air}
+  - {name: hangar, from: [7, 0, 6], to: [11, 0, 9], gas: air}
+  - name: greenhouse
+    from: [4, 0, 0]
+    to: [9, 0, 3]
+    gas: &warm {pressure: 80, temperature: 35 C, mix: {carbon_dioxide: 60, oxygen: 30, nitrogen: 10}}
+  - name: cold-store
+    from: [10, 0, 0]
+    to: [13, 0, 3]
+    gas: &cold {pressure: 40, temperature: -40 C, mix: {nitrogen: 1}}
+
 pipes:
-  - {name: line, volume: 70}
+  - {name: line, volume: 30}
+
+cables:
+  - {name: dock-power, supply: 5 kW}
+
 things:
+  # The leak.
   - {name: inside, type: passive_vent, at: [1, 0, 1], pipe: line}
-  - {name: outside, type: passive_vent, at: [-4, 0, 1], pipe: line}
+  - {type: pipe, at: [0, 0, 1], pipe: line}
+  - {type: pipe, at: [-1, 0, 1], pipe: line}
+  - {type: pipe, at: [-2, 0, 1], pipe: line}
+  - &outside {name: outside, type: passive_vent, at: [-3, 0, 1], pipe: line}
+
+  # A force field starts down. The write to Open raises it.
+  - {name: blast, type: blast_door, at: [4, 0, 9], face: +z, cable: dock-power}
+  - {name: field, type: force_field_door, at: [9, 0, 9], face: +z, cable: dock-power, logic: {Open: 0}}
+
+  - {name: hab-door, type: door, at: [2, 0, 3], face: +z}
+  - {name: greenhouse-door, type: glass_door, at: [6, 0, 3], face: +z}
+  - {name: cold-door, type: door, at: [11, 0, 3], face: +z}
+  - {name: garage-door, type: airlock, at: [4, 0, 6], face: -z}
+  - {name: hangar-door, type: airlock, at: [9, 0, 6], face: -z}
+  - {name: hatch, type: glass_door, at: [9, 0, 1], face: +x}
+  - {name: purge, type: blast_door, at: [13, 0, 2], face: +x}
+  - {type: window, at: [0, 0, 2], face: -x}
+  - {type: window, at: [5, 0, 0], face: -z}
+  - {type: window, at: [6, 0, 0], face: -z}
+  - {type: window, at: [7, 0, 0], face: -z}
+  - {type: window, at: [8, 0, 0], face: -z}
+  - {type: window, at: [0, 0, 4], face: -x}
+  - {type: window, at: [0, 0, 5], face: -x}
+
+events:
+  # Every ten minutes the leak is found, hab is filled again, and the vent is put back.
+  - {tick: 900, every: 1200, remove: outside}
+  - {tick: 960, every: 1200, inject: [cell/3/0/0, &refill {pressure: 330}]}
+  - {tick: 990, every: 1200, inject: [cell/3/0/0, *refill]}
+  - {tick: 1020, every: 1200, inject: [cell/3/0/0, *refill]}
+  - {tick: 1050, every: 1200, inject: [cell/3/0/0, *refill]}
+  - {tick: 1200, every: 1200, spawn: *outside}
+
+  # Every three minutes the dock loses power for one. Then the hangar is filled again.
+  - {tick: 40, every: 360, set: [dock-power.Supply, 0]}
+  - {tick: 160, every: 360, set: [dock-power.Supply, 5 kW]}
+  - {tick: 200, every: 360, inject: [cell/7/0/6, &half {pressure: 950}]}
+  - {tick: 220, every: 360, inject: [cell/11/0/6, *half]}
+
+  # Every seven minutes warm air meets cold. Both rooms are then purged and filled afresh.
+  - {tick: 10, every: 840, set: [hatch.Open, 1]}
+  - {tick: 300, every: 840, set: [purge.Open, 1]}
+  - {tick: 720, every: 840, set: [purge.Open, 0]}
+  - {tick: 720, every: 840, set: [hatch.Open, 0]}
+  - {tick: 740, every: 840, inject: [greenhouse, *warm]}
+  - {tick: 760, every: 840, inject: [cold-store, *cold]}
+
+# For `atmosd run`; a server ignores these.
+expect:
+  - {tick: 1, get: hab.Pressure, max: 101.2}
+  - {tick: 900, get: hab.Pressure, max: 25}
+  - {tick: 1200, get: hab.Pressure, min: 95}
+  - {ticks: [0, 40], get: hangar.Pressure, is: 101.325}
+  - {ticks: [41, 160], get: field.CanAirPass, is: 1}
+  - {tick: 160, get: hangar.Pressure, max: 15}
+  - {tick: 400, get: hangar.Pressure, min: 95}
+  - {ticks: [0, 1200], get: garage.Pressure, is: 101.325}
