@@ -120,6 +120,9 @@ ATMOS_API uint64_t atmos_game_tick(AtmosReplica *replica);
 typedef struct {
     const char *address; // HOST:PORT, or [IPV6]:PORT
     const char *token;   // sent first on every connection; may be NULL
+    // In place of those two: the state folder of a server on this machine. Its address and admin token are read
+    // afresh for every connection, and the token goes only to the running server that owns the folder.
+    const char *state_folder;
     bool no_reconnect;
     AtmosListener listener; // its context goes to these two as well
     void (*on_connect)(void *context);

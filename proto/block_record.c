@@ -95,8 +95,8 @@ uint8_t *write_geometry(uint8_t *out, const GeometryRows *rows) {
     return out;
 }
 
-void read_geometry(Cursor *cursor, GeometryRows *rows) {
-    for (int column = 0; column < COLUMN_COUNT; column++) read_run(cursor, rows->columns[column], BLOCK_CELLS);
+void read_geometry(ByteReader *reader, GeometryRows *rows) {
+    for (int column = 0; column < COLUMN_COUNT; column++) read_run(reader, rows->columns[column], BLOCK_CELLS);
 }
 
 static const int32_t *row_of(const CellRows *rows, uint64_t channel) {
@@ -147,25 +147,25 @@ static uint32_t add_row(int32_t *restrict row, const int32_t *restrict added) {
     return bits;
 }
 
-static void read_differences(Cursor *cursor, CellRows *rows, uint64_t slots) {
+static void read_differences(ByteReader *reader, CellRows *rows, uint64_t slots) {
     int32_t packed[BLOCK_CELLS], difference[BLOCK_CELLS];
-    FOR_EACH_BIT (channel, read_uvar(cursor)) {
+    FOR_EACH_BIT (channel, read_uvar(reader)) {
         if (!(rows->channels >> channel & 1)) memset(rows->codes[channel], 0, sizeof zeros);
-        read_run(cursor, packed, count_of(slots));
+        read_run(reader, packed, count_of(slots));
         scatter(difference, packed, slots);
         const uint32_t bits = add_row(rows->codes[channel], difference);
-        if (bits > MAX_CODE) cursor->failed = true;
+        if (bits > MAX_CODE) reader->failed = true;
         rows->channels = (rows->channels & ~(1U << channel)) | (uint32_t)(bits != 0) << channel;
     }
 }
 
-void read_cells(Cursor *cursor, uint8_t flags, CellRows *rows) {
+void read_cells(ByteReader *reader, uint8_t flags, CellRows *rows) {
     if (flags & RECORD_FORGET) rows->present = rows->channels = 0;
     const uint64_t was_present = rows->present;
-    if (flags & RECORD_PRESENT) rows->present = read_bitmap(cursor, BLOCK_CELLS);
+    if (flags & RECORD_PRESENT) rows->present = read_bitmap(reader, BLOCK_CELLS);
     FOR_EACH_BIT (slot, was_present & ~rows->present) {
         FOR_EACH_BIT (channel, rows->channels) rows->codes[channel][slot] = 0;
     }
-    if (flags & RECORD_KEPT) read_differences(cursor, rows, rows->present & was_present);
-    if (flags & RECORD_NEW) read_differences(cursor, rows, rows->present & ~was_present);
+    if (flags & RECORD_KEPT) read_differences(reader, rows, rows->present & was_present);
+    if (flags & RECORD_NEW) read_differences(reader, rows, rows->present & ~was_present);
 }

@@ -38,11 +38,11 @@ uint32_t cell_rows_sum(const CellRows *rows);
 uint32_t geometry_rows_sum(const GeometryRows *rows);
 
 uint8_t *write_geometry(uint8_t *out, const GeometryRows *rows);
-void read_geometry(Cursor *cursor, GeometryRows *rows);
+void read_geometry(ByteReader *reader, GeometryRows *rows);
 
 // Writes what turns `before` into `after`, and adds to `flags`: nothing, if they are equal.
 // With NULL for `before` it writes what replaces any cells.
 uint8_t *write_cells(uint8_t *out, const CellRows *before, const CellRows *after, uint8_t *flags);
 
-// Brings `rows` up to date. A code out of range fails the cursor.
-void read_cells(Cursor *cursor, uint8_t flags, CellRows *rows);
+// Brings `rows` up to date. A code out of range fails the reader.
+void read_cells(ByteReader *reader, uint8_t flags, CellRows *rows);

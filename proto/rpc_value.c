@@ -77,19 +77,22 @@ static bool map_of_object(const msgpack_object_map *map, Arena *arena, Value *va
     return true;
 }
 
-static bool number_of(double number, Value *value) {
-    *value = (Value){.kind = VALUE_NUMBER, .number = number};
-    return true;
+bool number_of_object(const msgpack_object *object, double *number) {
+    switch (object->type) {
+    case MSGPACK_OBJECT_POSITIVE_INTEGER: *number = (double)object->via.u64; return true;
+    case MSGPACK_OBJECT_NEGATIVE_INTEGER: *number = (double)object->via.i64; return true;
+    case MSGPACK_OBJECT_FLOAT32:
+    case MSGPACK_OBJECT_FLOAT64: *number = object->via.f64; return true;
+    default: return false;
+    }
 }
 
 bool value_of_object(const msgpack_object *object, Arena *arena, Value *value, Error *error) {
+    *value = (Value){.kind = VALUE_NUMBER};
+    if (number_of_object(object, &value->number)) return true;
     switch (object->type) {
     case MSGPACK_OBJECT_NIL: *value = (Value){.kind = VALUE_NIL}; return true;
     case MSGPACK_OBJECT_BOOLEAN: *value = (Value){.kind = VALUE_BOOL, .truth = object->via.boolean}; return true;
-    case MSGPACK_OBJECT_POSITIVE_INTEGER: return number_of((double)object->via.u64, value);
-    case MSGPACK_OBJECT_NEGATIVE_INTEGER: return number_of((double)object->via.i64, value);
-    case MSGPACK_OBJECT_FLOAT32:
-    case MSGPACK_OBJECT_FLOAT64: return number_of(object->via.f64, value);
     case MSGPACK_OBJECT_STR:
     case MSGPACK_OBJECT_BIN: return string_of_object(object, arena, value, error);
     case MSGPACK_OBJECT_ARRAY: return list_of_object(&object->via.array, arena, value, error);

@@ -20,5 +20,6 @@ bool value_of_object(const msgpack_object *object, Arena *arena, Value *value, E
 // The same for bytes that hold exactly one msgpack value. They need not be trusted.
 bool value_unpack(const void *bytes, size_t length, Arena *arena, Value *value, Error *error);
 
+bool number_of_object(const msgpack_object *object, double *number); // false if it is none
 bool object_is_text(const msgpack_object *object, const char *text);
 const msgpack_object *object_member(const msgpack_object *map, const char *key); // NULL if absent, or not a map

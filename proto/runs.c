@@ -87,53 +87,53 @@ uint8_t *write_run(uint8_t *out, const int32_t *numbers, unsigned count) {
     return write_packed(out + 1, numbers, count, dense);
 }
 
-static void read_bytes(Cursor *cursor, uint8_t *bytes, size_t size) {
-    if (size > (size_t)(cursor->end - cursor->at)) {
-        cursor->failed = true;
+static void read_bytes(ByteReader *reader, uint8_t *bytes, size_t size) {
+    if (size > (size_t)(reader->end - reader->at)) {
+        reader->failed = true;
         memset(bytes, 0, size);
         return;
     }
-    memcpy(bytes, cursor->at, size);
-    cursor->at += size;
+    memcpy(bytes, reader->at, size);
+    reader->at += size;
 }
 
-uint8_t read_byte(Cursor *cursor) {
-    if (cursor->at < cursor->end) return *cursor->at++;
-    cursor->failed = true;
+uint8_t read_byte(ByteReader *reader) {
+    if (reader->at < reader->end) return *reader->at++;
+    reader->failed = true;
     return 0;
 }
 
-uint32_t read_uvar(Cursor *cursor) {
+uint32_t read_uvar(ByteReader *reader) {
     uint32_t number = 0;
     for (unsigned shift = 0; shift < 32; shift += 7) {
-        const uint8_t byte = read_byte(cursor);
+        const uint8_t byte = read_byte(reader);
         number |= (byte & 0x7FU) << shift;
         if (byte < 0x80) return number;
     }
-    cursor->failed = true;
+    reader->failed = true;
     return 0;
 }
 
-int32_t read_svar(Cursor *cursor) {
-    const uint32_t folded = read_uvar(cursor);
+int32_t read_svar(ByteReader *reader) {
+    const uint32_t folded = read_uvar(reader);
     return (int32_t)(folded >> 1 ^ -(folded & 1));
 }
 
 static uint64_t lowest_bits(unsigned count) { return count < 64 ? (1ULL << count) - 1 : UINT64_MAX; }
 
-uint64_t read_bitmap(Cursor *cursor, unsigned count) {
+uint64_t read_bitmap(ByteReader *reader, unsigned count) {
     uint8_t bytes[8] = {0};
-    read_bytes(cursor, bytes, (count + 7) / 8);
+    read_bytes(reader, bytes, (count + 7) / 8);
     return load_word(bytes) & lowest_bits(count);
 }
 
-void read_run(Cursor *cursor, int32_t *numbers, unsigned count) {
-    const unsigned head = read_byte(cursor), width = head & WIDTH_MASK;
-    const uint64_t given = head & RUN_IS_SPARSE ? read_bitmap(cursor, count) : lowest_bits(count);
-    const uint32_t least = (uint32_t)read_svar(cursor), mask = (1U << width) - 1;
+void read_run(ByteReader *reader, int32_t *numbers, unsigned count) {
+    const unsigned head = read_byte(reader), width = head & WIDTH_MASK;
+    const uint64_t given = head & RUN_IS_SPARSE ? read_bitmap(reader, count) : lowest_bits(count);
+    const uint32_t least = (uint32_t)read_svar(reader), mask = (1U << width) - 1;
     const size_t size = ((unsigned)__builtin_popcountll(given) * width + 7) / 8;
     uint8_t packed[RUN_MAX_BYTES];
-    read_bytes(cursor, packed, size);
+    read_bytes(reader, packed, size);
     store_word(packed + size, 0);
     if (head & RUN_IS_SPARSE) memset(numbers, 0, count * sizeof *numbers);
     unsigned bit = 0;

@@ -17,10 +17,10 @@ uint8_t *write_run(uint8_t *out, const int32_t *numbers, unsigned count); // eac
 typedef struct {
     const uint8_t *at, *end;
     bool failed;
-} Cursor;
+} ByteReader;
 
-uint8_t read_byte(Cursor *cursor);
-uint32_t read_uvar(Cursor *cursor);
-int32_t read_svar(Cursor *cursor);
-uint64_t read_bitmap(Cursor *cursor, unsigned count);
-void read_run(Cursor *cursor, int32_t *numbers, unsigned count);
+uint8_t read_byte(ByteReader *reader);
+uint32_t read_uvar(ByteReader *reader);
+int32_t read_svar(ByteReader *reader);
+uint64_t read_bitmap(ByteReader *reader, unsigned count);
+void read_run(ByteReader *reader, int32_t *numbers, unsigned count);

@@ -1,0 +1,207 @@
+#include "client/lib/link.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { READ_BYTES = 64 << 10, CONNECT_TIMEOUT_MS = 10000, KEEPALIVE_S = 10 };
+
+struct Link {
+    uv_tcp_t tcp;
+    uv_timer_t timer; // ends an attempt that hangs, and defers the report of a failure
+    uv_connect_t connect;
+    uv_getaddrinfo_t *lookup;
+    struct addrinfo *addresses, *next_address;
+    const LinkEvents *events;
+    void *owner;
+    Text input; // holds memory only while a message is incomplete
+    Scanner scanner;
+    int failure;    // libuv's code, for the timer to report
+    int references; // one for the timer, the socket and the lookup, while each lives
+    bool has_socket, is_closed;
+};
+
+typedef struct {
+    uv_write_t request;
+    Text bytes;
+} Write;
+
+static void release(Link *link) {
+    if (--link->references) return;
+    uv_freeaddrinfo(link->addresses);
+    list_free(&link->input);
+    free(link);
+}
+
+static void lose(Link *link, int status) {
+    if (link->is_closed) return;
+    Error why;
+    error_set(&why, ERROR_IO, NULL, "%s", status == UV_EOF ? "the server closed the connection" : uv_strerror(status));
+    link->events->on_lost(link->owner, &why);
+}
+
+static void on_timer(uv_timer_t *timer) {
+    Link *link = timer->data;
+    lose(link, link->failure);
+}
+
+static void lose_after(Link *link, int status, uint64_t delay_ms) {
+    link->failure = status;
+    uv_timer_start(&link->timer, on_timer, delay_ms, 0);
+}
+
+static void try_next_address(Link *link);
+
+static void on_socket_closed(uv_handle_t *handle) {
+    Link *link = handle->data;
+    if (!link->is_closed) try_next_address(link);
+    release(link);
+}
+
+static void close_socket(Link *link) {
+    if (link->has_socket) uv_close((uv_handle_t *)&link->tcp, on_socket_closed);
+    link->has_socket = false;
+}
+
+static void on_timer_closed(uv_handle_t *handle) { release(handle->data); }
+
+void link_close(Link *link) {
+    link->is_closed = true;
+    if (link->lookup) uv_cancel((uv_req_t *)link->lookup);
+    close_socket(link);
+    uv_close((uv_handle_t *)&link->timer, on_timer_closed);
+}
+
+static void on_connect(uv_connect_t *request, int status) {
+    Link *link = request->handle->data;
+    if (link->is_closed) return;
+    if (status) {
+        link->failure = status;
+        close_socket(link);
+        return;
+    }
+    uv_timer_stop(&link->timer);
+    uv_tcp_nodelay(&link->tcp, 1);
+    uv_tcp_keepalive(&link->tcp, 1, KEEPALIVE_S);
+    link->events->on_open(link->owner);
+}
+
+static void try_next_address(Link *link) {
+    const struct addrinfo *address = link->next_address;
+    if (!address) {
+        lose_after(link, link->failure, 0);
+        return;
+    }
+    link->next_address = address->ai_next;
+    lose_after(link, UV_ETIMEDOUT, CONNECT_TIMEOUT_MS);
+    uv_tcp_init(link->timer.loop, &link->tcp);
+    link->tcp.data = link;
+    link->has_socket = true;
+    link->references++;
+    const int status = uv_tcp_connect(&link->connect, &link->tcp, address->ai_addr, on_connect);
+    if (!status) return;
+    link->failure = status;
+    close_socket(link);
+}
+
+static void on_lookup(uv_getaddrinfo_t *lookup, int status, struct addrinfo *addresses) {
+    Link *link = lookup->data;
+    free(lookup);
+    link->lookup = NULL;
+    link->addresses = link->next_address = addresses;
+    link->failure = status;
+    if (!link->is_closed) try_next_address(link);
+    release(link);
+}
+
+Link *link_open(uv_loop_t *loop, const char *host, uint16_t port, const LinkEvents *events, void *owner) {
+    Link *link = allocate_zeroed(1, sizeof *link);
+    *link = (Link){.events = events, .owner = owner, .references = 2};
+    uv_timer_init(loop, &link->timer);
+    link->timer.data = link;
+    char service[8];
+    snprintf(service, sizeof service, "%u", port);
+    uv_getaddrinfo_t *lookup = link->lookup = allocate_zeroed(1, sizeof *lookup);
+    lookup->data = link;
+    // A numeric address is read on the spot, which spares a process its pool of threads.
+    const struct addrinfo numeric = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICHOST};
+    if (uv_getaddrinfo(loop, lookup, NULL, host, service, &numeric) == 0) {
+        on_lookup(lookup, 0, lookup->addrinfo);
+        return link;
+    }
+    const int status =
+        uv_getaddrinfo(loop, lookup, on_lookup, host, service, &(struct addrinfo){.ai_socktype = SOCK_STREAM});
+    if (status) on_lookup(lookup, status, NULL);
+    return link;
+}
+
+static void on_written(uv_write_t *request, int status) {
+    (void)status; // a broken connection is reported by the reader, after whatever the server had to say
+    Write *write = (Write *)request;
+    list_free(&write->bytes);
+    free(write);
+}
+
+void link_send(Link *link, Text *bytes) {
+    Write *write = allocate_zeroed(1, sizeof *write);
+    write->bytes = *bytes;
+    *bytes = (Text){0};
+    const uv_buf_t buffer = uv_buf_init(write->bytes.items, write->bytes.count);
+    const int status = uv_write(&write->request, (uv_stream_t *)&link->tcp, &buffer, 1, on_written);
+    if (!status) return;
+    on_written(&write->request, status);
+    lose_after(link, status, 0);
+}
+
+static void on_allocate(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer) {
+    (void)suggested;
+    Text *input = &((Link *)handle->data)->input;
+    list_reserve(input, input->count + READ_BYTES);
+    *buffer = uv_buf_init(input->items + input->count, input->capacity - input->count);
+}
+
+// Returns how many bytes it has used.
+static size_t deliver_messages(Link *link) {
+    msgpack_zone zone;
+    msgpack_zone_init(&zone, MSGPACK_ZONE_CHUNK_SIZE);
+    size_t used = 0;
+    for (size_t length = 0; !link->is_closed && used < link->input.count; used += length) {
+        const char *start = link->input.items + used;
+        Error why;
+        RpcMessage message;
+        const ScanResult scanned =
+            scan_message(&link->scanner, &server_message_limits, start, link->input.count - used, &length, &why);
+        if (scanned == SCAN_INCOMPLETE) break;
+        if (scanned == SCAN_REFUSED || !rpc_unpack(start, length, &zone, &message, &why)) {
+            link->events->on_lost(link->owner, &why);
+            break;
+        }
+        link->events->on_message(link->owner, &message, length);
+        msgpack_zone_clear(&zone);
+    }
+    msgpack_zone_destroy(&zone);
+    return used;
+}
+
+static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
+    (void)buffer;
+    Link *link = stream->data;
+    if (size < 0) {
+        lose(link, (int)size);
+        return;
+    }
+    Text *input = &link->input;
+    input->count += (uint32_t)size;
+    const size_t used = size ? deliver_messages(link) : 0;
+    input->count -= (uint32_t)used;
+    if (!input->count)
+        list_free(input);
+    else if (used)
+        memmove(input->items, input->items + used, input->count);
+}
+
+void link_set_reading(Link *link, bool reading) {
+    if (reading)
+        uv_read_start((uv_stream_t *)&link->tcp, on_allocate, on_read);
+    else
+        uv_read_stop((uv_stream_t *)&link->tcp);
+}

@@ -1,0 +1,160 @@
+#include "client/lib/replica_blocks.h"
+
+#include "common/world/geometry.h"
+#include "proto/frame_hash.h"
+
+// A tick can take a world a little past the limits that refuse commands.
+enum { MOST_BLOCKS = 2 * MAX_BLOCKS, MOST_CELLS = 2 * MAX_CELLS };
+
+// Stands for a pressure that was rounded to 0, so that the cell still has a temperature and shares.
+#define FAINT_PRESSURE_KPA 0.0005
+
+typedef struct HeldBlock {
+    Coord origin;
+    uint32_t geometry_sum, cells_sum;
+    HeldCells cells;
+    Text new_geometry; // as it was sent, until it is mirrored
+    bool is_unmirrored;
+} HeldBlock;
+
+static uint32_t term_of(const HeldBlock *block) {
+    return block_term(block->origin.x / BLOCK_SIDE, block->origin.y / BLOCK_SIDE, block->origin.z / BLOCK_SIDE,
+                      block->geometry_sum + block->cells_sum);
+}
+
+static int32_t read_origin(ByteReader *reader) {
+    const int32_t position = read_svar(reader);
+    if (position >= (-MAX_PUBLISHED_COORDINATE >> 2) && position <= MAX_PUBLISHED_COORDINATE >> 2)
+        return position * BLOCK_SIDE;
+    reader->failed = true;
+    return 0;
+}
+
+static HeldBlock *block_to_change(ReplicaBlocks *held, Coord origin) {
+    uint32_t id = id_map_get(&held->by_key, block_key(origin));
+    if (id == NO_ID) {
+        id = held->blocks.count;
+        id_map_put(&held->by_key, block_key(origin), id);
+        list_push(&held->blocks, (HeldBlock){.origin = origin});
+    }
+    HeldBlock *block = &held->blocks.items[id];
+    if (!block->is_unmirrored) list_push(&held->unmirrored, id);
+    block->is_unmirrored = true;
+    return block;
+}
+
+static void apply_geometry(HeldBlock *block, ByteReader *reader) {
+    const uint8_t *start = reader->at;
+    GeometryRows rows;
+    read_geometry(reader, &rows);
+    block->geometry_sum = geometry_rows_sum(&rows);
+    block->new_geometry.count = 0;
+    text_append(&block->new_geometry, (const char *)start, (size_t)(reader->at - start));
+}
+
+static void apply_cells(ReplicaBlocks *held, HeldBlock *block, ByteReader *reader, uint8_t flags) {
+    CellRows rows;
+    held_cells_load(&block->cells, &rows);
+    read_cells(reader, flags, &rows);
+    held->cell_count += (uint64_t)(__builtin_popcountll(rows.present) - __builtin_popcountll(block->cells.present));
+    held_cells_store(&block->cells, &rows);
+    block->cells_sum = cell_rows_sum(&rows);
+}
+
+bool replica_apply_blocks(ReplicaBlocks *held, const uint8_t *records, size_t size) {
+    ByteReader reader = {records, records + size, false};
+    while (reader.at < reader.end) {
+        Coord origin;
+        origin.x = read_origin(&reader);
+        origin.y = read_origin(&reader);
+        origin.z = read_origin(&reader);
+        const uint8_t flags = read_byte(&reader);
+        if (reader.failed || flags & ~RECORD_FLAGS) return false;
+        HeldBlock *block = block_to_change(held, origin);
+        held->hash -= term_of(block);
+        if (flags & RECORD_GEOMETRY) apply_geometry(block, &reader);
+        if (flags & ~RECORD_GEOMETRY) apply_cells(held, block, &reader, flags);
+        held->hash += term_of(block);
+        if (reader.failed || held->blocks.count > MOST_BLOCKS || held->cell_count > MOST_CELLS) return false;
+    }
+    return true;
+}
+
+bool replica_cell(const ReplicaBlocks *held, Coord at, PublishedCell *cell) {
+    const uint32_t id = id_map_get(&held->by_key, block_key(at));
+    return id != NO_ID && coord_equal(held->blocks.items[id].origin, block_origin(at)) &&
+           held_cell(&held->blocks.items[id].cells, coord_slot(at), cell);
+}
+
+static void mirror_geometry(const Text *packed, World *world, Place first) {
+    const uint8_t *bytes = (const uint8_t *)packed->items;
+    GeometryRows rows;
+    read_geometry(&(ByteReader){bytes, bytes + packed->count, false}, &rows);
+    Block *block = place_block(&world->grid, first);
+    block->solid = block->indoors = 0;
+    for (unsigned slot = 0; slot < BLOCK_CELLS; slot++) {
+        const int32_t flags = rows.columns[COLUMN_FLAGS][slot];
+        block->solid |= (uint64_t)((flags & FLAG_SOLID) != 0) << slot;
+        block->indoors |= (uint64_t)((flags & FLAG_INDOORS) != 0) << slot;
+        grid_set_cell_volume(&world->grid, first + slot, published_volume_l(rows.columns[COLUMN_VOLUME][slot]));
+        for (int seat = 0; seat < SEAT_COUNT; seat++)
+            geometry_put(world, seat_id(first + slot, (Seat)seat),
+                         (uint8_t)rows.columns[COLUMN_STRUCTURES + seat][slot], flags & FLAG_AIRTIGHT << seat);
+    }
+}
+
+static void write_at_temperature(Atmospheres *store, AtmosphereId id, Gas *gas, double temperature_k) {
+    gas->energy_j = gas_heat_capacity(gas) * temperature_k;
+    atmosphere_write(store, id, gas);
+}
+
+// Liquids first, since the room that they leave decides how much gas gives the pressure.
+static void mirror_contents(const PublishedCell *cell, Atmospheres *store, AtmosphereId id) {
+    Gas gas = {0};
+    double litres_per_mol = 0;
+    for (int liquid = GAS_COUNT; liquid < SPECIES_COUNT; liquid++)
+        litres_per_mol += cell->shares[liquid] * species_table[liquid].litres_per_mol;
+    for (int liquid = GAS_COUNT; litres_per_mol > 0 && liquid < SPECIES_COUNT; liquid++)
+        gas.moles[liquid] = cell->shares[liquid] * cell->liquid_l / litres_per_mol;
+    write_at_temperature(store, id, &gas, cell->temperature_k);
+    if (cell->temperature_k == 0) return;
+    const double pressure_kpa = cell->pressure_kpa > 0 ? cell->pressure_kpa : FAINT_PRESSURE_KPA;
+    const double moles = pressure_kpa * store->volumes[id].gas_l / (GAS_CONSTANT * cell->temperature_k);
+    for (int species = 0; species < GAS_COUNT; species++) gas.moles[species] = cell->shares[species] * moles;
+    write_at_temperature(store, id, &gas, cell->temperature_k);
+}
+
+static void mirror_cells(const HeldCells *cells, World *world, Place first) {
+    const Block *block = place_block(&world->grid, first);
+    FOR_EACH_BIT (slot, block->present & ~cells->present) cell_destroy(world, block->atmospheres[slot]);
+    FOR_EACH_BIT (slot, cells->present & ~block->present) cell_create(world, first + (Place)slot);
+    FOR_EACH_BIT (slot, cells->present) {
+        PublishedCell cell;
+        held_cell(cells, (unsigned)slot, &cell);
+        atmosphere_set_volume(&world->atmospheres, block->atmospheres[slot], block_cell_volume_l(block, slot));
+        mirror_contents(&cell, &world->atmospheres, block->atmospheres[slot]);
+    }
+}
+
+void replica_blocks_mirror(ReplicaBlocks *held, World *world) {
+    for (uint32_t i = 0; i < held->unmirrored.count; i++) {
+        HeldBlock *block = &held->blocks.items[held->unmirrored.items[i]];
+        const Place first = grid_make(&world->grid, block->origin);
+        if (block->new_geometry.count) mirror_geometry(&block->new_geometry, world, first);
+        list_free(&block->new_geometry);
+        mirror_cells(&block->cells, world, first);
+        block->is_unmirrored = false;
+    }
+    held->unmirrored.count = 0;
+}
+
+void replica_blocks_free(ReplicaBlocks *held) {
+    for (uint32_t i = 0; i < held->blocks.count; i++) {
+        free(held->blocks.items[i].cells.codes);
+        list_free(&held->blocks.items[i].new_geometry);
+    }
+    list_free(&held->blocks);
+    list_free(&held->unmirrored);
+    id_map_free(&held->by_key);
+    *held = (ReplicaBlocks){0};
+}

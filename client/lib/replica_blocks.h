@@ -1,0 +1,23 @@
+// A replica's `blocks`, and their way into its World.
+#pragma once
+
+#include "proto/block_record.h"
+
+// All zeros is empty.
+typedef struct {
+    LIST(struct HeldBlock) blocks;
+    IdMap by_key;
+    IdList unmirrored;
+    uint64_t cell_count;
+    uint32_t hash;
+} ReplicaBlocks;
+
+void replica_blocks_free(ReplicaBlocks *held); // and leaves it empty
+
+// False if the records are malformed, or hold more than a world can.
+bool replica_apply_blocks(ReplicaBlocks *held, const uint8_t *records, size_t size);
+
+bool replica_cell(const ReplicaBlocks *held, Coord at, PublishedCell *cell);
+
+// Writes into `world` the blocks that have changed since the last call.
+void replica_blocks_mirror(ReplicaBlocks *held, World *world);
