@@ -2,6 +2,7 @@
 
 #include "common/cli/json.h"
 #include "common/cli/terminal.h"
+#include "common/state/hash.h"
 
 #include <inttypes.h>
 
@@ -39,9 +40,9 @@ void print_run(FILE *stream, const char *path, const Verdicts *verdicts) {
         fputs("no expectations", stream);
     if (verdicts->failed) fprintf(stream, ", %u failed", verdicts->failed);
     if (verdicts->skipped) fprintf(stream, ", %u skipped by --ticks", verdicts->skipped);
-    print_line(stream, STYLE_DIM, " (%" PRIu64 " tick%s, %u cell%s, ledger error %.1g)",
+    print_line(stream, STYLE_DIM, " (%" PRIu64 " tick%s, %u cell%s, ledger error %.1g, hash %016" PRIx64 ")",
                world->tick, plural(world->tick), world->cell_count, plural(world->cell_count),
-               world_ledger_error(world));
+               world_ledger_error(world), world_hash(world));
 }
 
 static json_t *json_of_failure(const Verdict *verdict) {
@@ -66,9 +67,9 @@ json_t *json_of_run(const char *path, const Verdicts *verdicts) {
             json_array_append_new(failed, json_of_failure(&verdicts->list.items[i]));
     for (uint32_t i = 0; i < world->notices.list.count; i++)
         json_array_append_new(notices, json_of_notice(&world->notices.list.items[i]));
-    return json_pack("{so ss sb sI sI sI sI so so so}", "file", json_of_text(path), "name", world->name, "ok",
+    return json_pack("{so ss sb sI sI sI sI so so so so}", "file", json_of_text(path), "name", world->name, "ok",
                      !verdicts->failed, "ticks", (json_int_t)world->tick, "cells", (json_int_t)world->cell_count,
                      "passed", (json_int_t)verdicts->passed, "skipped", (json_int_t)verdicts->skipped, "failed", failed,
-                     "notices", notices, "ledger_error",
+                     "notices", notices, "hash", json_of_hash(world_hash(world)), "ledger_error",
                      json_of_number(world_ledger_error(world)));
 }
