@@ -12,6 +12,7 @@ typedef enum { ACCESS_ANYONE, ACCESS_OBSERVER, ACCESS_ADMIN } Access; // each in
     X(STATUS, status, OBSERVER, NULL, 0, "show the tick, the world's size and hash, and the clients")                  \
     X(GET, get, OBSERVER, "path", 0, "read one field, as in hab.Pressure")                                             \
     X(INSPECT, inspect, OBSERVER, "target", 0, "read every field of a target")                                         \
+    X(DESCRIBE, describe, OBSERVER, "target", 0, "show what a target is, how it is connected and what can be written") \
     X(WHY, why, OBSERVER, "room", 0, "show where a room's gas went in the last tick")                                  \
     X(SUBSCRIBE, subscribe, OBSERVER, "options", 1, "receive a snapshot, and then deltas")                             \
     X(UNSUBSCRIBE, unsubscribe, OBSERVER, NULL, 0, "stop receiving deltas")                                            \

@@ -4,7 +4,7 @@
 //                as it listens, so a file left by a crash, or a copy, reads as not running.
 //   admin.token  one line, mode 0600.
 //
-// The demo, when no folder is named for it, keeps these two in ROOT/demo (or demo-2, and so on) and stores no world.
+// The demo, when no folder is named for it, uses ROOT/demo, or demo-2 and so on while that is in use.
 // The viewer's address is `viewer` in the reply to `status`.
 #pragma once
 

@@ -2,6 +2,7 @@
 #include "common/cli/options.h"
 #include "common/cli/terminal.h"
 #include "server/run/run.h"
+#include "server/serve/serve.h"
 
 #include <string.h>
 
@@ -11,6 +12,7 @@ typedef struct {
 } Subcommand;
 
 static const Subcommand subcommands[] = {
+    {"serve", "host a world", serve_main},
     {"run", "run worlds offline and check their expectations", run_main},
     {"check", "check world files and IC10 scripts", check_main},
     {NULL, NULL, NULL},

@@ -1,0 +1,110 @@
+#include "server/serve/answers.h"
+
+#include "common/things/logic.h"
+
+enum { MAX_LISTED_ENDS = 10000 };
+
+void pack_text_member(msgpack_packer *packer, const char *key, const char *text) {
+    pack_text(packer, key);
+    pack_text(packer, text);
+}
+
+void pack_whole_member(msgpack_packer *packer, const char *key, uint64_t whole) {
+    pack_text(packer, key);
+    msgpack_pack_uint64(packer, whole);
+}
+
+void pack_real_member(msgpack_packer *packer, const char *key, double real) {
+    pack_text(packer, key);
+    msgpack_pack_double(packer, real);
+}
+
+void pack_bool_member(msgpack_packer *packer, const char *key, bool truth) {
+    pack_text(packer, key);
+    pack_bool(packer, truth);
+}
+
+static void pack_thing_target(msgpack_packer *packer, const World *world, const Thing *thing) {
+    Text text = {0};
+    if (thing) thing_append_target(world, thing, &text);
+    pack_text(packer, text.items);
+    list_free(&text);
+}
+
+static bool is_end_of(const Thing *thing, uint32_t pipe) {
+    if (!thing->serial || thing->kind == THING_PIPE) return false;
+    for (Port port = 0; port < PORT_COUNT; port++)
+        if (thing->pipes[port] == pipe) return true;
+    return false;
+}
+
+static void pack_ends(msgpack_packer *packer, const World *world, uint32_t pipe) {
+    IdList ends = {0};
+    for (uint32_t i = 0; i < world->things.slots && ends.count < MAX_LISTED_ENDS; i++)
+        if (is_end_of(thing_at(&world->things, i), pipe)) list_push(&ends, i);
+    pack_text(packer, "ends");
+    msgpack_pack_array(packer, ends.count);
+    for (uint32_t i = 0; i < ends.count; i++) pack_thing_target(packer, world, thing_at(&world->things, ends.items[i]));
+    list_free(&ends);
+}
+
+void pack_inspection(msgpack_packer *packer, World *world, Target target) {
+    FieldValue values[FIELD_COUNT];
+    const uint32_t count = target_inspect(world, target, values);
+    msgpack_pack_map(packer, count + (target.kind == TARGET_PIPE));
+    for (uint32_t i = 0; i < count; i++) pack_real_member(packer, field_table[values[i].field].name, values[i].value);
+    if (target.kind == TARGET_PIPE) pack_ends(packer, world, target.index);
+}
+
+static void pack_writable(msgpack_packer *packer, Target target, const Thing *thing) {
+    Field fields[FIELD_COUNT];
+    uint32_t count = 0;
+    for (uint32_t i = 0, listed = thing ? thing_fields(thing, fields) : 0; i < listed; i++)
+        if (thing_field_rule(thing_type(thing), fields[i])->access != READ_ONLY) fields[count++] = fields[i];
+    if (target.kind == TARGET_CABLE) fields[count++] = FIELD_Supply;
+    if (target.kind == TARGET_ROCKET) fields[count++] = FIELD_State;
+    pack_text(packer, "writable");
+    msgpack_pack_array(packer, count);
+    for (uint32_t i = 0; i < count; i++) pack_text(packer, field_table[fields[i]].name);
+}
+
+void pack_description(msgpack_packer *packer, World *world, Target target) {
+    static const char *const kinds[] = {
+        [TARGET_ROOM] = "room",     [TARGET_PIPE] = "pipe",   [TARGET_CABLE] = "cable",
+        [TARGET_ROCKET] = "rocket", [TARGET_THING] = "thing", [TARGET_PLAIN_STRUCTURE] = "structure",
+        [TARGET_CELL] = "cell",     [TARGET_WORLD] = "world",
+    };
+    Thing plain;
+    const Thing *thing = target_thing(world, target, &plain);
+    msgpack_pack_map(packer, 2 + (thing ? 5U : 0U) + (target.kind == TARGET_PIPE));
+    pack_text_member(packer, "kind", kinds[target.kind]);
+    pack_writable(packer, target, thing);
+    if (thing) {
+        const ThingType *type = thing_type(thing);
+        pack_text_member(packer, "type", type->name);
+        pack_text_member(packer, "prefab", thing->prefab ? thing->prefab : type->prefab);
+        pack_text_member(packer, "label", thing->label ? thing->label : thing->name);
+        pack_bool_member(packer, "pressable", type->press != NULL);
+        pack_text_member(packer, "cable",
+                         thing->cable < world->cables.count ? world->cables.items[thing->cable].name : NULL);
+    }
+    if (target.kind == TARGET_PIPE) pack_ends(packer, world, target.index);
+}
+
+void pack_why(msgpack_packer *packer, const Why *why) {
+    msgpack_pack_map(packer, 4);
+    pack_text_member(packer, "room", why->room);
+    pack_real_member(packer, "change", why->change);
+    pack_text(packer, "routes");
+    msgpack_pack_array(packer, why->route_count);
+    for (uint32_t number = 0; number < why->route_count; number++) {
+        const Route *route = &why->routes[number];
+        msgpack_pack_map(packer, 3);
+        pack_text(packer, "via");
+        msgpack_pack_array(packer, route->via_count);
+        for (uint32_t i = 0; i < route->via_count; i++) pack_text(packer, route->via[i]);
+        pack_text_member(packer, "to", route->to);
+        pack_real_member(packer, "moles", route->moles);
+    }
+    pack_text_member(packer, "text", why->text);
+}

@@ -1,0 +1,125 @@
+#include "server/serve/server.h"
+
+#include <sys/time.h>
+
+enum {
+    MAX_QUEUED_DELTA_BYTES = 256 << 10,
+    // So few are all served at once, and so miss no tick or command of a quick run of them.
+    FEW_SUBSCRIBERS = 16,
+    SUBSCRIBERS_BETWEEN_CLOCKS = 8,
+};
+
+static void advance(Server *server, bool for_everyone) {
+    struct timeval now;
+    gettimeofday(&now, NULL);
+    publisher_advance(server->fanout.publisher,
+                      (Moment){.time_us = (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_usec,
+                               .rate_hz = server->ticker.rate_hz,
+                               .paused = server->ticker.paused,
+                               .for_everyone = for_everyone});
+}
+
+void fanout_start(Server *server) {
+    server->fanout.publisher = publisher_create(server->world);
+    advance(server, false);
+}
+
+void fanout_stop(Server *server) {
+    while (roll_count(server, ROLL_SUBSCRIBERS)) fanout_unsubscribe(roll_first(server, ROLL_SUBSCRIBERS));
+    publisher_destroy(server->fanout.publisher);
+    server->fanout.publisher = NULL;
+}
+
+void fanout_subscribe(Connection *connection, const Subscription *subscription) {
+    publisher_subscribe(connection->server->fanout.publisher, &connection->subscriber, subscription);
+    roll_join(connection, ROLL_SUBSCRIBERS);
+    // Subscribing over and over without reading must not pile up snapshots.
+    connection->lagging = connection->output.bytes[OUTPUT_SNAPSHOT] || connection->output.bytes[OUTPUT_DELTA];
+}
+
+void fanout_unsubscribe(Connection *connection) {
+    if (!connection_is_on(connection, ROLL_SUBSCRIBERS)) return;
+    publisher_unsubscribe(connection->server->fanout.publisher, &connection->subscriber);
+    roll_leave(connection, ROLL_SUBSCRIBERS);
+    connection->lagging = false;
+}
+
+static bool keeps_up(Connection *connection) {
+    const size_t *queued = connection->output.bytes;
+    if (connection->lagging) {
+        if (queued[OUTPUT_SNAPSHOT] || queued[OUTPUT_DELTA]) return false;
+        connection->lagging = false;
+        subscriber_start_again(&connection->subscriber);
+    }
+    if (queued[OUTPUT_DELTA] <= MAX_QUEUED_DELTA_BYTES || queued[OUTPUT_DELTA] <= connection->snapshot_bytes)
+        return true;
+    // Deltas that have yet to be offered to the transport say nothing about the client.
+    if (!connection_is_on(connection, ROLL_BACKLOGGED)) return false;
+    connection->lagging = true;
+    connection->server->fanout.resyncs++;
+    guard_trip(&connection->server->guards, GUARD_SLOW_CLIENT, &connection->peer,
+               "fell behind: it is sent nothing until it has drained, and then a new snapshot");
+    return false;
+}
+
+bool fanout_serve(Connection *connection) {
+    Fanout *fanout = &connection->server->fanout;
+    Delivery delivery;
+    if (!connection_is_on(connection, ROLL_SUBSCRIBERS) || !keeps_up(connection) ||
+        !publisher_deliver(fanout->publisher, &connection->subscriber, &delivery))
+        return false;
+    const OutputKind kind = delivery.is_snapshot ? OUTPUT_SNAPSHOT : OUTPUT_DELTA;
+    for (uint32_t i = 0; i < delivery.count; i++)
+        output_push(&connection->output, frame_retain(delivery.frames[i]), kind);
+    if (delivery.is_snapshot) connection->snapshot_bytes = delivery.bytes;
+    ++*(delivery.is_snapshot ? &fanout->snapshots : &fanout->deltas);
+    return delivery.is_snapshot;
+}
+
+static void begin_pass(Server *server) {
+    server->fanout.pass_left = roll_count(server, ROLL_SUBSCRIBERS);
+    if (server->fanout.pass_left) server_wake(server);
+}
+
+void fanout_publish(Server *server, bool for_everyone) {
+    Fanout *fanout = &server->fanout;
+    advance(server, for_everyone);
+    fanout->published = uv_hrtime();
+    if (roll_count(server, ROLL_SUBSCRIBERS) > FEW_SUBSCRIBERS) {
+        begin_pass(server);
+        return;
+    }
+    Connection *connection;
+    TAILQ_FOREACH(connection, &server->connections.rolls[ROLL_SUBSCRIBERS].members, places[ROLL_SUBSCRIBERS]) {
+        fanout_serve(connection);
+        if (!output_is_empty(&connection->output)) connection_defer(connection);
+    }
+    if (roll_count(server, ROLL_SUBSCRIBERS)) fanout->pass_span += uv_hrtime() - fanout->published;
+}
+
+// A subscriber that has been served goes to the back, so a pass that a new tick overtakes still reaches everyone.
+static void serve_next(Server *server, bool *was_slow) {
+    Connection *connection = roll_first(server, ROLL_SUBSCRIBERS);
+    roll_leave(connection, ROLL_SUBSCRIBERS);
+    roll_join(connection, ROLL_SUBSCRIBERS);
+    *was_slow = fanout_serve(connection) || connection->output.bytes[OUTPUT_DELTA] > BUFSIZ;
+    connection_flush(connection);
+}
+
+bool fanout_work(Server *server, uint64_t deadline) {
+    Fanout *fanout = &server->fanout;
+    if (!fanout->publisher) return false;
+    const uint64_t began = uv_hrtime();
+    while (fanout->pass_left) {
+        if (!roll_count(server, ROLL_SUBSCRIBERS)) {
+            fanout->pass_left = 0;
+            break;
+        }
+        bool was_slow;
+        serve_next(server, &was_slow);
+        if ((--fanout->pass_left % SUBSCRIBERS_BETWEEN_CLOCKS == 0 || was_slow) && uv_hrtime() >= deadline) break;
+    }
+    if (publisher_is_preparing(fanout->publisher) && publisher_prepare(fanout->publisher)) begin_pass(server);
+    fanout->pass_span += uv_hrtime() - began;
+    return fanout->pass_left || publisher_is_preparing(fanout->publisher);
+}

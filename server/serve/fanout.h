@@ -1,0 +1,29 @@
+// Sending frames to subscribers: one write for each, in a pass that is spread across turns of the loop.
+#pragma once
+
+#include "server/serve/connection.h"
+
+typedef struct {
+    Publisher *publisher;
+    uint32_t pass_left; // subscribers that the present pass has yet to serve
+    uint64_t published; // when the last pass began
+    uint64_t snapshots, deltas, resyncs;
+    uint64_t pass_span; // the time that encoding and sending have taken in all
+} Fanout;
+
+void fanout_start(Server *server);
+void fanout_stop(Server *server);
+
+// The snapshot follows when the connection is next served.
+void fanout_subscribe(Connection *connection, const Subscription *subscription);
+void fanout_unsubscribe(Connection *connection);
+
+// The world has moved on. `for_everyone` makes a delta due whatever a subscription's `every` says. It only queues:
+// nothing is written, and no connection closes, before it returns.
+void fanout_publish(Server *server, bool for_everyone);
+
+// Queues what the connection is due, if it subscribes. True if that was a snapshot.
+bool fanout_serve(Connection *connection);
+
+// Goes on with the pass until `deadline`. True if work is left.
+bool fanout_work(Server *server, uint64_t deadline);

@@ -1,0 +1,95 @@
+#include "server/serve/folder.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <uv.h>
+
+enum { TOKEN_RANDOM_BYTES = 32 };
+
+bool folder_default(const char *name, bool any_free, Text *folder, Error *error) {
+    if (!state_root(folder, error)) return false;
+    text_printf(folder, "/%s", name);
+    const uint32_t stem = folder->count;
+    char address[ADDRESS_BYTES];
+    for (unsigned number = 2; any_free && state_folder_address(folder->items, address, NULL); number++) {
+        folder->count = stem;
+        text_printf(folder, "-%u", number);
+    }
+    return true;
+}
+
+bool folder_make(const char *folder, Error *error) {
+    char *path = copy_string(folder);
+    int cause = 0;
+    for (char *end = path + 1; !cause && end[-1]; end++) {
+        const char separator = *end;
+        if (separator && separator != '/') continue;
+        *end = '\0';
+        if (mkdir(path, 0700) != 0 && errno != EEXIST && access(path, F_OK) != 0) cause = errno;
+        *end = separator;
+    }
+    free(path);
+    struct stat found;
+    if (!cause && stat(folder, &found) == 0 && !S_ISDIR(found.st_mode)) cause = ENOTDIR;
+    if (!cause && access(folder, W_OK) != 0) cause = errno;
+    return !cause || failure(error, ERROR_IO, "cannot use the state folder %s: %s; name another with --state", folder,
+                             strerror(cause));
+}
+
+// The file appears whole, and already locked. Returns its descriptor, or -1.
+static int place_line(const char *folder, const char *name, const char *line, bool durable, Error *error) {
+    Text path = {0}, draft = {0};
+    text_printf(&path, "%s/%s", folder, name);
+    text_printf(&draft, "%s.new", path.items);
+    unlink(draft.items);
+    int file = open(draft.items, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (file < 0 || flock(file, LOCK_EX) != 0 || dprintf(file, "%s\n", line) < 0 || (durable && fsync(file) != 0) ||
+        rename(draft.items, path.items) != 0) {
+        error_set(error, ERROR_IO, NULL, "cannot write %s: %s", path.items, strerror(errno));
+        if (file >= 0) close(file);
+        unlink(draft.items);
+        file = -1;
+    }
+    list_free(&path);
+    list_free(&draft);
+    return file;
+}
+
+static bool make_token(const char *folder, char token[TOKEN_BYTES], Error *error) {
+    uint8_t random[TOKEN_RANDOM_BYTES];
+    const int status = uv_random(NULL, NULL, random, sizeof random, 0, NULL);
+    if (status) return failure(error, ERROR_IO, "cannot make a token: %s", uv_strerror(status));
+    for (size_t i = 0; i < sizeof random; i++) snprintf(token + 2 * i, 3, "%02x", random[i]);
+    const int file = place_line(folder, STATE_TOKEN_FILE, token, true, error);
+    if (file >= 0) close(file);
+    return file >= 0;
+}
+
+bool folder_admin_token(const char *folder, char token[TOKEN_BYTES], bool *was_exposed, Error *error) {
+    if (!state_folder_token(folder, token, error))
+        return error->code == ERROR_NOT_FOUND && make_token(folder, token, error);
+    Text path = {0};
+    text_printf(&path, "%s/" STATE_TOKEN_FILE, folder);
+    struct stat found;
+    *was_exposed = stat(path.items, &found) == 0 && found.st_mode & S_IRWXO && chmod(path.items, 0600) == 0;
+    list_free(&path);
+    return true;
+}
+
+int folder_announce(const char *folder, const char *address, Error *error) {
+    return place_line(folder, STATE_ADDRESS_FILE, address, false, error);
+}
+
+void folder_withdraw(const char *folder, int lock) {
+    if (lock < 0) return;
+    Text path = {0};
+    text_printf(&path, "%s/" STATE_ADDRESS_FILE, folder);
+    unlink(path.items);
+    list_free(&path);
+    close(lock);
+}

@@ -1,0 +1,3 @@
+#pragma once
+
+int serve_main(int argc, char **argv);

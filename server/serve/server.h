@@ -1,0 +1,41 @@
+// One running server: its world and its clients, without the sockets that bring them.
+#pragma once
+
+#include "server/serve/fanout.h"
+#include "server/serve/settings.h"
+#include "server/serve/ticker.h"
+#include "server/storage/store.h"
+
+struct Server {
+    uv_loop_t *loop;
+    Settings settings;
+    Store *store;
+    World *world; // changed only through the store
+    bool durable; // it outlasts this process
+    bool stopping;
+    bool pace_changed; // paused, resumed or given a new rate, and subscribers have yet to hear
+    uint64_t started;
+    Text viewer_url; // empty without HTTP
+    uint32_t notices_logged;
+
+    Log log;
+    Guards guards;
+    Tokens tokens;
+    Connections connections;
+    Fanout fanout;
+    Ticker ticker;
+    uv_idle_t turn;   // runs while there is work that did not fit in its slice
+    uv_timer_t sweep; // runs while a connection waits on the clock
+};
+
+// With `loop`, `settings`, `tokens`, `store` and `world` set.
+void server_start(Server *server);
+
+// Stops ticking, publishing and taking requests. Requests that the store holds are still answered.
+void server_stop(Server *server);
+void server_close(Server *server); // then closes every connection
+void server_free(Server *server);  // once the loop has drained
+
+void server_wake(Server *server);
+void server_watch_clock(Server *server);
+void server_world_changed(Server *server, bool for_everyone); // after a tick or a command

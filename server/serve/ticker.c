@@ -1,0 +1,197 @@
+#include "server/serve/server.h"
+
+#include <inttypes.h>
+
+#define HEARTBEAT SECOND
+#define LONGEST_CATCH_UP (250 * MILLISECOND) // beats that are older are skipped, so that a stall ends in no rush
+#define TIMER_SLACK (2 * MILLISECOND)        // libuv's timers count whole milliseconds
+#define QUIET_SPAN (60 * SECOND)
+
+// A longer step does not wait for every subscriber to be sent each tick: their deltas then span several.
+enum { LONGEST_WATCHED_STEP = 1000 };
+
+static uint64_t period_of(const Ticker *ticker) { return span_of(1 / ticker->rate_hz); }
+
+static void add_beats(Ticker *ticker, uint64_t beats) {
+    ticker->beats += beats;
+    ticker->due = ticker->origin + span_of((double)ticker->beats / ticker->rate_hz);
+}
+
+static void restart_cadence(Ticker *ticker) {
+    ticker->origin = uv_hrtime();
+    ticker->beats = 0;
+    add_beats(ticker, 1);
+}
+
+static uint64_t beats_behind(const Ticker *ticker, uint64_t now) {
+    return now > ticker->due ? (uint64_t)(seconds_of(now - ticker->due) * ticker->rate_hz) : 0;
+}
+
+static void on_timer(uv_timer_t *timer) { server_wake(timer->data); }
+
+static void set_timer(Server *server, uint64_t now) {
+    Ticker *ticker = &server->ticker;
+    const uint64_t next = ticker->paused ? server->fanout.published + HEARTBEAT : ticker->due;
+    uv_update_time(server->loop);
+    uv_timer_start(&ticker->timer, on_timer, next > now ? (next - now + MILLISECOND - 1) / MILLISECOND : 1, 0);
+}
+
+static void on_phase(void *context, TickPhase phase) {
+    Ticker *ticker = context;
+    const uint64_t now = uv_hrtime();
+    if (ticker->phase != PHASE_COUNT) ticker->phase_spans[ticker->phase] += now - ticker->phase_began;
+    ticker->phase = phase;
+    ticker->phase_began = now;
+}
+
+void ticker_start(Server *server) {
+    Ticker *ticker = &server->ticker;
+    ticker->paused = server->settings.paused;
+    ticker->rate_hz = server->settings.rate_hz;
+    ticker->phase = PHASE_COUNT;
+    server->world->on_phase = on_phase;
+    server->world->on_phase_context = ticker;
+    STAILQ_INIT(&ticker->steps);
+    uv_timer_init(server->loop, &ticker->timer);
+    ticker->timer.data = server;
+    restart_cadence(ticker);
+    server_wake(server);
+}
+
+static Step take_step(Ticker *ticker) {
+    Step *first = STAILQ_FIRST(&ticker->steps);
+    const Step step = *first;
+    STAILQ_REMOVE_HEAD(&ticker->steps, next);
+    free(first);
+    ticker->steps_left -= step.left;
+    return step;
+}
+
+static void cut_steps_short(Ticker *ticker, const char *cause) {
+    while (!STAILQ_EMPTY(&ticker->steps)) {
+        const Step step = take_step(ticker);
+        Error error;
+        error_set(&error, ERROR_LIMIT, NULL, "the server was %s after %" PRIu64 " of the %" PRIu64 " ticks", cause,
+                  step.ticks - step.left, step.ticks);
+        ticket_finish(step.ticket, &error);
+    }
+}
+
+void ticker_stop(Server *server) {
+    cut_steps_short(&server->ticker, "stopped");
+    uv_close((uv_handle_t *)&server->ticker.timer, NULL);
+}
+
+static void announce(Server *server) {
+    const Ticker *ticker = &server->ticker;
+    log_line(&server->log, LOG_LEVEL_INFO, "tick %" PRIu64 ": %s, at %g ticks a second", server->world->tick,
+             ticker->paused ? "paused" : "running", ticker->rate_hz);
+    server->pace_changed = true;
+    server_wake(server);
+}
+
+void ticker_pause(Server *server) {
+    cut_steps_short(&server->ticker, "paused");
+    if (server->ticker.paused) return;
+    server->ticker.paused = true;
+    announce(server);
+}
+
+void ticker_resume(Server *server) {
+    if (!server->ticker.paused) return;
+    server->ticker.paused = false;
+    restart_cadence(&server->ticker);
+    announce(server);
+}
+
+void ticker_set_rate(Server *server, double hz) {
+    if (hz == server->ticker.rate_hz) return;
+    server->ticker.rate_hz = hz;
+    restart_cadence(&server->ticker);
+    announce(server);
+}
+
+void ticker_step(Server *server, uint64_t ticks, Ticket *ticket) {
+    if (!ticks) {
+        store_sync(server->store, ticket_finish, ticket);
+        return;
+    }
+    Step *step = allocate_zeroed(1, sizeof *step);
+    *step = (Step){.ticket = ticket, .ticks = ticks, .left = ticks};
+    STAILQ_INSERT_TAIL(&server->ticker.steps, step, next);
+    server->ticker.steps_left += ticks;
+    server_wake(server);
+}
+
+static void count_beat(Server *server, uint64_t now) {
+    Ticker *ticker = &server->ticker;
+    const uint64_t late = now - ticker->due;
+    histogram_add(&ticker->lateness, late);
+    if (late >= later_of(period_of(ticker), TIMER_SLACK)) {
+        ticker->overruns++;
+        if (now >= ticker->quiet_until) {
+            log_line(&server->log, LOG_LEVEL_WARNING,
+                     "overrun: tick %" PRIu64 " began %.0f ms late, when the next was already due (%" PRIu64 " so far)",
+                     server->world->tick + 1, seconds_of(late) * 1e3, ticker->overruns);
+            ticker->quiet_until = now + QUIET_SPAN;
+        }
+    }
+    const uint64_t skipped = late > LONGEST_CATCH_UP ? beats_behind(ticker, now) : 0;
+    ticker->skipped += skipped;
+    add_beats(ticker, 1 + skipped);
+}
+
+static void count_step(Server *server, uint64_t now) {
+    Ticker *ticker = &server->ticker;
+    ticker->steps_left--;
+    if (--STAILQ_FIRST(&ticker->steps)->left) return;
+    store_sync(server->store, ticket_finish, take_step(ticker).ticket);
+    add_beats(ticker, beats_behind(ticker, now)); // the step stood in for them
+    if (now > ticker->due) add_beats(ticker, 1);
+}
+
+static bool tick_can_run(const Server *server, uint64_t now) {
+    const Ticker *ticker = &server->ticker;
+    if (server->stopping) return false;
+    const bool wanted = ticker->steps_left ? ticker->steps_left > LONGEST_WATCHED_STEP || !server->fanout.pass_left
+                                           : !ticker->paused && now >= ticker->due;
+    return wanted && store_may_tick(server->store);
+}
+
+static uint64_t run_tick(Server *server, uint64_t began) {
+    Ticker *ticker = &server->ticker;
+    const bool stepping = ticker->steps_left;
+    if (!stepping) count_beat(server, began);
+    store_tick(server->store);
+    histogram_add(&ticker->durations, uv_hrtime() - began);
+    server_world_changed(server, false);
+    const uint64_t now = uv_hrtime();
+    if (stepping) count_step(server, now);
+    return now;
+}
+
+bool ticker_work(Server *server) {
+    Ticker *ticker = &server->ticker;
+    if (server->stopping) return false;
+    const uint64_t began = uv_hrtime();
+    uint64_t now = began;
+    while (now < began + SLICE && tick_can_run(server, now)) {
+        ticker->last_end = now = run_tick(server, now);
+        ticker->last_span = now - began;
+        if (server->fanout.pass_left && !ticker->steps_left) break; // a late tick's frame still leaves before the next
+    }
+    if (server->pace_changed || (ticker->paused && now >= server->fanout.published + HEARTBEAT)) {
+        server->pace_changed = false;
+        fanout_publish(server, ticker->paused);
+    }
+    set_timer(server, now);
+    return tick_can_run(server, now);
+}
+
+void ticker_keep_time(Server *server) {
+    const Ticker *ticker = &server->ticker;
+    if (ticker->paused || ticker->steps_left) return;
+    // When ticks cannot keep up one is always due, and sockets then get as much time as ticks do.
+    const uint64_t now = uv_hrtime();
+    if (now >= ticker->due && now >= ticker->last_end + ticker->last_span && ticker_work(server)) server_wake(server);
+}
