@@ -1,0 +1,222 @@
+// What is written and marked on top of the map: rooms' names, the selection, a network's ends and `why`'s routes.
+import type { Route } from "../net/replies";
+import { formatNumber } from "../ui/format";
+import { type Coord, centreOf, isOnLevel, type Place, step } from "../world/places";
+import type { Station } from "../world/station";
+import type { Camera } from "./camera";
+import { inCells, type Pen, strokeCased, type Theme } from "./canvas";
+import { type Plan, wallWidthPx } from "./plan";
+import type { Shading } from "./shading";
+import type { Spot } from "./things";
+
+type Point = readonly [x: number, y: number];
+
+const FONT = "system-ui, sans-serif";
+const LEAST_RING_RADIUS = 7;
+const MOST_TAGGED_ENDS = 24;
+
+export class Marks {
+  private readonly spots: Map<string, Spot>;
+  private readonly taken: DOMRect[] = [];
+
+  constructor(
+    private readonly pen: Pen,
+    private readonly station: Station,
+    private readonly camera: Camera,
+    private readonly theme: Theme,
+    spots: Spot[],
+  ) {
+    this.spots = new Map(spots.map((spot) => [spot.thing.target, spot]));
+    Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
+  }
+
+  roomNames(plan: Plan, shading: Shading, selected: string | undefined): void {
+    for (const { room, at, width } of plan.labels) {
+      const widthPx = width * this.camera.scale;
+      if (widthPx < 44 && room.target !== selected) continue;
+      const value = shading.ofRoom(this.station.fields(room.target));
+      const reading = Number.isNaN(value) ? "vacuum" : `${formatNumber(value)} ${shading.unit}`;
+      const [x, y] = this.point(at);
+      // A room of one cell may hold devices, so its name steps aside.
+      const isCrowded = this.station.catalogue.thingsAt({ at }).length > 0;
+      const aside = isCrowded ? this.camera.scale / 2 + 22 : 0;
+      this.tag([x, y + aside], this.theme.text, room.target, reading);
+    }
+  }
+
+  roomOutline(target: string, plan: Plan): void {
+    const { pen, camera, theme } = this;
+    const room = this.station.catalogue.entries.get(target);
+    if (room?.kind !== "room") return;
+    inCells(pen, camera, () => {
+      pen.lineCap = "square";
+      pen.strokeStyle = theme.accent;
+      pen.globalAlpha = 0.6;
+      pen.lineWidth = (wallWidthPx(camera) * 1.5 + 4) / camera.scale;
+      pen.stroke(plan.outline(room));
+    });
+  }
+
+  /** Rings a thing, a cell or a face, or each member of a network. */
+  selection(target: string): void {
+    const { catalogue } = this.station;
+    const entry = catalogue.entries.get(target);
+    if (catalogue.placeOf(target)) {
+      this.ring(target, this.theme.accent, true);
+    } else {
+      const members = catalogue.members(target).map((thing) => thing.target);
+      if (entry?.kind === "pipe") this.join(members);
+      for (const member of members) this.ring(member, this.theme.accent, members.length <= MOST_TAGGED_ENDS);
+    }
+  }
+
+  cursor(at: Coord): void {
+    const { pen, camera } = this;
+    const [x, y] = this.point(at);
+    const path = new Path2D();
+    const side = Math.max(6, camera.scale);
+    path.rect(x - side / 2, y - side / 2, side, side);
+    strokeCased(pen, path, this.theme.text, 1.5, this.theme.casing, 1);
+  }
+
+  /** An arrow through each step of a route, the way that the gas goes. */
+  route(room: string, route: Route): void {
+    const { catalogue } = this.station;
+    const stops = route.via.filter((target) => catalogue.placeOf(target));
+    const points: Point[] = [];
+    for (const target of stops) points.push(...this.crossing(target, room, points.at(-1)));
+    const end = points.at(-1);
+    if (!end) return;
+
+    const flow = route.moles < 0 ? points : points.toReversed();
+    const path = new Path2D();
+    for (const [index, to] of flow.entries()) {
+      const from = flow[index - 1];
+      if (from) addArrow(path, from, to);
+    }
+    this.pen.lineCap = "round";
+    strokeCased(this.pen, path, this.theme.route, 2.5, this.theme.casing, 1.5);
+    this.pen.lineCap = "butt";
+    for (const target of stops) this.ring(target, this.theme.route, true);
+    const heading = `${route.moles < 0 ? "to" : "from"} ${route.to}`;
+    this.tag([end[0], end[1] - 42], this.theme.route, heading, `${formatNumber(Math.abs(route.moles))} mol/tick`);
+  }
+
+  private point([x, , z]: Coord): Point {
+    return [this.camera.screenX(x), this.camera.screenY(z)];
+  }
+
+  private pointOf(target: string, place: Place): Point {
+    const spot = this.spots.get(target);
+    return spot ? [spot.x, spot.y] : this.point(centreOf(place));
+  }
+
+  /** A device is one point. A face is two, one on each side, starting from the side that the route comes from. */
+  private crossing(target: string, room: string, previous: Point | undefined): Point[] {
+    const place = this.station.catalogue.placeOf(target);
+    if (!place) return [];
+    const { at, face } = place;
+    if (!face || face[1] === "y") return [this.pointOf(target, place)];
+    const reach = Math.max(0.7, 24 / this.camera.scale);
+    const [near, far] = [this.point(step(at, face, 0.5 - reach)), this.point(step(at, face, 0.5 + reach))];
+    const startsHere = previous
+      ? distance(previous, near) <= distance(previous, far)
+      : this.station.roomAt(step(at, face))?.target !== room;
+    return startsHere ? [near, far] : [far, near];
+  }
+
+  /** What is on another level is dashed, and says which. */
+  private ring(target: string, colour: string, saysLevel: boolean): void {
+    const { pen, camera } = this;
+    const place = this.station.catalogue.placeOf(target);
+    if (!place) return;
+    const [x, y] = this.pointOf(target, place);
+    const spot = this.spots.get(target);
+    const half = Math.max(LEAST_RING_RADIUS, spot && !place.face ? spot.radius + 3 : camera.scale / 2);
+    const thin = Math.max(LEAST_RING_RADIUS, half * 0.35);
+    const [halfX, halfY] = [place.face?.[1] === "x" ? thin : half, place.face?.[1] === "z" ? thin : half];
+    const path = new Path2D();
+    path.roundRect(x - halfX, y - halfY, 2 * halfX, 2 * halfY, 6);
+
+    const isHere = isOnLevel(place, camera.level);
+    pen.setLineDash(isHere ? [] : [4, 4]);
+    strokeCased(pen, path, colour, 2.5, this.theme.casing, 1);
+    pen.setLineDash([]);
+    if (!isHere && saysLevel) this.tag([x, y + halfY + 14], colour, `level ${place.at[1]}`);
+  }
+
+  /** Pipes have no path in the world, so the ends are joined by the shortest tree that reaches them all. */
+  private join(targets: string[]): void {
+    const points = targets.slice(0, 300).flatMap((target) => {
+      const place = this.station.catalogue.placeOf(target);
+      return place ? [this.pointOf(target, place)] : [];
+    });
+    const [first, ...others] = points;
+    if (!first) return;
+    const path = new Path2D();
+    let waiting = others.map((point) => ({ point, nearest: first, gap: distance(point, first) }));
+    while (waiting.length > 0) {
+      const next = waiting.reduce((a, b) => (b.gap < a.gap ? b : a));
+      addLine(path, next.nearest, next.point);
+      waiting = waiting.filter((other) => other !== next);
+      for (const other of waiting) {
+        const gap = distance(other.point, next.point);
+        if (gap < other.gap) Object.assign(other, { nearest: next.point, gap });
+      }
+    }
+    this.pen.setLineDash([6, 5]);
+    strokeCased(this.pen, path, this.theme.accent, 2, this.theme.casing, 1);
+    this.pen.setLineDash([]);
+  }
+
+  /** One or two lines on a plate. A tag that would cover an earlier one is left out. */
+  private tag([x, y]: Point, colour: string, title: string, detail?: string): void {
+    const { pen, theme, camera } = this;
+    if (x < -80 || y < -40 || x > camera.width + 80 || y > camera.height + 40) return;
+    pen.font = `600 12px ${FONT}`;
+    const width = Math.max(pen.measureText(title).width, (detail?.length ?? 0) * 6.3) + 12;
+    const height = detail ? 34 : 20;
+    const plate = new DOMRect(x - width / 2, y - height / 2, width, height);
+    if (this.taken.some((other) => overlap(plate, other))) return;
+    this.taken.push(plate);
+
+    pen.beginPath();
+    pen.roundRect(plate.x, plate.y, width, height, 6);
+    pen.fillStyle = theme.panel;
+    pen.globalAlpha = 0.88;
+    pen.fill();
+    pen.globalAlpha = 1;
+    pen.fillStyle = colour;
+    pen.fillText(title, x, plate.y + 11);
+    if (!detail) return;
+    pen.font = `11px ${FONT}`;
+    pen.fillStyle = theme.text;
+    pen.fillText(detail, x, plate.y + 25);
+  }
+}
+
+const distance = (a: Point, b: Point): number => Math.hypot(a[0] - b[0], a[1] - b[1]);
+
+const overlap = (a: DOMRect, b: DOMRect): boolean =>
+  a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+
+/** Stops short of both ends, where rings are. Returns where it ends, if it has any length. */
+function addLine(path: Path2D, from: Point, to: Point, clearance = 18): Point | undefined {
+  const length = distance(from, to);
+  if (length < 4) return undefined;
+  const part = length > 4 * clearance ? clearance / length : 0;
+  const along = (share: number): Point => [from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share];
+  path.moveTo(...along(part));
+  path.lineTo(...along(1 - part));
+  return along(1 - part);
+}
+
+function addArrow(path: Path2D, from: Point, to: Point): void {
+  const tip = addLine(path, from, to);
+  if (!tip) return;
+  const heading = Math.atan2(to[1] - from[1], to[0] - from[0]);
+  for (const turn of [-0.55, 0.55]) {
+    path.moveTo(tip[0] - 11 * Math.cos(heading + turn), tip[1] - 11 * Math.sin(heading + turn));
+    path.lineTo(...tip);
+  }
+}

@@ -1,0 +1,86 @@
+// What the cells are coloured by, and over what range.
+import { sentenceCase } from "../ui/format";
+import type { Block } from "../world/block";
+import type { Fields } from "../world/replica";
+import { CIVIDIS, type Palette, PLASMA, VIRIDIS } from "./palettes";
+
+export type Range = readonly [low: number, high: number];
+
+export interface Shading {
+  name: "pressure" | "temperature" | "share";
+  title: string;
+  unit: string;
+  palette: Palette;
+  /** NaN for a cell that has none, such as the temperature of a vacuum. */
+  ofCell(block: Block, slot: number): number;
+  ofRoom(fields: Fields): number;
+  /** A round range that holds these values. */
+  rangeFor(low: number, high: number): Range;
+}
+
+function roundUp(value: number): number {
+  const power = 10 ** Math.floor(Math.log10(value));
+  return power * ([1, 1.2, 1.6, 2, 3, 4, 6, 8].find((multiple) => multiple * power >= value) ?? 10);
+}
+
+export const PRESSURE: Shading = {
+  name: "pressure",
+  title: "Pressure",
+  unit: "kPa",
+  palette: VIRIDIS,
+  ofCell: (block, slot) => block.pressure(slot),
+  ofRoom: (fields) => fields.get("Pressure") ?? Number.NaN,
+  rangeFor: (_, high) => [0, roundUp(Math.max(1, high))],
+};
+
+export const TEMPERATURE: Shading = {
+  name: "temperature",
+  title: "Temperature",
+  unit: "K",
+  palette: PLASMA,
+  ofCell: (block, slot) => block.temperature(slot) || Number.NaN,
+  ofRoom: (fields) => fields.get("Temperature") || Number.NaN,
+  rangeFor(low, high) {
+    const unit = 10 ** Math.floor(Math.log10(Math.max(10, (high - low) / 2)));
+    return [Math.max(0, Math.ceil(low / unit - 1) * unit), Math.floor(high / unit + 1) * unit];
+  },
+};
+
+export function shareOf(species: string, number: number): Shading {
+  const field = `Ratio${species.split("_").map(sentenceCase).join("")}`;
+  return {
+    name: "share",
+    title: sentenceCase(species),
+    unit: "%",
+    palette: CIVIDIS,
+    ofCell: (block, slot) => (block.temperature(slot) ? 100 * block.share(slot, number) : Number.NaN),
+    ofRoom: (fields) => (fields.get("TotalMoles") ? 100 * (fields.get(field) ?? 0) : Number.NaN),
+    rangeFor: (_, high) => [0, Math.min(100, roundUp(Math.max(1, high)))],
+  };
+}
+
+/** The ends of the colour scale. They only widen by themselves, so a draining room keeps changing colour. */
+export class Scale {
+  private seen: Range | undefined;
+  /** The user's own ends, which stay put. */
+  chosen: Range | undefined;
+
+  constructor(readonly shading: Shading) {}
+
+  get range(): Range {
+    return this.chosen ?? this.shading.rangeFor(...(this.seen ?? [0, 100]));
+  }
+
+  /** The rarest values at each end are left out, so that one furnace does not darken a whole base. */
+  widen(samples: Float32Array): void {
+    if (samples.length === 0) return;
+    samples.sort();
+    const outliers = Math.floor(samples.length * 0.03);
+    const [low, high] = [samples.at(outliers) ?? 0, samples.at(-1 - outliers) ?? 0];
+    this.seen = [Math.min(low, this.seen?.[0] ?? low), Math.max(high, this.seen?.[1] ?? high)];
+  }
+
+  forget(): void {
+    this.seen = undefined;
+  }
+}

@@ -1,0 +1,140 @@
+// Doors, force fields and devices, as the map draws them.
+import { ICONS, type IconName } from "../ui/icons";
+import type { Thing } from "../world/catalogue";
+import { type DoorState, doorState, iconOfType, isDoor } from "../world/kinds";
+import { centreOf } from "../world/places";
+import type { Station } from "../world/station";
+import type { Camera } from "./camera";
+import { type Pen, strokeCased, type Theme } from "./canvas";
+import { wallWidthPx } from "./plan";
+
+/** Where a thing is on the screen. */
+export interface Spot {
+  thing: Thing;
+  x: number;
+  y: number;
+  radius: number;
+}
+
+const LEAST_SCALE_FOR_DEVICES = 7;
+const LEAST_RADIUS_FOR_ICON = 5.5;
+const MOST_RADIUS = 14;
+
+const iconPaths = new Map(Object.entries(ICONS).map(([name, outline]) => [name as IconName, new Path2D(outline)]));
+
+const isUpright = ({ face }: Thing): boolean => face !== undefined && face[1] !== "y";
+
+/** Places the things in view. Those that share a cell are set out in a square inside it. */
+export function layOut(station: Station, camera: Camera): Spot[] {
+  const [low, high] = camera.visible(camera.scale);
+  const spots: Spot[] = [];
+  const cells = new Map<number, Thing[]>();
+  for (const thing of station.catalogue.levels.get(camera.level)?.things ?? []) {
+    const [x, , z] = centreOf(thing);
+    if (x < low[0] || x > high[0] || z < low[2] || z > high[2]) continue;
+    if (isUpright(thing)) {
+      spots.push({ thing, x: camera.screenX(x), y: camera.screenY(z), radius: Math.max(4, camera.scale * 0.24) });
+    } else if (camera.scale >= LEAST_SCALE_FOR_DEVICES) {
+      const key = x * 2 ** 22 + z;
+      const neighbours = cells.get(key) ?? [];
+      neighbours.push(thing);
+      cells.set(key, neighbours);
+    }
+  }
+  for (const things of cells.values()) {
+    const columns = Math.ceil(Math.sqrt(things.length));
+    const rows = Math.ceil(things.length / columns);
+    const radius = Math.min(MOST_RADIUS, camera.scale * Math.min(0.29, 0.39 / columns));
+    for (const [index, thing] of things.entries()) {
+      const x = camera.screenX(thing.at[0]) + ((index % columns) - (columns - 1) / 2) * radius * 2.2;
+      const y = camera.screenY(thing.at[2]) + (Math.floor(index / columns) - (rows - 1) / 2) * radius * 2.2;
+      spots.push({ thing, x, y, radius });
+    }
+  }
+  return spots;
+}
+
+export function drawThings(pen: Pen, spots: Spot[], station: Station, camera: Camera, theme: Theme): void {
+  for (const spot of spots) {
+    const { type, target } = spot.thing;
+    const fields = station.fields(target);
+    const door = isDoor(type) ? doorState(type, fields) : undefined;
+    if (isUpright(spot.thing)) {
+      if (door) drawDoor(pen, spot, door, camera, theme);
+    } else if (door) {
+      const colour = door.startsWith("field") ? theme.field : theme.door;
+      const isShut = !fields.get("CanAirPass");
+      drawBadge(pen, spot, isShut ? colour : theme.panel, isShut ? theme.panel : colour, theme);
+    } else if (fields.get("Error")) {
+      drawBadge(pen, spot, theme.danger, theme.panel, theme);
+    } else {
+      const isIdle = fields.get("On") === 0 || fields.get("Power") === 0;
+      const isLit = !isIdle && fields.has("On");
+      drawBadge(
+        pen,
+        spot,
+        isLit ? theme.text : theme.panel,
+        isLit ? theme.panel : isIdle ? theme.muted : theme.text,
+        theme,
+      );
+    }
+  }
+}
+
+function drawBadge(pen: Pen, { thing, x, y, radius }: Spot, ground: string, ink: string, theme: Theme): void {
+  pen.fillStyle = ground;
+  const icon = iconPaths.get(iconOfType(thing.type));
+  if (radius < LEAST_RADIUS_FOR_ICON || !icon) {
+    const half = Math.max(0.75, radius * 0.6);
+    pen.fillRect(x - half, y - half, 2 * half, 2 * half);
+    return;
+  }
+  pen.beginPath();
+  pen.roundRect(x - radius, y - radius, 2 * radius, 2 * radius, radius * 0.45);
+  pen.fill();
+  pen.strokeStyle = theme.line;
+  pen.lineWidth = 1;
+  pen.stroke();
+
+  const size = radius / 10.5;
+  pen.save();
+  pen.transform(size, 0, 0, size, x - 8 * size, y - 8 * size);
+  Object.assign(pen, { strokeStyle: ink, lineWidth: 1.5, lineCap: "round", lineJoin: "round" });
+  pen.stroke(icon);
+  pen.restore();
+}
+
+/** State shows in the shape, so that colour is never the only sign: a gap is where air passes. */
+function drawDoor(pen: Pen, { thing, x, y }: Spot, state: DoorState, camera: Camera, theme: Theme): void {
+  const half = camera.scale / 2;
+  const width = Math.max(2.5, wallWidthPx(camera) * 1.7);
+  const path = new Path2D();
+  const line = (from: number, to: number) => {
+    path.moveTo(from * half, 0);
+    path.lineTo(to * half, 0);
+  };
+  if (state === "open" || state === "field down") {
+    line(-1, -0.66);
+    line(0.66, 1);
+  } else if (state === "unfinished") {
+    for (const from of [-1, -0.2, 0.6]) line(from, from + 0.4);
+  } else if (state === "field up") {
+    path.moveTo(-half, 0);
+    for (let turn = 0; turn < 8; turn++) path.lineTo(((turn + 0.5) / 4 - 1) * half, (turn % 2 ? 0.14 : -0.14) * half);
+    path.lineTo(half, 0);
+  } else {
+    line(-1, 1);
+  }
+
+  pen.save();
+  pen.translate(x, y);
+  if (thing.face?.[1] === "x") pen.rotate(Math.PI / 2);
+  const colour = state.startsWith("field") ? theme.field : theme.door;
+  pen.lineJoin = "round";
+  strokeCased(pen, path, colour, state === "field up" ? width * 0.6 : width, theme.casing, Math.min(1.25, half / 8));
+  if (state === "locked") {
+    const bolt = new Path2D(`M0 ${-width}V${width}`);
+    strokeCased(pen, bolt, theme.wall, width * 0.7, theme.casing, Math.min(1.25, half / 8));
+  }
+  pen.restore();
+}

@@ -1,0 +1,164 @@
+// What floats over the map: the choice of shading, the legend, the level picker, zoom and the cursor's readout.
+import { element, fillOnChange, setText } from "../ui/dom";
+import { counted, formatField, formatNumber, sentenceCase } from "../ui/format";
+import { iconButton } from "../ui/icons";
+import { Seat } from "../world/block";
+import { titleOf } from "../world/kinds";
+import { type Coord, parsePlace } from "../world/places";
+import type { Station } from "../world/station";
+import { PRESSURE, type Shading, shareOf, TEMPERATURE } from "./shading";
+import type { MapView } from "./view";
+
+const ZOOM_STEP = 1.5;
+const SPACE_HEIGHT = 500;
+const SHADING_LABELS = { pressure: "Pressure", temperature: "Temperature", share: "Gas" };
+
+export class MapTools {
+  readonly elements: HTMLElement[];
+  /** The thing or wall under the pointer. */
+  pointedAt: string | undefined;
+
+  private readonly shadingButtons = new Map<string, HTMLButtonElement>();
+  private readonly species = element("select", { "aria-label": "Gas", onchange: () => this.shadeBy("share") });
+  private readonly levels = element("select", {
+    "aria-label": "Level",
+    onchange: () => this.map.setLevel(Number(this.levels.value)),
+  });
+  private readonly legendTitle = element("span");
+  private readonly ramp = element("div.ramp");
+  private readonly middle = element("span");
+  private readonly ends = [this.rangeInput("Low end of the scale"), this.rangeInput("High end of the scale")] as const;
+  private readonly automatic = element("button.link", { type: "button", onclick: () => this.resetRange() }, "Refit");
+  private readonly readout = element("output.readout.card", { "aria-live": "off" });
+
+  constructor(
+    private readonly map: MapView,
+    private readonly station: Station,
+  ) {
+    for (const [name, label] of Object.entries(SHADING_LABELS)) {
+      const onclick = () => this.shadeBy(name as Shading["name"]);
+      this.shadingButtons.set(name, element("button", { type: "button", onclick }, label));
+    }
+    this.elements = [
+      element(
+        "div.map-top",
+        {},
+        element(
+          "div.card.tools",
+          { role: "group", "aria-label": "Colour by" },
+          ...this.shadingButtons.values(),
+          this.species,
+        ),
+        element(
+          "div.card.tools",
+          {},
+          iconButton("down", "Level down", () => this.changeLevel(-1)),
+          this.levels,
+          iconButton("up", "Level up", () => this.changeLevel(1)),
+        ),
+      ),
+      element(
+        "div.map-bottom",
+        {},
+        element(
+          "div.card.legend",
+          {},
+          element("div.spread", {}, this.legendTitle, this.automatic),
+          this.ramp,
+          element("div.spread", {}, this.ends[0], this.middle, this.ends[1]),
+        ),
+        this.readout,
+        element(
+          "div.card.tools.zoom",
+          {},
+          iconButton("plus", "Zoom in", () => this.zoom(1)),
+          iconButton("minus", "Zoom out", () => this.zoom(-1)),
+          iconButton("fit", "Fit the station", () => map.fit()),
+        ),
+      ),
+    ];
+  }
+
+  shadeBy(name: Shading["name"]): void {
+    const share = shareOf(this.species.value, this.species.selectedIndex);
+    this.map.shadeBy({ pressure: PRESSURE, temperature: TEMPERATURE, share }[name]);
+  }
+
+  changeLevel(change: number): void {
+    this.map.setLevel(this.map.camera.level + change);
+  }
+
+  zoom(steps: number): void {
+    this.map.move((camera) => camera.zoom(ZOOM_STEP ** steps));
+  }
+
+  update(): void {
+    const { shading, range } = this.map.scale;
+    for (const [name, button] of this.shadingButtons) button.ariaPressed = String(name === shading.name);
+    const species = this.station.catalogue.world?.species ?? [];
+    fillOnChange(this.species, species, () => species.map((name) => new Option(sentenceCase(name), name)));
+    this.species.hidden = shading.name !== "share";
+
+    setText(this.legendTitle, `${shading.title}, ${shading.unit}`);
+    this.ramp.style.background = shading.palette.gradient;
+    setText(this.middle, formatNumber((range[0] + range[1]) / 2));
+    for (const [index, input] of this.ends.entries()) {
+      const text = String(Number(range[index]?.toPrecision(6)));
+      if (input !== document.activeElement && input.value !== text) input.value = text;
+    }
+
+    this.updateLevels();
+    const { cursor } = this.map;
+    this.readout.hidden = !cursor;
+    if (cursor) setText(this.readout, this.describe(cursor));
+  }
+
+  private rangeInput(label: string): HTMLInputElement {
+    const onchange = () => {
+      const [low, high] = [this.ends[0].valueAsNumber, this.ends[1].valueAsNumber];
+      if (low < high) this.map.scale.chosen = [low, high];
+      this.map.redraw();
+    };
+    return element("input", { type: "number", step: "any", "aria-label": label, title: label, onchange });
+  }
+
+  private resetRange(): void {
+    this.map.shadeBy(this.map.scale.shading);
+  }
+
+  private updateLevels(): void {
+    const { levels } = this.station.catalogue;
+    const current = this.map.camera.level;
+    const rows = [...new Set([...levels.keys(), current])]
+      .sort((a, b) => b - a)
+      .map((y) => {
+        const { rooms = [], things = [] } = levels.get(y) ?? {};
+        const contents = rooms.length > 0 ? counted(rooms.length, "room") : counted(things.length, "thing");
+        return [`Level ${y} · ${contents}`, String(y)] as const;
+      });
+    fillOnChange(this.levels, [rows, current], () =>
+      rows.map(([text, y]) => new Option(text, y, false, y === String(current))),
+    );
+  }
+
+  private describe(at: Coord): string {
+    const { station, pointedAt } = this;
+    const entry = pointedAt ? station.catalogue.entries.get(pointedAt) : undefined;
+    const wall = pointedAt ? parsePlace(pointedAt) : undefined;
+    const object = entry ? titleOf(entry) : wall && sentenceCase(station.structureAt(wall)?.type ?? "");
+    return [object ?? station.roomAt(at)?.target, at.join(", "), ...this.readings(at)].filter(Boolean).join(" · ");
+  }
+
+  private readings(at: Coord): string[] {
+    const cell = this.station.cell(at);
+    if (cell?.block.isRock(cell.slot)) return ["rock"];
+    if (cell?.block.stopsAir(cell.slot, Seat.centre)) return ["solid"];
+    if (!cell?.block.isPresent(cell.slot)) {
+      const pressure = at[1] < SPACE_HEIGHT ? this.station.catalogue.world?.planet.pressure : 0;
+      return ["outdoors", formatField("Pressure", pressure ?? 0)];
+    }
+    const { shading } = this.map.scale;
+    const value = shading.ofCell(cell.block, cell.slot);
+    return [Number.isNaN(value) ? "vacuum" : `${formatNumber(value)} ${shading.unit}`];
+  }
+}

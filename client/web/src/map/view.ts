@@ -1,0 +1,207 @@
+// The map: its layers, when they are drawn, and the region that they need from the server.
+import type { Route } from "../net/replies";
+import { element } from "../ui/dom";
+import { type Box, boxArea, boxHolds, type Coord, type Face, placeTarget } from "../world/places";
+import type { Station } from "../world/station";
+import { Camera } from "./camera";
+import { createPen, readTheme, startDrawing } from "./canvas";
+import { CellLayer } from "./cells";
+import { Marks } from "./marks";
+import { openingLevel, stationBox } from "./opening";
+import { Plan } from "./plan";
+import { PRESSURE, Scale, type Shading } from "./shading";
+import { drawThings, layOut, type Spot } from "./things";
+
+export interface MapListener {
+  needsRegion(region: Box): void;
+  drawn(): void;
+}
+
+const REGION_MARGIN_PX = 160;
+const REGION_DELAY_MS = 80;
+const WALL_REACH_PX = 6;
+const MOST_ROUTES_DRAWN = 4;
+
+export class MapView {
+  readonly camera = new Camera();
+  readonly element: HTMLElement;
+  scale = new Scale(PRESSURE);
+  selected: string | undefined;
+  routes: Route[] = [];
+  /** The cell under the pointer, or the one that the arrow keys have reached. */
+  cursor: Coord | undefined;
+
+  private readonly cells = new CellLayer();
+  private readonly planPen = createPen();
+  private readonly topPen = createPen();
+  private theme = readTheme();
+  private plan: Plan | undefined;
+  private planIsDrawn = false;
+  private spots: Spot[] = [];
+  private region: Box | undefined;
+  private regionTimer: number | undefined;
+  private isDrawPending = false;
+  private openedWorld: string | undefined;
+  /** Until the user moves the map, it stays fitted as the window changes. */
+  private isFitted = true;
+
+  constructor(
+    private readonly station: Station,
+    private readonly listener: MapListener,
+  ) {
+    const label = "Floor plan. Arrow keys move the cursor, and Enter inspects.";
+    const canvases = [this.cells.pen, this.planPen, this.topPen].map((pen) => pen.canvas);
+    this.element = element("div.map", { tabindex: "0", role: "application", "aria-label": label }, ...canvases);
+    new ResizeObserver(() => this.resized()).observe(this.element);
+  }
+
+  frameArrived(): void {
+    const { catalogue } = this.station;
+    if (catalogue.world?.name !== this.openedWorld) {
+      this.openedWorld = catalogue.world?.name;
+      this.camera.level = openingLevel(catalogue);
+      this.scale.forget();
+      this.isFitted = true;
+      this.resized();
+    }
+    this.redraw();
+  }
+
+  themeChanged(): void {
+    this.theme = readTheme();
+    this.planIsDrawn = false;
+    this.redraw();
+  }
+
+  shadeBy(shading: Shading): void {
+    this.scale = new Scale(shading);
+    this.redraw();
+  }
+
+  move(change: (camera: Camera) => void): void {
+    change(this.camera);
+    this.isFitted = false;
+    this.cameraMoved();
+  }
+
+  fit(): void {
+    this.camera.fit(stationBox(this.station.catalogue, this.camera.level));
+    this.isFitted = true;
+    this.cameraMoved();
+  }
+
+  setLevel(level: number): void {
+    this.cursor &&= [this.cursor[0], level, this.cursor[2]];
+    this.move((camera) => {
+      camera.level = level;
+    });
+  }
+
+  /** Brings a target into view, moving no more than it takes. */
+  reveal(target: string): void {
+    const { camera, station } = this;
+    const box = station.catalogue.boxOf(target);
+    if (!box) return;
+    const [low, high] = box;
+    const members = station.catalogue.members(target).map(({ at }) => at[1]);
+    const isHere =
+      members.length > 0 ? members.includes(camera.level) : low[1] <= camera.level && camera.level <= high[1];
+    if (!isHere) this.setLevel(low[1]);
+    const flat: Box = [
+      [low[0], camera.level, low[2]],
+      [high[0], camera.level, high[2]],
+    ];
+    const isSpeck = camera.scale < 20 && Math.sqrt(boxArea(box)) * camera.scale < 60;
+    if (isSpeck || !boxHolds(camera.visible(-camera.scale), flat))
+      this.move(() => camera.fit(box, Math.max(camera.scale, 36)));
+  }
+
+  cellAt(x: number, y: number): Coord {
+    const [cellX, level, cellZ] = this.camera.pointAt(x, y);
+    return [Math.round(cellX), level, Math.round(cellZ)];
+  }
+
+  /** The thing or wall at a point of the screen. */
+  objectAt(x: number, y: number): string | undefined {
+    const spot = this.spots.findLast((it) => Math.max(Math.abs(it.x - x), Math.abs(it.y - y)) <= it.radius + 1);
+    if (spot) return spot.thing.target;
+
+    const [point, at] = [this.camera.pointAt(x, y), this.cellAt(x, y)];
+    const [offX, offZ] = [point[0] - at[0], point[2] - at[2]];
+    const [offset, axis] = Math.abs(offX) > Math.abs(offZ) ? [offX, "x" as const] : [offZ, "z" as const];
+    if (0.5 - Math.abs(offset) > Math.min(0.2, WALL_REACH_PX / this.camera.scale)) return undefined;
+    const face: Face = `${offset > 0 ? "+" : "-"}${axis}`;
+    return this.station.structureAt({ at, face })?.target;
+  }
+
+  /** A click picks a room, and then a cell of the room that is picked. */
+  spaceAt(at: Coord): string {
+    const room = this.station.roomAt(at);
+    const selectedCell = this.selected?.startsWith("cell/") ? this.station.catalogue.placeOf(this.selected) : undefined;
+    const pickedRoom = selectedCell ? this.station.roomAt(selectedCell.at)?.target : this.selected;
+    return room && room.target !== pickedRoom ? room.target : placeTarget({ at });
+  }
+
+  redraw(): void {
+    if (this.isDrawPending) return;
+    this.isDrawPending = true;
+    requestAnimationFrame(() => {
+      this.isDrawPending = false;
+      this.draw();
+      this.listener.drawn();
+    });
+  }
+
+  private resized(): void {
+    Object.assign(this.camera, { width: this.element.clientWidth || 1, height: this.element.clientHeight || 1 });
+    if (this.isFitted) this.fit();
+    else this.cameraMoved();
+  }
+
+  private cameraMoved(): void {
+    this.planIsDrawn = false;
+    this.redraw();
+    if (this.openedWorld === undefined) return;
+    // Each change of region costs a snapshot, so a drag asks now and then, not at each step.
+    const delay = this.region ? REGION_DELAY_MS : 0;
+    this.regionTimer ??= setTimeout(() => this.updateRegion(), delay);
+  }
+
+  private updateRegion(): void {
+    this.regionTimer = undefined;
+    const withFloors = ([low, high]: Box): Box => [[low[0], low[1] - 1, low[2]], high];
+    const [needed, wanted] = [this.camera.visible(), this.camera.visible(REGION_MARGIN_PX + this.camera.scale)];
+    if (this.region && boxHolds(this.region, withFloors(needed)) && boxArea(this.region) < 4 * boxArea(wanted)) return;
+    // The server rounds out to whole blocks. Knowing that saves a snapshot on most changes of level.
+    const [low, high] = withFloors(wanted);
+    this.region = [
+      [low[0] & ~3, low[1] & ~3, low[2] & ~3],
+      [high[0] | 3, high[1] | 3, high[2] | 3],
+    ];
+    this.listener.needsRegion(this.region);
+  }
+
+  private draw(): void {
+    const { station, camera, theme, topPen, selected } = this;
+    this.cells.draw(station.replica, camera, this.scale, theme);
+
+    if (!this.plan?.isCurrent(camera.level)) {
+      this.plan = new Plan(station, camera.level);
+      this.planIsDrawn = false;
+    }
+    if (!this.planIsDrawn) this.plan.draw(this.planPen, camera, theme);
+    this.planIsDrawn = true;
+
+    startDrawing(topPen, camera);
+    this.spots = layOut(station, camera);
+    const marks = new Marks(topPen, station, camera, theme, this.spots);
+    if (selected) marks.roomOutline(selected, this.plan);
+    drawThings(topPen, this.spots, station, camera, theme);
+    if (this.cursor) marks.cursor(this.cursor);
+    if (selected) {
+      marks.selection(selected);
+      for (const route of this.routes.slice(0, MOST_ROUTES_DRAWN)) marks.route(selected, route);
+    }
+    marks.roomNames(this.plan, this.scale.shading, selected);
+  }
+}

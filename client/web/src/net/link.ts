@@ -1,0 +1,145 @@
+// Keeps the station up to date: connects, signs in, subscribes, and does it all again when the connection is lost.
+import type { Frame, Notice } from "../world/frames";
+import { type Box, boxHolds, type Coord } from "../world/places";
+import type { Station } from "../world/station";
+import { failedWith, Rpc, RpcError } from "./rpc";
+import { keepToken, keptToken } from "./token";
+
+export type LinkState = "connecting" | "live" | "lost" | "needs token";
+
+export interface LinkListener {
+  /** The state or the role has changed. */
+  changed(): void;
+  frame(notices: Notice[]): void;
+  tokenRefused(): void;
+}
+
+const FIRST_RETRY_MS = 200;
+const LONGEST_RETRY_MS = 3000;
+const PING_MS = 4000;
+/** A faster server is asked to skip ticks, as a browser cannot tell a WebSocket to slow down. */
+const MOST_FRAMES_A_SECOND = 20;
+
+const sentence = (text: string): string => `${text.charAt(0).toUpperCase()}${text.slice(1).replace(/\.$/, "")}.`;
+
+export class Link {
+  state: LinkState = "connecting";
+  isAdmin = false;
+  /** Why the connection ended, if it was not simply closed. */
+  trouble: string | undefined;
+
+  private rpc: Rpc | undefined;
+  private region: Box | undefined;
+  private every = 1;
+  private retryMs = FIRST_RETRY_MS;
+  private wake: (() => void) | undefined;
+
+  constructor(
+    private readonly station: Station,
+    private readonly listener: LinkListener,
+  ) {}
+
+  call<Result>(method: string, ...parameters: unknown[]): Promise<Result> {
+    return this.rpc?.call(method, ...parameters) ?? Promise.reject(new RpcError("disconnected", "Not yet connected."));
+  }
+
+  watchRegion(region: Box): void {
+    this.region = region;
+    if (this.state === "live") this.resubscribe();
+  }
+
+  watches(at: Coord): boolean {
+    return this.region !== undefined && boxHolds(this.region, [at, at]);
+  }
+
+  /** Call when there is a new token to try. */
+  reconnect(): void {
+    this.setState("connecting");
+    this.rpc?.close();
+    this.wake?.();
+  }
+
+  async run(): Promise<never> {
+    for (;;) {
+      this.trouble = undefined;
+      try {
+        await this.connect();
+      } catch (error) {
+        if (!failedWith(error, "disconnected")) this.trouble = sentence((error as Error).message);
+        if (failedWith(error, "forbidden")) this.setState("needs token");
+      }
+      if (this.state !== "needs token") this.setState("lost");
+      await new Promise<void>((resolve) => {
+        this.wake = resolve;
+        // The jitter keeps the viewers of a restarted server from all arriving at once.
+        if (this.state === "lost") setTimeout(resolve, this.retryMs * (0.75 + Math.random() / 2));
+      });
+      this.retryMs = Math.min(LONGEST_RETRY_MS, this.retryMs * 1.5);
+    }
+  }
+
+  private setState(state: LinkState): void {
+    this.state = state;
+    this.listener.changed();
+  }
+
+  private async connect(): Promise<void> {
+    // Relative to the page, so that a proxy may serve both under any path.
+    const url = new URL("ws", location.href);
+    url.protocol = url.protocol.replace("http", "ws");
+    const rpc = new Rpc(url, (method, frame) => {
+      if (method === "snapshot" || method === "delta") this.receive(method, frame as Frame);
+      else if (method === "closing") this.trouble = sentence((frame as RpcError).message);
+    });
+    this.rpc = rpc;
+    const ping = setInterval(() => rpc.call("hello").catch(() => {}), PING_MS);
+    try {
+      await Promise.all([rpc.ended, Promise.race([rpc.ended, rpc.opened.then(() => this.join())])]);
+    } finally {
+      clearInterval(ping);
+      rpc.close();
+    }
+  }
+
+  private async join(): Promise<void> {
+    const token = keptToken();
+    try {
+      this.isAdmin = token !== undefined && (await this.call("auth", token)) === "admin";
+    } catch (error) {
+      if (!failedWith(error, "forbidden")) throw error;
+      // Trying it again would only make the server slow to answer this address.
+      keepToken(undefined);
+      this.isAdmin = false;
+      this.listener.tokenRefused();
+    }
+    await this.subscribe();
+  }
+
+  private subscribe(): Promise<unknown> {
+    // The first subscription has no cells: its index tells the map where to look.
+    const options = { index: true, cells: this.region !== undefined, region: this.region ?? null, every: this.every };
+    // The reply is where the old subscription ends, and this runs before the next message is read.
+    return this.call("subscribe", options).then(() => this.station.follower.dropPartialSnapshot());
+  }
+
+  private resubscribe(): void {
+    this.subscribe().catch(() => this.rpc?.close());
+  }
+
+  private receive(method: "snapshot" | "delta", frame: Frame): void {
+    const { follower, history } = this.station;
+    history.advance(frame.tick);
+    const isWhole = follower.receive(method, frame, (...change) => history.record(...change));
+    if (!isWhole) return;
+
+    if (method === "delta") this.retryMs = FIRST_RETRY_MS;
+    if (this.state !== "live") this.setState("live");
+    this.listener.frame(frame.notices ?? []);
+
+    const { paused, rate } = follower.replica;
+    const every = paused ? 1 : Math.max(1, Math.ceil(rate / MOST_FRAMES_A_SECOND));
+    if (every === this.every) return;
+    this.every = every;
+    this.resubscribe();
+  }
+}

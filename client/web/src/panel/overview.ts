@@ -1,0 +1,63 @@
+// What the panel shows while nothing is picked: the station's contents, by kind.
+import type { Context } from "../ui/context";
+import { element, setText } from "../ui/dom";
+import { formatNumber } from "../ui/format";
+import type { Catalogue } from "../world/catalogue";
+import type { Named } from "../world/frames";
+import { isDoor } from "../world/kinds";
+import { type Part, TargetList } from "./rows";
+
+const GROUPS = ["Rooms", "Pipe networks", "Doors", "Chips", "Devices", "Cable networks", "Rockets"] as const;
+type Group = (typeof GROUPS)[number];
+
+function groupOf(entry: Named): Group | undefined {
+  if (entry.kind === "thing") return isDoor(entry.type) ? "Doors" : entry.type === "ic_housing" ? "Chips" : "Devices";
+  const groups = { room: "Rooms", pipe: "Pipe networks", cable: "Cable networks", rocket: "Rockets" } as const;
+  return entry.kind === "world" ? undefined : groups[entry.kind];
+}
+
+/** The largest rooms, the busiest networks and the things that someone troubled to name come first. */
+function prominence(catalogue: Catalogue, entry: Named): number {
+  if (entry.kind === "room") return entry.cells;
+  if (entry.kind === "thing") return Number(entry.label !== undefined || !entry.target.startsWith("thing/"));
+  return catalogue.members(entry.target).length;
+}
+
+export class Overview implements Part {
+  readonly element = element("div.overview");
+  private readonly updates: (() => void)[] = [];
+  private catalogue: Catalogue | undefined;
+  private groups = new Map<Group | undefined, Named[]>();
+
+  constructor(private readonly context: Context) {
+    for (const group of GROUPS) {
+      const entries = () => this.groups.get(group) ?? [];
+      const list = new TargetList(context, entries);
+      const count = element("span.count");
+      const details = element(
+        "details",
+        { open: true, hidden: true },
+        element("summary", {}, group, count),
+        list.element,
+      );
+      this.element.append(details);
+      this.updates.push(() => {
+        details.hidden = entries().length === 0;
+        setText(count, formatNumber(entries().length));
+        list.update();
+      });
+    }
+  }
+
+  update(): void {
+    const { catalogue } = this.context.station;
+    if (catalogue !== this.catalogue) {
+      this.catalogue = catalogue;
+      this.groups = new Map(GROUPS.map((group) => [group, []]));
+      for (const entry of catalogue.entries.values()) this.groups.get(groupOf(entry))?.push(entry);
+      for (const entries of this.groups.values())
+        entries.sort((a, b) => prominence(catalogue, b) - prominence(catalogue, a));
+    }
+    for (const update of this.updates) update();
+  }
+}

@@ -1,0 +1,79 @@
+// One field's recent history.
+import uPlot from "uplot";
+import { element, themeColour } from "../ui/dom";
+import { formatField, formatNumber, isShare } from "../ui/format";
+import { HISTORY_TICKS, type Series } from "../world/history";
+
+const HEIGHT_PX = 140;
+const LEAST_TICKS_SHOWN = 20;
+
+export class Plot {
+  readonly element = element("div.plot", { role: "img" });
+  private readonly chart: uPlot;
+  private readonly resizing = new ResizeObserver(() => {
+    if (this.element.clientWidth > 0) this.chart.setSize({ width: this.element.clientWidth, height: HEIGHT_PX });
+  });
+  private field = "";
+
+  /** `point` hears of the moment under the pointer, as text; empty when the pointer has left. */
+  constructor(point: (text: string) => void) {
+    const axis: uPlot.Axis = {
+      stroke: () => themeColour("muted"),
+      font: "11px system-ui, sans-serif",
+      grid: { stroke: () => themeColour("grid"), width: 1 },
+      ticks: { show: false },
+    };
+    const valueLabel = (value: number) => formatAxis(isShare(this.field) ? value * 100 : value);
+    const setCursor = ({ cursor, data }: uPlot) => {
+      const [tick, value] = [data[0][cursor.idx ?? -1], data[1]?.[cursor.idx ?? -1]];
+      point(tick === undefined ? "" : `${formatField(this.field, value ?? Number.NaN)} at tick ${formatNumber(tick)}`);
+    };
+    const options: uPlot.Options = {
+      width: 300,
+      height: HEIGHT_PX,
+      padding: [8, 14, 0, 0],
+      legend: { show: false },
+      cursor: { y: false, drag: { x: false, y: false } },
+      hooks: { setCursor: [setCursor] },
+      scales: {
+        x: {
+          time: false,
+          range: (_, first, last) => [Math.max(first, last - HISTORY_TICKS), Math.max(last, first + LEAST_TICKS_SHOWN)],
+        },
+        y: { range: (_, low, high) => valueRange(low, high) },
+      },
+      axes: [
+        { ...axis, size: 22, space: 70 },
+        { ...axis, size: 56, space: 26, values: (_, values) => values.map(valueLabel) },
+      ],
+      series: [
+        {},
+        { stroke: () => themeColour("accent"), fill: () => themeColour("wash"), width: 2, points: { show: false } },
+      ],
+    };
+    this.chart = new uPlot(options, [[], []], this.element);
+    this.resizing.observe(this.element);
+  }
+
+  show(field: string, [ticks, values]: Series): void {
+    this.field = field;
+    this.element.ariaLabel = `Recent history of ${field}`;
+    this.chart.setData([ticks, values.map((value) => (Number.isFinite(value) ? value : null))]);
+  }
+
+  dispose(): void {
+    this.resizing.disconnect();
+    this.chart.destroy();
+  }
+}
+
+const axisFormat = new Intl.NumberFormat("en", { maximumSignificantDigits: 6 });
+const formatAxis = (value: number): string =>
+  Math.abs(value) >= 1e6 ? value.toExponential(2) : axisFormat.format(value);
+
+/** Never so narrow that rounding looks like a change. */
+function valueRange(low: number | null, high: number | null): uPlot.Range.MinMax {
+  if (low === null || high === null || (low === 0 && high === 0)) return [0, 1];
+  const margin = Math.max((high - low) * 0.1, Math.abs(high) * 1e-3);
+  return [low >= 0 ? Math.max(0, low - margin) : low - margin, high + margin];
+}

@@ -1,0 +1,2 @@
+// esbuild gathers imported style sheets into viewer.css.
+declare module "*.css";

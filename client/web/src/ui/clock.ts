@@ -1,0 +1,60 @@
+// The state of the connection and the server's clock, and an admin's controls of that clock.
+import type { Context } from "./context";
+import { element, fill, fillOnChange, setText } from "./dom";
+import { formatNumber } from "./format";
+import { icon, iconButton } from "./icons";
+
+const RATES_HZ = [0.5, 1, 2, 4, 10, 20, 100];
+const STATE_NAMES = { connecting: "Connecting", lost: "Disconnected", "needs token": "Needs a token" };
+
+export class Clock {
+  private readonly state = element("span.state", { role: "status" });
+  private readonly tick = element("span.tick");
+  private readonly controls = element("fieldset.tools", { "aria-label": "Clock" });
+  private readonly pause = iconButton("pause", "Pause", () => this.togglePause());
+  private readonly rates = element("select", {
+    "aria-label": "Rate",
+    title: "Ticks a second",
+    onchange: () => this.context.command("rate", Number(this.rates.value)),
+  });
+  readonly element = element("div.clock", {}, this.state, this.tick, this.controls);
+
+  constructor(private readonly context: Context) {}
+
+  togglePause(): void {
+    const { link, station } = this.context;
+    if (link.isAdmin) void this.context.command(station.replica.paused ? "resume" : "pause");
+  }
+
+  /** Stepping a world that runs on would show nothing, so it pauses first. */
+  async step(): Promise<void> {
+    const { link, station } = this.context;
+    if (link.isAdmin && (station.replica.paused || (await this.context.command("pause"))))
+      await this.context.command("step", 1);
+  }
+
+  update(): void {
+    const { link, station } = this.context;
+    const { paused, rate, tick } = station.replica;
+    const state = link.state !== "live" ? STATE_NAMES[link.state] : paused ? "Paused" : "Live";
+    setText(this.state, state);
+    this.state.dataset.state = state;
+    const pace = link.isAdmin || paused ? "" : ` · ${formatNumber(rate)} Hz`;
+    setText(this.tick, station.catalogue.world ? `tick ${formatNumber(tick)}${pace}` : "");
+
+    fillOnChange(this.controls, link.isAdmin, () =>
+      link.isAdmin ? [this.pause, iconButton("step", "Step one tick", () => void this.step()), this.rates] : [],
+    );
+    this.controls.disabled = link.state !== "live";
+    const action = paused ? "Resume" : "Pause";
+    if (this.pause.title !== action) {
+      Object.assign(this.pause, { title: action, ariaLabel: action });
+      fill(this.pause, icon(paused ? "play" : "pause"));
+    }
+    fillOnChange(this.rates, rate, () =>
+      [...new Set([...RATES_HZ, rate])]
+        .sort((a, b) => a - b)
+        .map((hz) => new Option(`${formatNumber(hz)} Hz`, String(hz), false, hz === rate)),
+    );
+  }
+}

@@ -1,0 +1,25 @@
+// Messages that appear over the map for a while.
+import { element } from "./dom";
+import { icon, iconButton } from "./icons";
+
+const SHOWN_MS = 9000;
+const MOST_SHOWN = 3;
+
+export class Toasts {
+  readonly element = element("div.toasts", { role: "log", "aria-label": "Messages" });
+
+  show(kind: "notice" | "refusal", text: string): void {
+    const dismiss = () => toast.remove();
+    const toast = element(
+      "div.toast.card",
+      {},
+      icon("warning"),
+      element("p", {}, text),
+      iconButton("close", "Dismiss", dismiss),
+    );
+    toast.classList.add(kind);
+    this.element.append(toast);
+    if (this.element.childElementCount > MOST_SHOWN) this.element.firstElementChild?.remove();
+    setTimeout(dismiss, SHOWN_MS);
+  }
+}

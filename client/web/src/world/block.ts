@@ -1,0 +1,156 @@
+// One block of 4 x 4 x 4 cells: the numbers that frames bring, and what they mean.
+import { fold, mix } from "./hash";
+import type { PackedReader } from "./packed";
+
+const SLOTS = 64;
+const GAS_COUNT = 13;
+
+// The rows of a block, numbered as in the hash.
+const PRESSURE = 0;
+const TEMPERATURE = 1;
+const WET = 3;
+const FIRST_SPECIES = 4;
+const CHANNEL_COUNT = 32;
+const FLAGS = 32;
+const ROOM = 33;
+const FIRST_SEAT = 35;
+const PRESENT = 39;
+
+const HAS_GEOMETRY = 1;
+const FORGETS_CELLS = 2;
+const HAS_PRESENCE = 4;
+const HAS_CHANGES = 8;
+const HAS_NEW_CELLS = 16;
+
+/** Where a cell holds a structure: its +x, +y and +z faces, and its centre. */
+export const Seat = { x: 0, y: 1, z: 2, centre: 3 } as const;
+export type Seat = (typeof Seat)[keyof typeof Seat];
+
+const WEIGHTS = Int32Array.from({ length: (PRESENT + 1) * SLOTS }, (_, index) => mix(index + 1) | 1);
+const ALL_SLOTS = Int32Array.from({ length: SLOTS }, (_, slot) => slot);
+
+// Scratch space, as one record is read at a time.
+const numbers = new Int32Array(SLOTS);
+const keptSlots = new Int32Array(SLOTS);
+const newSlots = new Int32Array(SLOTS);
+
+const scaled = (code: number): number => (code < 8192 ? code / 512 : (8192 + (code & 8191)) * 2 ** ((code >> 13) - 10));
+
+export class Block {
+  /** Most rows are all zeros, and are never made. */
+  private readonly rows = new Array<Int32Array | undefined>(PRESENT + 1).fill(undefined);
+  private sum = 0;
+  private readonly multiplier: number;
+
+  /** In blocks, not cells. */
+  constructor(
+    readonly x: number,
+    readonly y: number,
+    readonly z: number,
+  ) {
+    this.multiplier = fold(fold(x, y), z) | 1;
+  }
+
+  get term(): number {
+    return mix(Math.imul(this.sum, this.multiplier));
+  }
+
+  isPresent(slot: number): boolean {
+    return this.get(PRESENT, slot) !== 0;
+  }
+
+  isRock(slot: number): boolean {
+    return (this.get(FLAGS, slot) & 1) !== 0;
+  }
+
+  isIndoors(slot: number): boolean {
+    return (this.get(FLAGS, slot) & 2) !== 0;
+  }
+
+  /** -1 for none. */
+  roomId(slot: number): number {
+    return this.get(ROOM, slot) - 1;
+  }
+
+  /** A number in the world's `types`; 0 for none. */
+  structure(slot: number, seat: Seat): number {
+    return this.get(FIRST_SEAT + seat, slot) & 15;
+  }
+
+  stopsAir(slot: number, seat: Seat): boolean {
+    return (this.get(FLAGS, slot) & (4 << seat)) !== 0;
+  }
+
+  pressure(slot: number): number {
+    return scaled(this.get(PRESSURE, slot));
+  }
+
+  temperature(slot: number): number {
+    return this.get(TEMPERATURE, slot) / 64;
+  }
+
+  share(slot: number, species: number): number {
+    const wet = this.get(WET, slot) / 65536;
+    return (this.get(FIRST_SPECIES + species, slot) / 1024) * (species < GAS_COUNT ? 1 - wet : wet);
+  }
+
+  /** Applies a record, from its flags on. True if it brought geometry. */
+  read(reader: PackedReader): boolean {
+    const flags = reader.byte();
+    if (flags & HAS_GEOMETRY) {
+      for (let row = FLAGS; row < PRESENT; row++) {
+        reader.run(numbers, SLOTS);
+        for (let slot = 0; slot < SLOTS; slot++) numbers[slot] = (numbers[slot] ?? 0) - this.get(row, slot);
+        this.addNumbers(row, ALL_SLOTS, SLOTS);
+      }
+    }
+    if (flags & FORGETS_CELLS) for (let slot = 0; slot < SLOTS; slot++) this.removeCell(slot);
+
+    const presence = flags & HAS_PRESENCE ? numbers : this.rows[PRESENT];
+    if (flags & HAS_PRESENCE) reader.bitmap(numbers, SLOTS);
+    let keptCount = 0;
+    let newCount = 0;
+    for (let slot = 0; presence && slot < SLOTS; slot++) {
+      if (presence[slot] === 0) this.removeCell(slot);
+      else if (this.isPresent(slot)) keptSlots[keptCount++] = slot;
+      else newSlots[newCount++] = slot;
+    }
+    numbers.fill(1, 0, newCount);
+    this.addNumbers(PRESENT, newSlots, newCount);
+
+    if (flags & HAS_CHANGES) this.readChannels(reader, keptSlots, keptCount);
+    if (flags & HAS_NEW_CELLS) this.readChannels(reader, newSlots, newCount);
+    return (flags & HAS_GEOMETRY) !== 0;
+  }
+
+  private get(row: number, slot: number): number {
+    return this.rows[row]?.[slot] ?? 0;
+  }
+
+  private readChannels(reader: PackedReader, slots: Int32Array, count: number): void {
+    const channels = reader.unsigned();
+    for (let row = 0; row < CHANNEL_COUNT; row++) {
+      if (((channels >>> row) & 1) === 0) continue;
+      reader.run(numbers, count);
+      this.addNumbers(row, slots, count);
+    }
+  }
+
+  private addNumbers(row: number, slots: Int32Array, count: number): void {
+    for (let index = 0; index < count; index++) this.add(row, slots[index] ?? 0, numbers[index] ?? 0);
+  }
+
+  private add(row: number, slot: number, change: number): void {
+    if (change === 0) return;
+    this.rows[row] ??= new Int32Array(SLOTS);
+    const values = this.rows[row];
+    values[slot] = (values[slot] ?? 0) + change;
+    this.sum = (this.sum + Math.imul(change, WEIGHTS[row * SLOTS + slot] ?? 0)) | 0;
+  }
+
+  private removeCell(slot: number): void {
+    if (!this.isPresent(slot)) return;
+    this.add(PRESENT, slot, -1);
+    for (let row = 0; row < CHANNEL_COUNT; row++) this.add(row, slot, -this.get(row, slot));
+  }
+}

@@ -1,0 +1,84 @@
+// The index, arranged for the questions that the map and the panels ask of it.
+import { type Named, PORTS, type RoomEntry, type ThingEntry, type WorldEntry } from "./frames";
+import { type Box, boxAround, centreOf, type Place, parsePlace } from "./places";
+
+export type Room = Named<RoomEntry>;
+export type Thing = Named<ThingEntry>;
+
+export interface Level {
+  rooms: Room[];
+  things: Thing[];
+}
+
+/** A room of scattered cells may span any height; it is listed on this many levels at most. */
+const MOST_LEVELS_OF_ROOM = 256;
+
+const seatKey = (place: Place): string => centreOf(place).join();
+
+function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
+  const list = lists.get(key);
+  if (list) list.push(item);
+  else lists.set(key, [item]);
+}
+
+export class Catalogue {
+  readonly world: WorldEntry | undefined;
+  readonly levels = new Map<number, Level>();
+  private readonly roomsById = new Map<number, Room>();
+  private readonly thingsBySeat = new Map<string, Thing[]>();
+  private readonly thingsByNetwork = new Map<string, Thing[]>();
+
+  constructor(readonly entries: ReadonlyMap<string, Named>) {
+    for (const entry of entries.values()) {
+      if (entry.kind === "world") this.world = entry;
+      else if (entry.kind === "room") this.addRoom(entry);
+      else if (entry.kind === "thing") this.addThing(entry);
+    }
+  }
+
+  room(id: number): Room | undefined {
+    return this.roomsById.get(id);
+  }
+
+  thingsAt(place: Place): Thing[] {
+    return this.thingsBySeat.get(seatKey(place)) ?? [];
+  }
+
+  /** A pipe network's ends, a cable network's devices or a rocket's riders. */
+  members(network: string): Thing[] {
+    return this.thingsByNetwork.get(network) ?? [];
+  }
+
+  /** Where a thing, a cell or a face is. */
+  placeOf(target: string): Place | undefined {
+    const entry = this.entries.get(target);
+    return entry?.kind === "thing" ? entry : parsePlace(target);
+  }
+
+  boxOf(target: string): Box | undefined {
+    const entry = this.entries.get(target);
+    if (entry?.kind === "room") return [entry.from, entry.to];
+    const place = this.placeOf(target);
+    return boxAround((place ? [place] : this.members(target)).map(({ at }) => [at, at]));
+  }
+
+  private level(y: number): Level {
+    const level = this.levels.get(y) ?? { rooms: [], things: [] };
+    this.levels.set(y, level);
+    return level;
+  }
+
+  private addRoom(room: Room): void {
+    this.roomsById.set(room.id, room);
+    const top = Math.min(room.to[1], room.from[1] + MOST_LEVELS_OF_ROOM);
+    for (let y = room.from[1]; y <= top; y++) this.level(y).rooms.push(room);
+  }
+
+  private addThing(thing: Thing): void {
+    const y = centreOf(thing)[1];
+    for (const level of new Set([Math.floor(y), Math.ceil(y)])) this.level(level).things.push(thing);
+    append(this.thingsBySeat, seatKey(thing), thing);
+    for (const network of new Set([...PORTS.map((port) => thing[port]), thing.cable, thing.rocket]))
+      if (network) append(this.thingsByNetwork, network, thing);
+  }
+}

@@ -1,0 +1,57 @@
+// What snapshots and deltas carry: see docs/protocol.md.
+import type { Coord, Face } from "./places";
+
+export interface Notice {
+  code: string;
+  text: string;
+  tick: number;
+}
+
+export interface Frame {
+  seq: number;
+  base?: number;
+  tick: number;
+  more?: boolean;
+  hash?: number;
+  paused?: boolean;
+  rate?: number;
+  state?: Record<string, Record<string, number | null> | null>;
+  index?: Record<string, Uint8Array | null>;
+  blocks?: Uint8Array;
+  notices?: Notice[];
+}
+
+export interface WorldEntry {
+  kind: "world";
+  name: string;
+  from?: Coord;
+  to?: Coord;
+  planet: { pressure: number; temperature: number; moles: Record<string, number> };
+  species: string[];
+  types: string[];
+}
+
+export interface RoomEntry {
+  kind: "room";
+  id: number;
+  from: Coord;
+  to: Coord;
+  cells: number;
+}
+
+export const PORTS = ["pipe", "input", "input2", "output", "waste"] as const;
+
+export interface ThingEntry extends Partial<Record<(typeof PORTS)[number], string>> {
+  kind: "thing";
+  type: string;
+  at: Coord;
+  face?: Face;
+  label?: string;
+  cable?: string;
+  rocket?: string;
+}
+
+export type IndexEntry = WorldEntry | RoomEntry | ThingEntry | { kind: "pipe" | "cable" | "rocket" };
+
+/** An entry with the target that names it. */
+export type Named<Entry extends IndexEntry = IndexEntry> = Entry & { target: string };
