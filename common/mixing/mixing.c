@@ -7,7 +7,7 @@
 #include "common/mixing/turn_order.h"
 
 // A small zone has too few cells in each group to fill the vectors, so small zones are swept together.
-enum { SWEPT_ALONE_FROM = 256, BATCH_CELLS = 512 };
+enum { SWEPT_ALONE_FROM = 256, BATCH_CELLS = 512, FETCHED_AHEAD = 64 };
 
 static void use_rare_lines(World *world, const AtmosphereId *cells, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) atmosphere_use_rare_line(&world->atmospheres, cells[i]);
@@ -65,7 +65,8 @@ typedef struct {
 static void mix_batch(World *world, Batch *batch) {
     AtmosphereId ordered[COUNT_OF(batch->cells)];
     if (batch->zone_count > 1) order_turns(world, batch->cells, batch->cell_count, ordered);
-    sweep(world, batch->zone_count > 1 ? ordered : batch->cells, batch->cell_count, batch->traits, NULL);
+    sweep(world, (CellSpan){batch->zone_count > 1 ? ordered : batch->cells, batch->cell_count}, (CellSpan){0},
+          batch->traits, NULL);
     for (uint32_t i = 0; i < batch->zone_count; i++) finish_zone(world, &world->zones.sealed.items[batch->zones[i]]);
     batch->zone_count = batch->cell_count = batch->traits = 0;
 }
@@ -87,8 +88,14 @@ static void clear_flags(World *world, Zone *zone) {
     zone->flagged = false;
 }
 
+// What to fetch while a zone is swept: the next zone, or its own later cells if it is too large for the cache.
+static CellSpan cells_ahead(const Zone *zone, const Zone *next) {
+    if (zone->count <= SWEPT_WHOLE_UP_TO) return (CellSpan){next->cells, next->count};
+    return (CellSpan){zone->cells + FETCHED_AHEAD, zone->count - FETCHED_AHEAD};
+}
+
 // Returns whether the zone stays awake. `batches` has one for zones without rare gases, and one for those with.
-static bool mix_zone(World *world, uint32_t number, Batch batches[2]) {
+static bool mix_zone(World *world, uint32_t number, const Zone *next, Batch batches[2]) {
     Zone *zone = &world->zones.sealed.items[number];
     if (!zone->count) return false;
     if (zone->flagged) clear_flags(world, zone);
@@ -97,7 +104,7 @@ static bool mix_zone(World *world, uint32_t number, Batch batches[2]) {
     if (zone->count < SWEPT_ALONE_FROM) {
         add_to_batch(world, &batches[zone->traits & ATMOSPHERE_RARE], number);
     } else {
-        sweep(world, zone->cells, zone->count, zone->traits, NULL);
+        sweep(world, (CellSpan){zone->cells, zone->count}, cells_ahead(zone, next), zone->traits, NULL);
         finish_zone(world, zone);
     }
     return true;
@@ -110,7 +117,8 @@ static void mix_sealed_zones(World *world) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < awake->count; i++) {
         const uint32_t number = awake->items[i];
-        if (mix_zone(world, number, batches))
+        const Zone *next = &world->zones.sealed.items[awake->items[i + 1 < awake->count ? i + 1 : i]];
+        if (mix_zone(world, number, next, batches))
             awake->items[kept++] = number;
         else
             world->zones.sealed.items[number].awake = false;
@@ -134,7 +142,7 @@ static void mix_exposed_cells(World *world) {
         for (int group = 0; group < GROUP_COUNT; group++) use_rare_lines(world, groups[group].items, counts[group]);
     }
     for (int group = 0; group < GROUP_COUNT; group++)
-        sweep(world, groups[group].items, counts[group], traits, &weather);
+        sweep(world, (CellSpan){groups[group].items, counts[group]}, (CellSpan){0}, traits, &weather);
     weather_book(world, &weather);
     for (int group = 0; traits & ATMOSPHERE_WET && group < GROUP_COUNT; group++)
         for (uint32_t i = 0; i < groups[group].count; i++) liquid_turn(world, groups[group].items[i]);

@@ -81,7 +81,7 @@ static uint32_t add_placeholders(World *world, Weather *weather, AtmosphereId id
             store->traits[placeholder] &= (uint8_t)~ATMOSPHERE_RARE;
         }
         world->cells[placeholder].flags = world->cells[id].flags;
-        links->neighbours[links->neighbour_count++] = placeholder;
+        links->neighbours[links->neighbour_count++] = offset_of_line(placeholder);
     }
     return first;
 }

@@ -21,7 +21,7 @@ static void note_crossings(World *world, Pending *pending, AtmosphereId id, uint
         const Place next = place_step(grid, cell->place, (Face)face);
         AtmosphereId member = place_atmosphere(grid, next);
         const Holder other = member == NO_ID ? HOLDER_OUTDOORS : holder_of_place(grid, next);
-        if (member == NO_ID) member = world->cells[links].neighbours[next_placeholder++];
+        if (member == NO_ID) member = atmosphere_of_line(world->cells[links].neighbours[next_placeholder++]);
         if (other == own) continue;
         pending->crossings[pending->crossing_count++] = (Crossing){
             member,
@@ -31,10 +31,11 @@ static void note_crossings(World *world, Pending *pending, AtmosphereId id, uint
 
 static void settle_wet_members(World *world, const TurnRun *run) {
     for (uint32_t turn = 0; turn < run->count; turn++) {
-        const Cell *links = &world->cells[run->links[turn]];
-        if (links->neighbour_count) atmosphere_settle_liquids(&world->atmospheres, run->acting[turn]);
+        const Cell *links = run->links[turn];
+        if (links->neighbour_count)
+            atmosphere_settle_liquids(&world->atmospheres, atmosphere_of_line(run->acting[turn]));
         for (unsigned i = 0; i < links->neighbour_count; i++)
-            atmosphere_settle_liquids(&world->atmospheres, links->neighbours[i]);
+            atmosphere_settle_liquids(&world->atmospheres, atmosphere_of_line(links->neighbours[i]));
     }
 }
 
@@ -51,31 +52,49 @@ static void take_pending_turns(World *world, Pending *pending, uint8_t traits, W
     if (placeholders) outdoors_collect_placeholders(world, weather);
 }
 
-void sweep(World *world, const AtmosphereId *cells, uint32_t count, uint8_t traits, Weather *weather) {
+static void prepare_turns(World *world, Pending *pending, unsigned special, uint8_t traits, Weather *weather) {
+    TurnRun *run = &pending->run;
+    uint32_t links[TURNS_PER_RUN];
+    for (uint32_t turn = 0; turn < run->count; turn++) {
+        const AtmosphereId id = links[turn] = atmosphere_of_line(run->acting[turn]);
+        if (!(world->cells[id].flags & special)) continue;
+        if (weather) links[turn] = outdoors_prepare_turn(world, weather, id, traits);
+        if (world->cells[id].flags & CELL_BOUNDARY) note_crossings(world, pending, id, links[turn]);
+    }
+    // Only now, because creating a cell can move them all.
+    for (uint32_t turn = 0; weather && turn < run->count; turn++) {
+        run->links[turn] = &world->cells[links[turn]];
+        run->neighbour_counts[turn] = run->links[turn]->neighbour_count;
+    }
+}
+
+// Takes the cells at the front of the list that are of one group, and returns their flags together.
+static unsigned gather_run(const Cell *cells, const AtmosphereId *ids, size_t count, TurnRun *run) {
+    const uint8_t group = cells[ids[0]].group;
+    uint8_t flags = 0;
+    size_t turn = 0;
+    for (count = count < TURNS_PER_RUN ? count : TURNS_PER_RUN; turn < count; turn++) {
+        const Cell *cell = &cells[ids[turn]];
+        if (cell->group != group) break;
+        flags |= cell->flags;
+        run->acting[turn] = offset_of_line(ids[turn]);
+        run->links[turn] = cell;
+        run->neighbour_counts[turn] = cell->neighbour_count;
+    }
+    run->count = (uint32_t)turn;
+    return flags;
+}
+
+void sweep(World *world, CellSpan cells, CellSpan ahead, uint8_t traits, Weather *weather) {
     // A cell that is created during the sweep may be a small one.
     if (weather && world->grid.has_small_cells) traits |= ATMOSPHERE_SMALL;
     const unsigned special = weather ? CELL_BOUNDARY | CELL_FRONTIER | CELL_MET_PLACEHOLDER : CELL_BOUNDARY;
     Pending pending;
-    for (uint32_t next = 0; next < count;) {
-        const uint32_t most = count - next < TURNS_PER_RUN ? count - next : TURNS_PER_RUN;
-        const unsigned group = world->cells[cells[next]].group;
-        uint32_t turns = 0;
-        unsigned flags = 0;
-        for (; turns < most; turns++) {
-            const AtmosphereId id = cells[next + turns];
-            if (world->cells[id].group != group) break;
-            flags |= world->cells[id].flags;
-            pending.run.acting[turns] = pending.run.links[turns] = id;
-        }
-        pending.run.count = turns;
+    for (uint32_t next = 0; next < cells.count; next += pending.run.count) {
+        const unsigned flags = gather_run(world->cells, cells.ids + next, cells.count - next, &pending.run);
+        pending.run.ahead = (next + pending.run.count <= ahead.count ? ahead.ids : cells.ids) + next;
         pending.crossing_count = 0;
-        for (uint32_t turn = 0; flags & special && turn < turns; turn++) {
-            const AtmosphereId id = pending.run.acting[turn];
-            if (!(world->cells[id].flags & special)) continue;
-            if (weather) pending.run.links[turn] = outdoors_prepare_turn(world, weather, id, traits);
-            if (world->cells[id].flags & CELL_BOUNDARY) note_crossings(world, &pending, id, pending.run.links[turn]);
-        }
+        if (flags & special) prepare_turns(world, &pending, special, traits, weather);
         take_pending_turns(world, &pending, traits, weather);
-        next += turns;
     }
 }

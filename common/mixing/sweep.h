@@ -3,6 +3,12 @@
 
 #include "common/mixing/outdoors.h"
 
-// `cells` is in turn order. `traits` is as TurnKernel.take_turns needs it. `weather` is NULL for sealed zones.
-// With weather, new cells are added to the exposed lists, but never to that of the group being swept.
-void sweep(World *world, const AtmosphereId *cells, uint32_t count, uint8_t traits, Weather *weather);
+typedef struct {
+    const AtmosphereId *ids;
+    uint32_t count;
+} CellSpan;
+
+// `cells` is in turn order. `ahead`, which may be empty, is fetched from memory meanwhile.
+// `traits` is as TurnKernel.take_turns needs it. `weather` is NULL for sealed zones; with it, new cells are added
+// to the exposed lists, but never to that of the group being swept.
+void sweep(World *world, CellSpan cells, CellSpan ahead, uint8_t traits, Weather *weather);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { SWEPT_WHOLE_UP_TO = 4096, GROUPS_PER_PLANE = 9 };
+enum { GROUPS_PER_PLANE = 9 };
 
 static void order_by_group(const World *world, const AtmosphereId *cells, uint32_t count, AtmosphereId *ordered) {
     uint32_t next[GROUP_COUNT + 1] = {0};

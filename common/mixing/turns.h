@@ -3,24 +3,25 @@
 
 #include "common/world/cells.h"
 
-enum { TURNS_PER_RUN = 32, MAX_MEMBERS = FACE_COUNT + 1 };
+enum { TURNS_PER_RUN = 48, MAX_MEMBERS = FACE_COUNT + 1 };
 
 #define TRACE_MOLES 1e-5
 
-// Turns of one group, which therefore share no member.
+// Turns of one group, which therefore share no member. The arrays have room to repeat a turn up to a whole vector.
 typedef struct {
     uint32_t count;
-    AtmosphereId acting[TURNS_PER_RUN];
-    // The entry of `cells` that lists each turn's other members: the acting cell's own, unless some are placeholders.
-    uint32_t links[TURNS_PER_RUN];
+    LineOffset acting[TURNS_PER_RUN];
+    const Cell *links[TURNS_PER_RUN]; // lists the other members: the acting cell's own, unless some are placeholders
+    int32_t neighbour_counts[TURNS_PER_RUN];
+    const AtmosphereId *ahead; // as many cells that will be wanted soon, to be fetched from memory meanwhile
 } TurnRun;
 
 // One body, compiled for each instruction set. All give the same bits.
 typedef struct TurnKernel {
     const char *name;
     // `traits` holds at least those of every member. With ATMOSPHERE_RARE, every member must use its rare line.
-    void (*take_turns)(const Atmospheres *store, const Cell *cells, const TurnRun *run, uint8_t traits);
-    // The index of the first of `ids` whose line has an amount over 0 and under TRACE_MOLES, or `count`.
+    void (*take_turns)(const Atmospheres *store, const Cell *cells, TurnRun *run, uint8_t traits);
+    // The index of the first of `ids` whose line has an amount over 0 and at most TRACE_MOLES, or `count`.
     uint32_t (*find_trace)(const Line *lines, const AtmosphereId *ids, uint32_t count);
 } TurnKernel;
 

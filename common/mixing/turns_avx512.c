@@ -9,11 +9,10 @@ typedef int64_t Mask __attribute__((vector_size(64)));
 
 KERNEL Vector join(__m256d low, __m256d high) { return _mm512_insertf64x4(_mm512_castpd256_pd512(low), high, 1); }
 
-KERNEL void load_totals(const Line *lines, const AtmosphereId ids[WIDTH], Vector *moles, Vector *heat_capacity,
-                        Vector *energy) {
+KERNEL void load_totals(Line *lines, const LineOffset at[WIDTH], Vector *moles, Vector *heat_capacity, Vector *energy) {
     __m256d low[3], high[3];
-    load_four_totals(lines, ids, &low[0], &low[1], &low[2]);
-    load_four_totals(lines, ids + 4, &high[0], &high[1], &high[2]);
+    load_four_totals(lines, at, &low[0], &low[1], &low[2]);
+    load_four_totals(lines, at + 4, &high[0], &high[1], &high[2]);
     *moles = join(low[0], high[0]);
     *heat_capacity = join(low[1], high[1]);
     *energy = join(low[2], high[2]);

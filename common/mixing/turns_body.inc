@@ -14,154 +14,179 @@
 #define LEAST_WEIGHT 0.1
 #define MOST_WEIGHT 10.0
 
-// What a giver keeps, by the number of neighbours. It gives exactly 1 minus this, so that rounding loses nothing.
-static const double kept_by_count[MAX_MEMBERS] = {1 - 1 / 2.0, 1 - 1 / 2.0, 1 - 1 / 3.0, 1 - 1 / 4.0,
-                                                  1 - 1 / 5.0, 1 - 1 / 6.0, 1 - 1 / 7.0};
+// A giver gives exactly 1 minus what it keeps, so that rounding loses nothing. This serves numbers and vectors.
+#define KEPT_AMONG(members) (1 - 1 / (members))
+
+enum { SCALE = MAX_MEMBERS };
 
 typedef struct {
-    Vector shares[MAX_MEMBERS]; // of the givers' whole contents
-    Mask holds[MAX_MEMBERS];    // a neighbour at a pressure so much lower that it gives nothing
-    unsigned any_holds;         // a bit for each turn
+    // Each member's weight, the acting cell's first; then the SCALE that makes them fractions of the givers' contents.
+    Vector shares[MAX_MEMBERS + 1];
+    Mask holds[MAX_MEMBERS]; // a neighbour at a pressure so much lower that it gives nothing
+    unsigned any_holds;      // a bit for each turn
 } Weights;
 
+typedef int32_t Counts __attribute__((vector_size(WIDTH * sizeof(int32_t)), aligned(4), may_alias));
+typedef Vector LineVector __attribute__((may_alias));
+enum { VECTORS_PER_LINE = LINE_LANES / WIDTH };
+
 #define EACH_LANE(i) _Pragma("GCC unroll 8") for (int i = 0; i < WIDTH; i++)
+#define EACH_PART(part) _Pragma("GCC unroll 4") for (int part = 0; part < VECTORS_PER_LINE; part++)
 
 KERNEL Vector splat(double value) { return value - (Vector){0}; }
 KERNEL Vector choose(Mask which, Vector yes, Vector no) { return (Vector)(((Mask)yes & which) | ((Mask)no & ~which)); }
 
-KERNEL Vector gas_shares_of_cell(const Atmospheres *store, const AtmosphereId ids[WIDTH]) {
+// Gas volumes, as shares of a full cell: exactly 1 for one that is full.
+KERNEL Vector sizes_of(const Atmospheres *store, const LineOffset at[WIDTH]) {
     Vector litres = {0};
-    EACH_LANE(i) litres[i] = store->volumes[ids[i]].gas_l;
-    return litres * (1 / CELL_VOLUME_L); // exactly 1 for a full cell, which makes `uneven` only a shortcut
+    EACH_LANE(i) litres[i] = store->volumes[atmosphere_of_line(at[i])].gas_l;
+    return litres * (1 / CELL_VOLUME_L);
 }
 
-KERNEL Mask have_trait(const Atmospheres *store, const AtmosphereId ids[WIDTH], uint8_t trait) {
+KERNEL Mask traits_of(const Atmospheres *store, const LineOffset at[WIDTH]) {
     Mask traits = {0};
-    EACH_LANE(i) traits[i] = store->traits[ids[i]];
-    return (traits & trait) == trait;
+    EACH_LANE(i) traits[i] = store->traits[atmosphere_of_line(at[i])];
+    return traits;
 }
 
-KERNEL void weigh(const Atmospheres *store, const AtmosphereId acting[WIDTH], const Cell *const links[WIDTH],
-                  bool uneven, Weights *weights) {
-    Vector moles, heat_capacity, energy, kept = {0}, counts = {0};
-    unsigned most = 0;
-    EACH_LANE(i) {
-        const unsigned count = links[i]->neighbour_count;
-        static const double as_double[MAX_MEMBERS] = {0, 1, 2, 3, 4, 5, 6};
-        kept[i] = kept_by_count[count];
-        counts[i] = as_double[count];
-        most = count > most ? count : most;
-    }
-    load_totals(store->common, acting, &moles, &heat_capacity, &energy);
-    Vector total = uneven ? gas_shares_of_cell(store, acting) : splat(1);
+// Weighs WIDTH turns. `calm` is the shortcut for full, dry cells at like pressures, where every member gives and
+// its weight is its ratio. It returns false if the pressures turn out otherwise.
+KERNEL bool weigh(const Atmospheres *store, const TurnRun *run, size_t first, bool calm, Weights *weights) {
+    Line *const lines = store->common;
+    const Vector counts = __builtin_convertvector(*(const Counts *)&run->neighbour_counts[first], Vector);
+    const Vector kept = KEPT_AMONG(counts + 1);
+    Vector moles, heat_capacity, energy, least = splat(1), most = splat(1), left = counts;
+    Vector total = weights->shares[0] = calm ? splat(1) : sizes_of(store, &run->acting[first]);
+    const LineOffset *neighbours[WIDTH];
+    EACH_LANE(i) neighbours[i] = run->links[first + (size_t)i]->neighbours;
+    load_totals(lines, &run->acting[first], &moles, &heat_capacity, &energy);
     // Pressures leave out the constants, which cancel in a ratio.
     const Vector pressure = moles * energy / greater(heat_capacity * total, splat(DBL_MIN));
-    Vector unscaled[MAX_MEMBERS] = {total};
-    Mask any_holds = {0};
-#pragma GCC unroll 6
-    for (unsigned j = 0; j < FACE_COUNT; j++) {
-        if (j == most) break;
-        AtmosphereId ids[WIDTH];
-        EACH_LANE(i) ids[i] = links[i]->neighbours[j];
-        load_totals(store->common, ids, &moles, &heat_capacity, &energy);
-        const Vector share = uneven ? gas_shares_of_cell(store, ids) : splat(1);
+    unsigned any_holds = 0;
+    size_t j = 0;
+    for (Mask exists = left > splat(0); bits_of(exists); exists = (left -= 1) > splat(0)) {
+        LineOffset at[WIDTH];
+        EACH_LANE(i) at[i] = neighbours[i][j];
+        load_totals(lines, at, &moles, &heat_capacity, &energy);
+        j++;
+        const Vector size = calm ? splat(1) : sizes_of(store, at);
         // Infinite or NaN for a vacuum, which then holds, and gets the most weight.
-        const Vector ratio = pressure * (heat_capacity * share) / (moles * energy);
-        const Mask exists = counts > splat(j), holds = exists & ~(ratio <= splat(GIVING_RATIO));
-        const Mask falls = uneven ? holds & ~have_trait(store, ids, ATMOSPHERE_PLACEHOLDER) : holds;
-        Vector weight = greater(lesser(choose(falls, ratio * kept, ratio), splat(MOST_WEIGHT)), splat(LEAST_WEIGHT));
-        if (uneven) weight = choose(have_trait(store, ids, ATMOSPHERE_SMALL), splat(1), weight) * share;
-        total += unscaled[j + 1] = (Vector)((Mask)weight & exists);
-        any_holds |= weights->holds[j + 1] = holds;
+        Vector weight = pressure * (heat_capacity * size / (moles * energy));
+        if (calm) {
+            least = lesser(least, weight);
+            most = greater(most, weight);
+        } else {
+            const Mask traits = traits_of(store, at), holds = weights->holds[j] = ~(weight <= splat(GIVING_RATIO));
+            any_holds |= bits_of(holds);
+            // The ratio after the taking, in which only the acting cell's pressure fell if this member held.
+            weight = choose(holds & ((traits & ATMOSPHERE_PLACEHOLDER) == 0), weight * kept, weight);
+            weight = greater(lesser(weight, splat(MOST_WEIGHT)), splat(LEAST_WEIGHT));
+            weight = choose((traits & ATMOSPHERE_SMALL) == 0, weight, splat(1)) * size;
+        }
+        total += weights->shares[j] = (Vector)((Mask)weight & exists);
     }
-    const Vector scale = (1 - kept) / total;
-#pragma GCC unroll 7
-    for (unsigned j = 0; j < MAX_MEMBERS; j++) weights->shares[j] = unscaled[j] * scale;
-    weights->any_holds = bits_of(any_holds);
+    weights->shares[SCALE] = (1 - kept) / total;
+    weights->any_holds = any_holds;
+    // A NaN among the ratios shows in their total.
+    return !calm || bits_of((least >= splat(LEAST_WEIGHT)) & (most <= splat(GIVING_RATIO)) & (total > splat(0))) ==
+                        (1U << WIDTH) - 1;
 }
 
-typedef Vector LineVector __attribute__((may_alias));
-enum { VECTORS_PER_LINE = LINE_LANES / WIDTH };
+KERNEL_ENTRY __attribute__((noinline)) void weigh_in_full(const Atmospheres *store, const TurnRun *run, size_t first,
+                                                          Weights *weights) {
+    weigh(store, run, first, false, weights);
+}
 
-KERNEL void give(Line *lines, AtmosphereId acting, const Cell *links, const Weights *weights, unsigned turn,
-                 unsigned count, bool all_give) {
-    LineVector *members[MAX_MEMBERS] = {(LineVector *)&lines[acting]};
-    Vector pool[VECTORS_PER_LINE];
-#pragma GCC unroll 4
-    for (int part = 0; part < VECTORS_PER_LINE; part++) pool[part] = members[0][part];
+// `shares` and `holds` point at the turn's own lane. `holds` is NULL if every member gives.
+KERNEL void give(Line *lines, LineOffset acting, const Cell *links, const double *shares, const int64_t *holds,
+                 unsigned count) {
+    LineVector *members[MAX_MEMBERS] = {(LineVector *)line_at(lines, acting)};
+    Mask held[MAX_MEMBERS] = {{0}};
 #pragma GCC unroll 6
     for (unsigned j = 1; j <= count; j++) {
-        members[j] = (LineVector *)&lines[links->neighbours[j - 1]];
-        const Mask holds = all_give ? (Mask){0} : (Mask){0} + weights->holds[j][turn];
-#pragma GCC unroll 4
-        for (int part = 0; part < VECTORS_PER_LINE; part++) pool[part] += (Vector)((Mask)members[j][part] & ~holds);
+        members[j] = (LineVector *)line_at(lines, links->neighbours[j - 1]);
+        if (holds) held[j] += holds[j * WIDTH];
     }
+    EACH_PART(part) {
+        Vector before[MAX_MEMBERS] = {members[0][part]}, pool = before[0];
+#pragma GCC unroll 6
+        for (unsigned j = 1; j <= count; j++) pool += (Vector)((Mask)(before[j] = members[j][part]) & ~held[j]);
+        pool *= shares[SCALE * WIDTH];
 #pragma GCC unroll 7
-    for (unsigned j = 0; j <= count; j++) {
-        const Mask holds = all_give || !j ? (Mask){0} : (Mask){0} + weights->holds[j][turn];
-        const Vector kept = choose(holds, splat(1), splat(kept_by_count[count])),
-                     share = splat(weights->shares[j][turn]);
-#pragma GCC unroll 4
-        for (int part = 0; part < VECTORS_PER_LINE; part++)
-            members[j][part] = members[j][part] * kept + pool[part] * share;
+        for (unsigned j = 0; j <= count; j++)
+            members[j][part] =
+                before[j] * choose(held[j], splat(1), splat(KEPT_AMONG(count + 1.0))) + pool * shares[j * WIDTH];
     }
 }
 
-// A constant count lets each case unroll whole.
-KERNEL void give_by_count(Line *lines, AtmosphereId acting, const Cell *links, const Weights *weights, unsigned turn,
-                          bool all_give) {
-    switch (links->neighbour_count) {
-    case 6: give(lines, acting, links, weights, turn, 6, all_give); break;
-    case 5: give(lines, acting, links, weights, turn, 5, all_give); break;
-    case 4: give(lines, acting, links, weights, turn, 4, all_give); break;
-    case 3: give(lines, acting, links, weights, turn, 3, all_give); break;
-    case 2: give(lines, acting, links, weights, turn, 2, all_give); break;
-    case 1: give(lines, acting, links, weights, turn, 1, all_give); break;
-    default: break;
-    }
+// A constant count lets each case unroll whole. A cell with no neighbour would only get back what it gave.
+KERNEL void give_by_count(Line *lines, const TurnRun *run, size_t turn, const double *shares, const int64_t *holds) {
+    const LineOffset acting = run->acting[turn];
+    const Cell *links = run->links[turn];
+    const int32_t count = run->neighbour_counts[turn];
+    if (count == 6)
+        give(lines, acting, links, shares, holds, 6);
+    else if (count == 5)
+        give(lines, acting, links, shares, holds, 5);
+    else if (count == 4)
+        give(lines, acting, links, shares, holds, 4);
+    else if (count == 3)
+        give(lines, acting, links, shares, holds, 3);
+    else if (count == 2)
+        give(lines, acting, links, shares, holds, 2);
+    else if (count == 1)
+        give(lines, acting, links, shares, holds, 1);
 }
 
-KERNEL void weigh_run(const Atmospheres *store, const Cell *cells, const TurnRun *run, bool uneven, Weights *weights) {
-    for (uint32_t first = 0; first < run->count; first += WIDTH) {
-        AtmosphereId acting[WIDTH];
-        const Cell *links[WIDTH];
-        EACH_LANE(i) {
-            const uint32_t turn = first + (uint32_t)i < run->count ? first + (uint32_t)i : first;
-            acting[i] = run->acting[turn];
-            links[i] = &cells[run->links[turn]];
+KERNEL void give_run(Line *lines, const Cell *cells, const TurnRun *run, const Weights *weights) {
+    const AtmosphereId *ahead = run->ahead;
+    for (size_t first = 0, count = run->count; first < count; first += WIDTH, weights++) {
+        const size_t end = count < first + WIDTH ? count : first + WIDTH;
+        const double *shares = (const double *)weights->shares;
+        if (weights->any_holds) {
+            for (size_t turn = first; turn < end; turn++)
+                give_by_count(lines, run, turn, shares++, (const int64_t *)weights->holds + (turn - first));
+            continue;
         }
-        weigh(store, acting, links, uneven, &weights[first / WIDTH]);
+        for (size_t turn = first; turn < end; turn++) {
+            __builtin_prefetch(&lines[ahead[turn]], 0, 2);
+            __builtin_prefetch(&cells[ahead[turn]], 0, 2);
+            give_by_count(lines, run, turn, shares++, NULL);
+        }
     }
 }
 
-// All the weighing comes first, so that the processor overlaps its divisions.
-KERNEL_ENTRY void take_turns(const Atmospheres *store, const Cell *cells, const TurnRun *run, uint8_t traits) {
+KERNEL_ENTRY void take_turns(const Atmospheres *store, const Cell *cells, TurnRun *run, uint8_t traits) {
+    for (uint32_t turn = run->count; turn % WIDTH; turn++) {
+        run->acting[turn] = run->acting[turn - 1];
+        run->links[turn] = run->links[turn - 1];
+        run->neighbour_counts[turn] = run->neighbour_counts[turn - 1];
+    }
     Weights weights[TURNS_PER_RUN / WIDTH];
-    if (traits & (ATMOSPHERE_SMALL | ATMOSPHERE_WET | ATMOSPHERE_PLACEHOLDER))
-        weigh_run(store, cells, run, true, weights);
-    else
-        weigh_run(store, cells, run, false, weights);
-    for (int rare = 0; rare <= (traits & ATMOSPHERE_RARE); rare++) {
-        Line *lines = rare ? store->rare : store->common;
-        for (uint32_t turn = 0, count = run->count; turn < count; turn++) {
-            const Weights *own = &weights[turn / WIDTH];
-            const Cell *links = &cells[run->links[turn]];
-            if (own->any_holds >> turn % WIDTH & 1)
-                give_by_count(lines, run->acting[turn], links, own, turn % WIDTH, false);
-            else
-                give_by_count(lines, run->acting[turn], links, own, turn % WIDTH, true);
-        }
-    }
+    const bool even = !(traits & (ATMOSPHERE_SMALL | ATMOSPHERE_WET | ATMOSPHERE_PLACEHOLDER));
+    for (uint32_t first = 0; first < run->count; first += WIDTH)
+        if (!even || !weigh(store, run, first, true, &weights[first / WIDTH]))
+            weigh_in_full(store, run, first, &weights[first / WIDTH]);
+    for (int rare = 0; rare <= (traits & ATMOSPHERE_RARE); rare++)
+        give_run(rare ? store->rare : store->common, cells, run, weights);
+}
+
+// One less than its bits turns an amount of 0 into a NaN, which `lesser` passes over.
+KERNEL Vector least_amounts(const Line *line, Vector least) {
+#pragma GCC unroll 4
+    for (int part = 0; part < VECTORS_PER_LINE; part++)
+        least = lesser((Vector)((Mask)((const LineVector *)line)[part] - 1), least);
+    return least;
 }
 
 KERNEL_ENTRY uint32_t find_trace(const Line *lines, const AtmosphereId *ids, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) {
-        const LineVector *line = (const LineVector *)&lines[ids[i]];
-        Mask traces = {0};
-#pragma GCC unroll 4
-        for (int part = 0; part < VECTORS_PER_LINE; part++)
-            traces |= (line[part] > splat(0)) & (line[part] < splat(TRACE_MOLES));
-        if (bits_of(traces)) return i;
+    const Vector trace = splat(TRACE_MOLES);
+    uint32_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        const Vector first = least_amounts(&lines[ids[i]], least_amounts(&lines[ids[i + 1]], trace));
+        const Vector second = least_amounts(&lines[ids[i + 2]], least_amounts(&lines[ids[i + 3]], trace));
+        if (bits_of(lesser(first, second) < trace)) break;
     }
-    return count;
+    while (i < count && !bits_of(least_amounts(&lines[ids[i]], trace) < trace)) i++;
+    return i;
 }

@@ -7,9 +7,8 @@
 typedef double Vector __attribute__((vector_size(16)));
 typedef int64_t Mask __attribute__((vector_size(16)));
 
-KERNEL void load_totals(const Line *lines, const AtmosphereId ids[WIDTH], Vector *moles, Vector *heat_capacity,
-                        Vector *energy) {
-    const double *a = lines[ids[0]].lane, *b = lines[ids[1]].lane;
+KERNEL void load_totals(Line *lines, const LineOffset at[WIDTH], Vector *moles, Vector *heat_capacity, Vector *energy) {
+    const double *a = line_at(lines, at[0])->lane, *b = line_at(lines, at[1])->lane;
     *moles = (Vector){a[LANE_MOLES], b[LANE_MOLES]};
     *heat_capacity = (Vector){a[LANE_HEAT_CAPACITY], b[LANE_HEAT_CAPACITY]};
     *energy = (Vector){a[LANE_ENERGY], b[LANE_ENERGY]};

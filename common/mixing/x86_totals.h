@@ -6,9 +6,9 @@
 
 // Turns the first three lanes of four lines on their side.
 static inline __attribute__((always_inline, target("avx2"))) void
-load_four_totals(const Line *lines, const AtmosphereId ids[4], __m256d *moles, __m256d *heat_capacity,
-                 __m256d *energy) {
-    const double *a = lines[ids[0]].lane, *b = lines[ids[1]].lane, *c = lines[ids[2]].lane, *d = lines[ids[3]].lane;
+load_four_totals(Line *lines, const LineOffset at[4], __m256d *moles, __m256d *heat_capacity, __m256d *energy) {
+    const double *a = line_at(lines, at[0])->lane, *b = line_at(lines, at[1])->lane, *c = line_at(lines, at[2])->lane,
+                 *d = line_at(lines, at[3])->lane;
     const __m256d even = _mm256_loadu2_m128d(c, a), odd = _mm256_loadu2_m128d(d, b);
     *moles = _mm256_unpacklo_pd(even, odd);
     *heat_capacity = _mm256_unpackhi_pd(even, odd);

@@ -12,7 +12,7 @@ static void find_neighbours(World *world, AtmosphereId id) {
     unsigned count = 0, flags = cell->flags & ~(unsigned)(CELL_BOUNDARY | CELL_FRONTIER);
 #pragma GCC unroll 6
     for (Face face = 0; face < (Face)FACE_COUNT; face++) {
-        cell->neighbours[face] = id;
+        cell->neighbours[face] = offset_of_line(id);
         if (!(cell->open_faces >> face & 1)) continue;
         const Place next = place_step(grid, cell->place, face);
         const AtmosphereId neighbour = place_atmosphere(grid, next);
@@ -20,7 +20,7 @@ static void find_neighbours(World *world, AtmosphereId id) {
             flags |= own == HOLDER_OUTDOORS ? CELL_FRONTIER : CELL_FRONTIER | CELL_BOUNDARY;
             continue;
         }
-        cell->neighbours[count++] = neighbour;
+        cell->neighbours[count++] = offset_of_line(neighbour);
         if (holder_of_place(grid, next) != own) flags |= CELL_BOUNDARY;
     }
     cell->neighbour_count = (uint8_t)count;

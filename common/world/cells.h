@@ -20,11 +20,17 @@ enum {
     CELL_STALE = 128, // its links wait for the next tick's second step
 };
 
+// An atmosphere as the place of its line in the store, in bytes, which saves the mixing loop a shift at each use.
+typedef uint32_t LineOffset;
+static inline LineOffset offset_of_line(AtmosphereId id) { return id * (uint32_t)sizeof(Line); }
+static inline AtmosphereId atmosphere_of_line(LineOffset offset) { return offset / (uint32_t)sizeof(Line); }
+static inline Line *line_at(Line *lines, LineOffset offset) { return (Line *)((char *)lines + offset); }
+
 // Indexed by AtmosphereId, and half a cache line: all that a turn needs beside the gas.
 typedef struct {
     union {
-        AtmosphereId neighbours[FACE_COUNT]; // the open ones that have an atmosphere, in order of face; then itself
-        uint32_t owner;                      // for the atmosphere of a tank or crew module: the thing's index
+        LineOffset neighbours[FACE_COUNT]; // the open ones that have an atmosphere, in order of face; then itself
+        uint32_t owner;                    // for the atmosphere of a tank or crew module: the thing's index
     };
     Place place; // NO_ID if the atmosphere is not a cell's
     uint8_t neighbour_count, open_faces, group, flags;

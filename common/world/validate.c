@@ -26,7 +26,8 @@ static bool validate_links(const World *world, AtmosphereId id, Error *error) {
     FOR_EACH_BIT (face, cell->open_faces) {
         const AtmosphereId neighbour =
             place_atmosphere(&world->grid, place_step(&world->grid, cell->place, (Face)face));
-        if (neighbour != NO_ID && !require(cell->neighbours[count++] == neighbour, "a link")) return false;
+        if (neighbour != NO_ID && !require(cell->neighbours[count++] == offset_of_line(neighbour), "a link"))
+            return false;
         if (world->zones.stale.count || zone & ZONE_EXPOSED) continue;
         if (!require(neighbour != NO_ID && world->zones.of_cell[neighbour] == zone && cell->flags & CELL_INDOORS,
                      "a sealed zone"))

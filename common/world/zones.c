@@ -63,8 +63,21 @@ static void wake(Zones *zones, uint32_t number) {
     list_push(&zones->awake, number);
 }
 
-static void seal(World *world, const IdList *cells) {
+// A room's cells usually lie together in memory. Taking them in that order lets the processor fetch ahead.
+static void sort_if_close(const Zones *zones, IdList *cells) {
+    AtmosphereId least = NO_ID, most = 0;
+    for (uint32_t i = 0; i < cells->count; i++) {
+        least = cells->items[i] < least ? cells->items[i] : least;
+        most = cells->items[i] > most ? cells->items[i] : most;
+    }
+    if ((most - least) / 8 > cells->count) return;
+    for (uint32_t id = least, count = 0; id <= most; id++)
+        if (zones->of_cell[id] == BEING_GATHERED) cells->items[count++] = id;
+}
+
+static void seal(World *world, IdList *cells) {
     Zones *zones = &world->zones;
+    sort_if_close(zones, cells);
     const uint32_t number = zones->unused.count ? zones->unused.items[--zones->unused.count] : zones->sealed.count;
     if (number == zones->sealed.count) list_push(&zones->sealed, (Zone){0});
     Zone *zone = &zones->sealed.items[number];
@@ -91,7 +104,7 @@ static void gather(World *world, AtmosphereId first) {
         const Cell *cell = &world->cells[found->items[next]];
         exposed |= (cell->flags & CELL_FRONTIER) != 0;
         for (unsigned i = 0; i < cell->neighbour_count; i++) {
-            const AtmosphereId neighbour = cell->neighbours[i];
+            const AtmosphereId neighbour = atmosphere_of_line(cell->neighbours[i]);
             if (zones->of_cell[neighbour] == BEING_GATHERED) continue;
             if (!(world->cells[neighbour].flags & CELL_INDOORS)) {
                 exposed = true;

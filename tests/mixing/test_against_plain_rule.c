@@ -137,12 +137,11 @@ END_TEST
 typedef double Vector __attribute__((vector_size(64)));
 typedef int64_t Mask __attribute__((vector_size(64)));
 
-KERNEL void load_totals(const Line *lines, const AtmosphereId ids[WIDTH], Vector *moles, Vector *heat_capacity,
-                        Vector *energy) {
+KERNEL void load_totals(Line *lines, const LineOffset at[WIDTH], Vector *moles, Vector *heat_capacity, Vector *energy) {
     for (int i = 0; i < WIDTH; i++) {
-        (*moles)[i] = lines[ids[i]].lane[LANE_MOLES];
-        (*heat_capacity)[i] = lines[ids[i]].lane[LANE_HEAT_CAPACITY];
-        (*energy)[i] = lines[ids[i]].lane[LANE_ENERGY];
+        (*moles)[i] = line_at(lines, at[i])->lane[LANE_MOLES];
+        (*heat_capacity)[i] = line_at(lines, at[i])->lane[LANE_HEAT_CAPACITY];
+        (*energy)[i] = line_at(lines, at[i])->lane[LANE_ENERGY];
     }
 }
 
