@@ -7,7 +7,7 @@
 #include "common/mixing/turn_order.h"
 
 // A small zone has too few cells in each group to fill the vectors, so small zones are swept together.
-enum { SWEPT_ALONE_FROM = 256, BATCH_CELLS = 512, FETCHED_AHEAD = 64 };
+enum { SWEPT_ALONE_FROM = 256, BATCH_CELLS = 512 };
 
 static void use_rare_lines(World *world, const AtmosphereId *cells, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) atmosphere_use_rare_line(&world->atmospheres, cells[i]);
@@ -91,7 +91,8 @@ static void clear_flags(World *world, Zone *zone) {
 // What to fetch while a zone is swept: the next zone, or its own later cells if it is too large for the cache.
 static CellSpan cells_ahead(const Zone *zone, const Zone *next) {
     if (zone->count <= SWEPT_WHOLE_UP_TO) return (CellSpan){next->cells, next->count};
-    return (CellSpan){zone->cells + FETCHED_AHEAD, zone->count - FETCHED_AHEAD};
+    const uint32_t lead = zone->count / 16; // in a cube too large for the cache, about the planes that turns reach
+    return (CellSpan){zone->cells + lead, zone->count - lead};
 }
 
 // Returns whether the zone stays awake. `batches` has one for zones without rare gases, and one for those with.
