@@ -6,4 +6,4 @@ target_link_libraries(atmos_common PUBLIC PkgConfig::XXHASH PkgConfig::ZLIB PkgC
 # The one part of common/ that touches files and terminals, for the programs alone.
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_library(atmos_cli STATIC ${cli_sources})
-target_link_libraries(atmos_cli PUBLIC atmos_common PkgConfig::JANSSON)
+target_link_libraries(atmos_cli PUBLIC atmos_common PkgConfig::JANSSON PkgConfig::YAML)

@@ -1,12 +1,12 @@
 #include "server/serve/settings.h"
 
+#include "common/cli/document.h"
 #include "common/cli/files.h"
 #include "common/cli/options.h"
 #include "common/cli/terminal.h"
 #include "common/commands/values.h"
 #include "proto/state_folder.h"
 #include "server/serve/origin.h"
-#include "server/worldfile/document.h"
 
 #include <ctype.h>
 #include <limits.h>

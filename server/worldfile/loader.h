@@ -1,8 +1,8 @@
 // What the parts of the loader share.
 #pragma once
 
+#include "common/cli/document.h"
 #include "common/commands/specs.h"
-#include "server/worldfile/document.h"
 #include "server/worldfile/world_file.h"
 
 // A thing with `vent` or `pins`, which may name things that come after it.

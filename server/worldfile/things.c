@@ -1,7 +1,7 @@
 // The section `things`, and the scripts that it names.
+#include "common/cli/script_file.h"
 #include "common/things/spawn.h"
 #include "server/worldfile/loader.h"
-#include "server/worldfile/script_file.h"
 
 #include <limits.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "server/worldfile/script_file.h"
+#include "common/cli/script_file.h"
 
 #include "common/base/bounds.h"
 #include "common/cli/files.h"

@@ -1,5 +1,5 @@
+#include "common/cli/tape.h"
 #include "common/commands/values.h"
-#include "server/worldfile/tape.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 // Numbers take seven bits a byte, lowest first, unless said otherwise.
 #pragma once
 
-#include "server/worldfile/document.h"
+#include "common/cli/document.h"
 
 enum { TAG_ALIAS = VALUE_MAP + 1 }; // the other tags are ValueKinds
 enum { TAPE_NUMBER_MORE = 0x80, LONGEST_HEADER_BYTES = 16 };

@@ -1,8 +1,8 @@
 // From libyaml's events to a tape, with every limit checked as the events come.
 #include "common/base/id_map.h"
 #include "common/base/text.h"
-#include "server/worldfile/tape.h"
-#include "server/worldfile/yaml_text.h"
+#include "common/cli/tape.h"
+#include "common/cli/yaml_text.h"
 
 #include <string.h>
 #include <strings.h>

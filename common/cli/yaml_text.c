@@ -1,4 +1,4 @@
-#include "server/worldfile/yaml_text.h"
+#include "common/cli/yaml_text.h"
 
 #include <ctype.h>
 #include <string.h>
