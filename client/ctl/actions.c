@@ -1,0 +1,165 @@
+// The actions that end with one answer.
+#include "client/ctl/actions.h"
+
+#include "client/ctl/results.h"
+#include "client/lib/errors.h"
+#include "client/lib/values.h"
+#include "common/cli/document.h"
+#include "common/cli/json.h"
+#include "common/cli/script_file.h"
+#include "common/commands/values.h"
+
+#include <ctype.h>
+#include <string.h>
+
+bool read_flow_text(const char *text, const char *what, Arena *arena, Value *value, Error *error) {
+    Document document;
+    Error cause;
+    bool is_read = document_parse(text, strlen(text), &document, &cause);
+    if (is_read) {
+        is_read = document_read(&document, &(Cursor){0}, arena, value, &cause);
+        if (is_read) *value = value_copy(value, arena);
+        document_free(&document);
+    }
+    return is_read || failure(error, cause.code, "in the %s, at column %u: %s", what, cause.column, cause.message);
+}
+
+// The server reads numbers from text, with their units and words, so they are left as they were typed.
+static ExitStatus read_argument(const Session *session, Parameter parameter, const char *word, Arena *arena,
+                                Value *value) {
+    Error error;
+    *value = value_of_text(word);
+    if (parameter.kind == PARAMETER_DATA && !read_flow_text(word, parameter.name, arena, value, &error))
+        return session_refuse(session, NULL, &error);
+    if (parameter.kind != PARAMETER_SOURCE) return STATUS_OK;
+    Text source = {0};
+    if (!read_script(strcmp(word, "-") == 0 ? "/dev/stdin" : word, &source, &error))
+        return session_refuse(session, word, &error);
+    *value = value_of_text(arena_copy_string(arena, source.items, source.count));
+    list_free(&source);
+    return STATUS_OK;
+}
+
+static ExitStatus call_once(Session *session, const char *method, const AtmosValue *arguments, uint32_t count,
+                            AtmosReply *reply) {
+    const ExitStatus found = session_find_server(session);
+    if (found != STATUS_OK) return found;
+    if (!session_connect(session, (AtmosOptions){.no_reconnect = true})) return STATUS_BAD_INPUT;
+    atmos_call(session->client, method, arguments, count, reply, session);
+    return session_run(session);
+}
+
+static void on_result(void *context, const AtmosValue *result, const AtmosError *error) {
+    Session *session = context;
+    if (error) {
+        session_fail(session, error);
+        return;
+    }
+    const AtmosValue *explanation = atmos_member(result, "routes") ? atmos_member(result, "text") : NULL;
+    if (session->json)
+        print_json(json_of_result(result));
+    else if (explanation && explanation->kind == ATMOS_STRING)
+        print_text_lines("", explanation->string);
+    else
+        print_result(result);
+    session_end(session, STATUS_OK);
+}
+
+ExitStatus run_call(Session *session, const char *method, const Parameter *parameters, Words words) {
+    Arena arena = {0};
+    AtmosValue arguments[MAX_PARAMETERS];
+    ExitStatus status = STATUS_OK;
+    for (uint32_t i = 0; status == STATUS_OK && i < words.count; i++) {
+        Value value;
+        status = read_argument(session, parameters[i], words.items[i], &arena, &value);
+        if (status == STATUS_OK) arguments[i] = public_value(&value, &arena);
+    }
+    if (status == STATUS_OK) status = call_once(session, method, arguments, words.count, on_result);
+    arena_free(&arena);
+    return status;
+}
+
+static bool append_viewer_address(Session *session, const AtmosValue *status, Text *url, Error *error) {
+    const AtmosValue *viewer = atmos_member(status, "viewer"), *role = atmos_member(status, "role");
+    if (!viewer || viewer->kind != ATMOS_STRING)
+        return failure(error, ERROR_NOT_FOUND, "this server has no viewer: it was started with --http off");
+    text_printf(url, "%s", viewer->string);
+    if (!session->admin) return true;
+    if (!role || role->kind != ATMOS_STRING || strcmp(role->string, "admin") != 0)
+        return failure(error, ERROR_FORBIDDEN, "--admin needs the admin token");
+    if (session->state_folder && !state_folder_token(session->state_folder, session->token, error)) return false;
+    text_printf(url, "#token=");
+    for (const char *at = session->token; *at; at++)
+        text_printf(url, isalnum((uint8_t)*at) || strchr("-._~", *at) ? "%c" : "%%%02X", *at);
+    return true;
+}
+
+static void on_status_for_web(void *context, const AtmosValue *status, const AtmosError *error) {
+    Text url = {0};
+    Error cause;
+    AtmosError refusal;
+    if (error) {
+        session_fail(context, error);
+    } else if (!append_viewer_address(context, status, &url, &cause)) {
+        report_error(&refusal, &cause);
+        session_fail(context, &refusal);
+    } else {
+        const AtmosValue pair[] = {atmos_string("url"), atmos_string(url.items)};
+        const AtmosValue map = {ATMOS_MAP, 1, .items = pair};
+        on_result(context, ((Session *)context)->json ? &map : &pair[1], NULL);
+    }
+    list_free(&url);
+}
+
+ExitStatus run_web(Session *session, Words words) {
+    (void)words;
+    return call_once(session, "status", NULL, 0, on_status_for_web);
+}
+
+typedef struct {
+    Session *session;
+    AtmosCoord at;
+} Cloning;
+
+static void on_frame_for_clone(void *context, const AtmosFrame *frame) {
+    (void)frame;
+    const Cloning *cloning = context;
+    Session *session = cloning->session;
+    AtmosReplica *replica = atmos_replica(session->client);
+    AtmosSample sample;
+    const bool exists = atmos_replica_cell(replica, cloning->at, &sample);
+    atmos_sample_global_atmosphere(replica, cloning->at, &sample);
+    if (!session->json) {
+        printf("SampleGlobalAtmosphere(%d, %d, %d) reads %.3f kPa at %.2f K, from %s\n", cloning->at.x, cloning->at.y,
+               cloning->at.z, sample.pressure_kpa, sample.temperature_k, exists ? "the cell" : "the planet");
+        fflush(stdout);
+    }
+    AtmosError refusal;
+    if (atmos_clone_global_atmosphere(replica, cloning->at, &refusal))
+        session_end(session, STATUS_OK);
+    else
+        session_fail(session, &refusal);
+}
+
+static void on_disconnect_for_clone(void *context, const AtmosError *why, bool retrying) {
+    (void)retrying;
+    session_fail(((Cloning *)context)->session, why);
+}
+
+ExitStatus run_clone(Session *session, Words words) {
+    const Value along[] = {value_of_text(words.items[0]), value_of_text(words.items[1]), value_of_text(words.items[2])};
+    Coord at;
+    Error error;
+    if (!read_coord(&(Value){.kind = VALUE_LIST, .count = 3, .items = along}, "the cell", &at, &error))
+        return session_refuse(session, NULL, &error);
+    const ExitStatus found = session_find_server(session);
+    if (found != STATUS_OK) return found;
+    Cloning cloning = {session, {at.x, at.y, at.z}};
+    const AtmosOptions options = {.no_reconnect = true,
+                                  .listener = {&cloning, on_frame_for_clone, NULL},
+                                  .on_disconnect = on_disconnect_for_clone};
+    if (!session_connect(session, options)) return STATUS_BAD_INPUT;
+    atmos_subscribe(session->client,
+                    &(AtmosSubscription){.cells = true, .has_region = true, .from = cloning.at, .to = cloning.at});
+    return session_run(session);
+}

@@ -1,0 +1,23 @@
+// What atmosctl can be asked to do. Each checks its words, finds the server, and runs to its end.
+#pragma once
+
+#include "client/ctl/session.h"
+#include "common/base/arena.h"
+#include "common/commands/commands.h"
+
+// The words after the method's name. main has checked how many there are.
+typedef struct {
+    char *const *items;
+    uint32_t count;
+} Words;
+
+// `parameters` has a row for each word.
+ExitStatus run_call(Session *session, const char *method, const Parameter *parameters, Words words);
+
+ExitStatus run_clone(Session *session, Words words);
+ExitStatus run_web(Session *session, Words words);
+ExitStatus run_watch(Session *session, Words words);
+ExitStatus run_subscribe(Session *session, Words words);
+
+// Reads YAML or JSON text into `arena`.
+bool read_flow_text(const char *text, const char *what, Arena *arena, Value *value, Error *error);
