@@ -19,11 +19,13 @@ typedef struct {
 
 static inline Line line_scaled(const Line *line, double factor) {
     Line scaled;
+#pragma GCC unroll 8
     for (int i = 0; i < LINE_LANES; i++) scaled.lane[i] = line->lane[i] * factor;
     return scaled;
 }
 
 static inline void line_add_scaled(Line *restrict into, const Line *restrict added, double factor) {
+#pragma GCC unroll 8
     for (int i = 0; i < LINE_LANES; i++) into->lane[i] += added->lane[i] * factor;
 }
 

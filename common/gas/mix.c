@@ -20,6 +20,7 @@ static inline bool are_level(const double *smaller, const double *larger, int co
 }
 
 static inline void share_out(double *restrict smaller, double *restrict larger, int count, double share) {
+#pragma GCC unroll 8
     for (int i = 0; i < count; i++) {
         const double pool = smaller[i] + larger[i];
         smaller[i] = pool * share;
@@ -27,14 +28,14 @@ static inline void share_out(double *restrict smaller, double *restrict larger, 
     }
 }
 
-static bool gases_are_level(const Atmospheres *store, Split split, bool rare) {
+static inline bool gases_are_level(const Atmospheres *store, Split split, bool rare) {
     return are_level(store->common[split.smaller].lane, store->common[split.larger].lane, LINE_LANES, split.share) &&
            (!rare ||
             are_level(store->rare[split.smaller].lane, store->rare[split.larger].lane, LINE_LANES, split.share));
 }
 
-bool atmosphere_mix(Atmospheres *store, AtmosphereId a, AtmosphereId b, MatterState state, double *moved) {
-    const uint8_t traits = store->traits[a] | store->traits[b];
+static inline __attribute__((always_inline)) bool mix(Atmospheres *store, AtmosphereId a, AtmosphereId b,
+                                                      MatterState state, uint8_t traits, double *moved) {
     const bool rare = traits & ATMOSPHERE_RARE, wet = traits & ATMOSPHERE_WET,
                with_liquids = wet && state == MATTER_ALL;
     const double a_l = state == MATTER_ALL ? store->volumes[a].total_l : store->volumes[a].gas_l;
@@ -68,4 +69,10 @@ bool atmosphere_mix(Atmospheres *store, AtmosphereId a, AtmosphereId b, MatterSt
         wet ? atmosphere_total_moles(store, split.smaller) : atmosphere_gas_moles(store, split.smaller);
     *moved = split.smaller == a ? before - after : after - before;
     return true;
+}
+
+bool atmosphere_mix(Atmospheres *store, AtmosphereId a, AtmosphereId b, MatterState state, double *moved) {
+    const uint8_t traits = (store->traits[a] | store->traits[b]) & (ATMOSPHERE_RARE | ATMOSPHERE_WET);
+    // The usual case gets a copy of its own, with every other branch folded away.
+    return traits ? mix(store, a, b, state, traits, moved) : mix(store, a, b, state, 0, moved);
 }

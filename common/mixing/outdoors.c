@@ -5,13 +5,17 @@
 #include <math.h>
 
 #define CROWDED_CELLS 20000.0
+#define LEAST_SCALE 0.04
 
 static double clamp(double value, double least, double most) {
     return value < least ? least : value > most ? most : value;
 }
 
 Weather weather_now(const World *world) {
-    return (Weather){.sigma = clamp(world->cell_count / 2000.0, 1, 10),
+    const double planet_kpa = atmosphere_pressure_kpa(&world->atmospheres, world->planet_atmosphere);
+    return (Weather){.planet_kpa = planet_kpa,
+                     .scale = clamp(planet_kpa / ONE_ATMOSPHERE_KPA, LEAST_SCALE, 1),
+                     .sigma = clamp(world->cell_count / 2000.0, 1, 10),
                      .relaxation = 0.2 + 0.8 * clamp(world->cell_count / CROWDED_CELLS, 0, 1),
                      .crowded = world->cell_count >= CROWDED_CELLS};
 }
@@ -20,13 +24,16 @@ static AtmosphereId planet_of(const World *world, AtmosphereId id) {
     return world->cells[id].flags & CELL_IN_SPACE ? world->space_atmosphere : world->planet_atmosphere;
 }
 
-static bool is_near_planet(const World *world, AtmosphereId id, double threshold) {
+static bool is_near_planet(const World *world, const Weather *weather, AtmosphereId id, double threshold) {
     const Atmospheres *store = &world->atmospheres;
     const AtmosphereId planet = planet_of(world, id);
-    const double planet_kpa = atmosphere_pressure_kpa(store, planet);
-    const double allowed = threshold * clamp(planet_kpa / ONE_ATMOSPHERE_KPA, 0.04, 1);
-    if (fabs(atmosphere_pressure_kpa(store, id) - planet_kpa) > allowed) return false;
-    const double to_full_cell = CELL_VOLUME_L / store->volumes[id].total_l;
+    const bool in_space = planet == world->space_atmosphere;
+    const double allowed = threshold * (in_space ? LEAST_SCALE : weather->scale);
+    if (fabs(atmosphere_pressure_kpa(store, id) - (in_space ? 0 : weather->planet_kpa)) > allowed) return false;
+    const double to_full_cell = store->traits[id] & ATMOSPHERE_SMALL ? CELL_VOLUME_L / store->volumes[id].total_l : 1;
+    // A shortcut for most cells of a plume: the gases cannot differ by less than their totals do.
+    if (fabs(atmosphere_gas_moles(store, planet) - atmosphere_gas_moles(store, id) * to_full_cell) > 1.001 * allowed)
+        return false;
     double difference = 0;
     FOR_EACH_BIT (gas, store->known_gases)
         difference += fabs(atmosphere_moles(store, planet, (Species)gas) -
@@ -36,6 +43,7 @@ static bool is_near_planet(const World *world, AtmosphereId id, double threshold
 
 static void relax_line(Line *restrict line, const Line *restrict planet, double size, double relaxation,
                        Line *restrict given) {
+#pragma GCC unroll 8
     for (int i = 0; i < LINE_LANES; i++) {
         const double gained = relaxation * (planet->lane[i] * size - line->lane[i]);
         line->lane[i] += gained;
@@ -71,7 +79,9 @@ static uint32_t add_placeholders(World *world, Weather *weather, AtmosphereId id
     Cell *links = &world->cells[first];
     *links = world->cells[id];
     links->place = NO_ID;
-    for (const int members = __builtin_popcount(links->open_faces); links->neighbour_count < members;) {
+    unsigned missing = links->open_faces;
+    for (unsigned i = 0; i < links->neighbour_count; i++) missing &= missing - 1;
+    for (; missing; missing &= missing - 1) {
         const AtmosphereId placeholder = world->first_placeholder + weather->next_placeholder++;
         store->common[placeholder] = store->common[planet];
         if (traits & ATMOSPHERE_RARE) {
@@ -92,7 +102,7 @@ uint32_t outdoors_prepare_turn(World *world, Weather *weather, AtmosphereId id, 
         relax(world, weather, id, traits);
     world->cells[id].flags &= (uint8_t)~CELL_MET_PLACEHOLDER;
     if (!(flags & CELL_FRONTIER)) return id;
-    if (!weather->crowded && !is_near_planet(world, id, 100 * weather->sigma)) {
+    if (!weather->crowded && !is_near_planet(world, weather, id, 100 * weather->sigma)) {
         create_neighbours(world, id, traits);
         return id;
     }
@@ -101,6 +111,7 @@ uint32_t outdoors_prepare_turn(World *world, Weather *weather, AtmosphereId id, 
 }
 
 static void add_difference(Line *restrict sum, const Line *restrict now, const Line *restrict before) {
+#pragma GCC unroll 8
     for (int i = 0; i < LINE_LANES; i++) sum->lane[i] += now->lane[i] - before->lane[i];
 }
 
@@ -135,6 +146,7 @@ static void remove_idle_cell(World *world, Weather *weather, AtmosphereId id) {
 void remove_idle_cells(World *world) {
     if (!world->zones.exposed_count) return;
     Weather weather = weather_now(world);
+    const double threshold = 100 * weather.sigma / 6;
     for (int group = 0; group < GROUP_COUNT; group++) {
         const IdList *cells = &world->zones.exposed[group];
         // Backwards, because a removal moves the last cell into the gap.
@@ -143,7 +155,7 @@ void remove_idle_cells(World *world) {
             const bool stays = world->cells[id].flags & (CELL_TOUCHED | CELL_INDOORS) ||
                                world->atmospheres.traits[id] & ATMOSPHERE_WET;
             world->cells[id].flags &= (uint8_t)~CELL_TOUCHED;
-            if (!stays && is_near_planet(world, id, 100 * weather.sigma / 6)) remove_idle_cell(world, &weather, id);
+            if (!stays && is_near_planet(world, &weather, id, threshold)) remove_idle_cell(world, &weather, id);
         }
     }
     weather_book(world, &weather);

@@ -7,8 +7,9 @@
 // The figures of one phase, which follow from the number of cells at its start.
 typedef struct {
     double sigma, relaxation;
-    bool crowded;     // no more cells are created
-    Tally given_away; // to the planet
+    double planet_kpa, scale; // thresholds shrink by `scale` on a planet with thin air
+    bool crowded;             // no more cells are created
+    Tally given_away;         // to the planet
     uint32_t next_placeholder;
 } Weather;
 

@@ -93,10 +93,14 @@ bool check_authority(const World *world, Error *error) {
 }
 
 void thing_atmosphere_tick(World *world) {
+    enum { FETCHED_AHEAD = 8 };
     for (uint32_t slot = 0; slot < world->pool.members.count; slot++) {
         const uint32_t item = world->pool.members.items[slot];
         const ThingType *type = thing_types[pool_item_kind(item)];
         if (!type->tick) continue;
+        if (slot + FETCHED_AHEAD < world->pool.members.count)
+            __builtin_prefetch(
+                thing_at(&world->things, pool_item_index(world->pool.members.items[slot + FETCHED_AHEAD])));
         Thing *thing = thing_at(&world->things, pool_item_index(item));
         if (!thing->being_destroyed) type->tick(world, thing);
     }
