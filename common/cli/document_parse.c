@@ -2,6 +2,7 @@
 #include "common/base/id_map.h"
 #include "common/base/text.h"
 #include "common/cli/tape.h"
+#include "common/cli/terminal.h"
 #include "common/cli/yaml_text.h"
 
 #include <string.h>
@@ -20,7 +21,8 @@ typedef struct {
 
 typedef struct {
     yaml_parser_t parser;
-    const char *unread, *end;
+    const char *start, *unread, *end;
+    Progress progress;
     Document *document;
     Error *error;
     OpenCollection open[MAX_NESTING];
@@ -36,6 +38,8 @@ static int feed_parser(void *context, unsigned char *buffer, size_t size, size_t
     *size_read = size < left ? size : left;
     memcpy(buffer, recorder->unread, *size_read);
     recorder->unread += *size_read;
+    progress_show(&recorder->progress, (double)(recorder->unread - recorder->start),
+                  (double)(recorder->end - recorder->start), "reading");
     return recorder->parser.tag_directives.top - recorder->parser.tag_directives.start <= MAX_TAG_DIRECTIVES;
 }
 
@@ -197,7 +201,12 @@ typedef enum { PARSED, REFUSED, MET_SURROGATE } Outcome;
 
 static Outcome record(const char *bytes, size_t length, Document *document, Error *error) {
     *document = (Document){0};
-    Recorder recorder = {.unread = bytes, .end = bytes + length, .document = document, .error = error};
+    Recorder recorder = {.start = bytes,
+                         .unread = bytes,
+                         .end = bytes + length,
+                         .document = document,
+                         .error = error,
+                         .progress = progress_start()};
     if (!yaml_parser_initialize(&recorder.parser)) abort();
     yaml_parser_set_input(&recorder.parser, feed_parser, &recorder);
     Outcome outcome = PARSED;
@@ -214,6 +223,7 @@ static Outcome record(const char *bytes, size_t length, Document *document, Erro
         ended = event.type == YAML_STREAM_END_EVENT;
         yaml_event_delete(&event);
     }
+    progress_clear();
     yaml_parser_delete(&recorder.parser);
     id_map_free(&recorder.anchors_by_name);
     if (outcome != PARSED) document_free(document);

@@ -59,8 +59,15 @@ static _Noreturn void refuse_option(const Usage *usage, const char *word) {
     const char *name = word + strspn(word, "-");
     snprintf(typed, sizeof typed, "%.*s", (int)strcspn(name, "="), name);
     Nearest nearest = {.typed = typed};
-    for (size_t i = 0; i < usage->option_count; i++)
-        if (usage->options[i].name) nearest_offer(&nearest, usage->options[i].name);
+    const char *begun = NULL; // an option that starts as typed; getopt_long takes it unless there are two
+    for (size_t i = 0; i < usage->option_count; i++) {
+        const char *candidate = usage->options[i].name;
+        if (!candidate) continue;
+        nearest_offer(&nearest, candidate);
+        if (word[1] != '-' || strncmp(candidate, typed, strlen(typed)) != 0) continue;
+        if (begun) usage_error(usage, "\"%s\" could be --%s or --%s", word, begun, candidate);
+        begun = candidate;
+    }
     if (!nearest.best) usage_error(usage, "unknown option \"%s\"", word);
     usage_error(usage, "unknown option \"%s\"; did you mean \"--%s\"?", word, nearest.best);
 }

@@ -42,11 +42,15 @@ static const UnitRow unit_table[] = {
 
 const char *scan_number(const char *text, double *number) {
     const char *digits = text + (*text == '-' || *text == '+'), *end = digits;
-    // Most of a large world is small whole numbers, for which strtod is slow.
-    int64_t whole = 0;
+    // A large world is mostly short decimals, for which strtod is slow. With up to DBL_DIG digits both sides of the
+    // division are exact, so it rounds as strtod does.
+    int64_t whole = 0, scale = 1;
     for (; isdigit((uint8_t)*end) && end - digits < DBL_DIG; end++) whole = whole * 10 + (*end - '0');
+    if (end > digits && *end == '.')
+        for (end++; isdigit((uint8_t)*end) && end - digits <= DBL_DIG; end++, scale *= 10)
+            whole = whole * 10 + (*end - '0');
     if (end > digits && !*end) {
-        *number = (double)(*text == '-' ? -whole : whole);
+        *number = (double)(*text == '-' ? -whole : whole) / (double)scale;
         return end;
     }
     if (!isdigit((uint8_t)digits[*digits == '.'])) return NULL; // strtod would take "nan" and "inf"

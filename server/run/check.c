@@ -76,7 +76,8 @@ static bool check_file(const char *path, bool as_json) {
     Findings findings = {.path = path, .warnings = as_json ? json_array() : NULL};
     const bool is_world = has_world_extension(path);
     Error error;
-    const bool loads = is_world ? check_world(&findings, &error) : failure(&error, ERROR_BAD_REQUEST, "it is not named like a world file");
+    const bool loads = is_world ? check_world(&findings, &error)
+                                : failure(&error, ERROR_BAD_REQUEST, "it is not named like a world file");
     if (!loads) print_error(path, &error);
     if (as_json) {
         print_json(json_pack("{so ss sb so so*}", "file", json_of_text(path), "kind", is_world ? "world" : "script",

@@ -117,7 +117,9 @@ static void check_now(World *world, Verdict *verdict) {
         return;
     verdict->was_checked = true;
     Error error;
-    const bool readable = read_condition(world, wanted, &value, &error), met = readable && holds(wanted, value);
+    // Wording an error searches every name, which is too slow for each tick of waiting for a thing to be spawned.
+    const bool readable = read_condition(world, wanted, &value, expectation->kind == EXPECT_ONCE ? NULL : &error);
+    const bool met = readable && holds(wanted, value);
     if (expectation->kind == EXPECT_ONCE) {
         if (met) verdict->state = VERDICT_PASSED;
         if (!readable || (verdict->has_found && miss(wanted, value) >= miss(wanted, verdict->found))) return;

@@ -1,5 +1,6 @@
 // The top of a world file, and the order in which its sections are built.
 #include "common/cli/files.h"
+#include "common/cli/terminal.h"
 #include "common/world/build.h"
 #include "common/world/names.h"
 #include "server/embedded.h"
@@ -181,8 +182,10 @@ static bool create_world(Loader *loader, const Part parts[KEY_COUNT]) {
 
 static bool load_section(Loader *loader, const Part parts[KEY_COUNT], TopKey key) {
     Cursor cursor = parts[key].items;
+    Progress progress = progress_start();
     for (uint32_t i = 0; i < parts[key].value.count; i++) {
         Value item;
+        progress_show(&progress, i, parts[key].value.count, "building %s", top_keys[key]);
         arena_clear(&loader->item_arena);
         loader->item_start = cursor;
         if (!document_read(&loader->document, &cursor, &loader->item_arena, &item, loader->error) ||
@@ -223,6 +226,7 @@ bool world_file_load(const WorldSource *source, WorldFile *file, Error *error) {
     *file = (WorldFile){0};
     Loader loader = {.source = source, .file = file, .error = error};
     const bool loaded = parse_source(source, &loader.document, error) && build(&loader);
+    progress_clear();
     document_free(&loader.document);
     arena_free(&loader.item_arena);
     arena_free(&loader.arena);
