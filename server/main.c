@@ -3,6 +3,7 @@
 #include "common/cli/terminal.h"
 #include "server/run/run.h"
 #include "server/serve/serve.h"
+#include "server/storage/subcommands.h"
 
 #include <string.h>
 
@@ -15,6 +16,8 @@ static const Subcommand subcommands[] = {
     {"serve", "host a world", serve_main},
     {"run", "run worlds offline and check their expectations", run_main},
     {"check", "check world files and IC10 scripts", check_main},
+    {"replay", "re-run a stored history and verify it", replay_main},
+    {"backup", "copy a stored world, even while its server runs", backup_main},
     {NULL, NULL, NULL},
 };
 

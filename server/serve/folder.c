@@ -1,5 +1,7 @@
 #include "server/serve/folder.h"
 
+#include "server/storage/store.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -16,7 +18,8 @@ bool folder_default(const char *name, bool any_free, Text *folder, Error *error)
     text_printf(folder, "/%s", name);
     const uint32_t stem = folder->count;
     char address[ADDRESS_BYTES];
-    for (unsigned number = 2; any_free && state_folder_address(folder->items, address, NULL); number++) {
+    for (unsigned number = 2;
+         any_free && (state_folder_address(folder->items, address, NULL) || store_is_kept(folder->items)); number++) {
         folder->count = stem;
         text_printf(folder, "-%u", number);
     }

@@ -4,7 +4,7 @@
 #include "proto/state_folder.h"
 
 // The folder under the state root for a world of this name. With `any_free`, the first of NAME, NAME-2 and so on in
-// which no server is running.
+// which no server is running and no world is kept.
 bool folder_default(const char *name, bool any_free, Text *folder, Error *error);
 
 // Makes it, with its parents, for this user alone.

@@ -151,6 +151,11 @@ void database_fold_log(Database *database) {
     database->folded_pages = database->log_pages;
 }
 
+bool database_empty_log(Database *database, Error *error) {
+    return sqlite3_wal_checkpoint_v2(database->sqlite, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL) == SQLITE_OK ||
+           sqlite_failure(database->sqlite, error);
+}
+
 static bool check_format(Database *database, Error *error) {
     int64_t application = 0, format = 0;
     if (!read_numbers(database, READ_APPLICATION, &application, 1, error) ||
@@ -168,6 +173,11 @@ static bool check_format(Database *database, Error *error) {
 static bool create_empty_file(const char *path, Error *error) {
     const int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     return (file >= 0 && close(file) == 0) || failure(error, ERROR_STORAGE, "%s", strerror(errno));
+}
+
+static bool check_is_there(const char *path, Error *error) {
+    if (access(path, R_OK) == 0) return true;
+    return failure(error, ERROR_STORAGE, "%s", errno == ENOENT ? "no world is stored there" : strerror(errno));
 }
 
 static bool open_file(const char *path, int flags, sqlite3 **sqlite, Error *error) {
@@ -201,7 +211,7 @@ static bool prepare(Database *database, DatabaseMode mode, Error *error) {
 
 Database *database_open(const char *path, DatabaseMode mode, Error *error) {
     Database *database = allocate_zeroed(1, sizeof *database);
-    if ((mode != DATABASE_CREATE || create_empty_file(path, error)) &&
+    if ((mode == DATABASE_CREATE ? create_empty_file : check_is_there)(path, error) &&
         open_file(path, mode == DATABASE_READ ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE, &database->sqlite,
                   error) &&
         prepare(database, mode, error))

@@ -28,7 +28,6 @@ static void compare(Replay *replay, uint32_t rules, bool has_hash, uint64_t stor
     replay->is_comparable = false;
     if (replay->diverged) return;
     replay->diverged = true;
-    replay->diverged_tick = present_tick(replay);
     WARN(replay, "at tick %" PRIu64 " the replayed world has hash %016" PRIx64 ", but %016" PRIx64 " was stored",
          present_tick(replay), found, stored);
 }
@@ -85,8 +84,7 @@ static bool advance(Walk *walk, uint64_t tick) {
     while (present_tick(replay) < tick) {
         walk->arrived = present_tick(replay) >= replay->to_tick;
         if (walk->arrived) return false;
-        walk->failed = replay->each_tick && !replay->each_tick(replay->context, replay, walk->error);
-        if (walk->failed) return false;
+        if (replay->each_tick) replay->each_tick(replay->context, replay->simulation.world);
         simulation_tick(&replay->simulation);
     }
     return true;
@@ -112,6 +110,7 @@ static bool pass_checkpoints(Walk *walk) {
 }
 
 static bool report_loss(Walk *walk, const char *fault) {
+    walk->replay->is_cut = true;
     walk->failed = true;
     return failure(walk->error, ERROR_STORAGE, "row %" PRId64 " of its journal is %s, so history ends at tick %" PRIu64,
                    walk->replay->journal_id + 1, fault, present_tick(walk->replay));
@@ -151,7 +150,8 @@ bool replay_run(Replay *replay, Error *error) {
     Walk walk = {replay, error, false, false};
     if (!journal_scan(replay->database, replay->journal_id, pass_row, &walk, error)) return false;
     if (!walk.failed && !walk.arrived && pass_checkpoints(&walk) && is_cut_short(replay)) report_loss(&walk, "missing");
-    return !walk.failed && (!replay->each_tick || replay->each_tick(replay->context, replay, error));
+    if (replay->each_tick) replay->each_tick(replay->context, replay->simulation.world);
+    return !walk.failed;
 }
 
 void replay_free(Replay *replay) {

@@ -3,16 +3,14 @@
 
 #include "server/storage/checkpoint.h"
 
-typedef struct Replay Replay;
-
-struct Replay {
+typedef struct {
     // Set by the caller.
     Database *database;
     uint64_t from_tick; // start at the newest sound checkpoint that is not past this, or else at the oldest
     uint64_t to_tick;   // stop once this tick's commands have applied, or where history ends
     void *context;
-    void (*warn)(void *context, const char *text);            // damage that was passed, or the first hash that differs
-    bool (*each_tick)(void *context, Replay *, Error *error); // may be NULL; at the end of each tick, the first too
+    void (*warn)(void *context, const char *text);  // damage that was passed, or the first hash that differs
+    void (*each_tick)(void *context, World *world); // may be NULL; at the end of each tick, the first too
 
     Simulation simulation;
     Checkpoints checkpoints; // those that could not be read are marked damaged
@@ -22,11 +20,11 @@ struct Replay {
     uint64_t first_tick, commands;
 
     uint64_t hashes_matched, damaged_checkpoints, damaged_marks;
-    bool diverged; // a hash differed, first at this tick
-    uint64_t diverged_tick;
+    bool is_cut;          // the journal cannot be followed past the present tick
+    bool diverged;        // a hash differed
     uint32_t other_rules; // if not 0, some history was made under this rules version, and is unverified
     bool is_comparable;   // the present state should have the stored hashes
-};
+} Replay;
 
 bool replay_begin(Replay *replay, Error *error); // loads the checkpoint to start from
 

@@ -16,7 +16,7 @@ typedef enum {
     STORE_CONTINUE, // recover the stored world if there is one; refuse if `digest` is not the one it was made from
     STORE_RESUME,   // the same, whatever the digest
     STORE_FRESH,    // move the stored world aside
-    STORE_SCRATCH,  // for the demo: as STORE_FRESH, but a world that was itself made as scratch is replaced
+    STORE_SCRATCH,  // for the demo: as STORE_FRESH, and the next start replaces this world unless it resumes it
 } StoreStart;
 
 typedef enum { STORE_LOG_INFO, STORE_LOG_WARNING, STORE_LOG_ERROR } StoreLogLevel;
@@ -46,6 +46,7 @@ typedef struct {
 } StoreOptions;
 
 bool store_exists(const char *directory);
+bool store_is_kept(const char *directory); // it exists, and was not made as scratch
 
 // Locks the folder against a second server, then recovers the world or stores the new one. It blocks meanwhile.
 // Bind sockets before it, so that a start that fails moves nothing aside, and write to the folder only after it.

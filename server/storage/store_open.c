@@ -12,6 +12,16 @@ bool store_exists(const char *directory) {
     return exists;
 }
 
+bool store_is_kept(const char *directory) {
+    char *path = database_path(directory);
+    Origin origin = {0};
+    Database *database = database_open(path, DATABASE_READ, NULL);
+    if (database) origin_read(database, &origin, NULL);
+    database_close(database);
+    free(path);
+    return store_exists(directory) && !origin.scratch;
+}
+
 static void log_damage(void *store, const char *text) { store_log(store, STORE_LOG_ERROR, "%s", text); }
 
 // A damaged checkpoint must not count among those that are kept.
@@ -87,14 +97,10 @@ static bool resume(Store *store, const StoreOptions *options, Error *error) {
            failure(error, ERROR_STORAGE, "cannot recover %s: %s", path, cause.message);
 }
 
-static bool set_old_world_aside(const Store *store, StoreStart start, Error *error) {
-    if (!path_exists(store->folder.world_path)) return true;
+static bool set_old_world_aside(const Store *store, const StoreOptions *options, Error *error) {
+    if (!(options->start == STORE_FRESH ? store_exists : store_is_kept)(options->directory)) return true;
     // Opening and closing it folds its log in. If it cannot be read, the log is moved with it.
-    Origin origin = {0};
-    Database *old = database_open(store->folder.world_path, DATABASE_WRITE, NULL);
-    if (old) origin_read(old, &origin, NULL);
-    database_close(old);
-    if (origin.scratch && start == STORE_SCRATCH) return true;
+    database_close(database_open(store->folder.world_path, DATABASE_WRITE, NULL));
     char *new_path = NULL;
     const bool moved = folder_move_aside(&store->folder, &new_path, error);
     if (moved) store_log(store, STORE_LOG_INFO, "moved the stored world aside, to %s", new_path);
@@ -115,13 +121,18 @@ static bool create(Store *store, const StoreOptions *options, Error *error) {
                          checkpoint_write(draft, simulation, &store->checkpoint, &cause);
     database_close(draft);
     if (written) {
-        if (!set_old_world_aside(store, options->start, error) || !folder_install_draft(folder, error)) return false;
+        if (!set_old_world_aside(store, options, error) || !folder_install_draft(folder, error)) return false;
         store->writer.database = database_open(folder->world_path, DATABASE_WRITE, &cause);
     }
     store->counters.checkpoints = 1;
     store->counters.bytes_written = store->checkpoint.bytes;
     return store->writer.database ||
            failure(error, ERROR_STORAGE, "cannot write %s: %s", folder->world_path, cause.message);
+}
+
+static bool should_resume(const StoreOptions *options) {
+    return options->start == STORE_RESUME ? store_exists(options->directory)
+                                          : options->start == STORE_CONTINUE && store_is_kept(options->directory);
 }
 
 Store *store_open(uv_loop_t *loop, const StoreOptions *options, Error *error) {
@@ -139,9 +150,8 @@ Store *store_open(uv_loop_t *loop, const StoreOptions *options, Error *error) {
         *options->schedule = (Schedule){0};
     }
 
-    const bool may_resume = options->start == STORE_CONTINUE || options->start == STORE_RESUME;
     if (!folder_lock(&store->folder, options->directory, error) ||
-        !(may_resume && path_exists(store->folder.world_path) ? resume : create)(store, options, error)) {
+        !(should_resume(options) ? resume : create)(store, options, error)) {
         database_close(store->writer.database);
         store_free(store);
         return NULL;

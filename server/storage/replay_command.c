@@ -1,0 +1,241 @@
+// atmosd replay: re-runs a stored history and verifies it. It only reads, so the server may be running.
+#include "common/cli/json.h"
+#include "common/cli/options.h"
+#include "common/cli/terminal.h"
+#include "common/state/hash.h"
+#include "common/world/names.h"
+#include "server/run/report.h"
+#include "server/run/trace.h"
+#include "server/storage/folder.h"
+#include "server/storage/replay.h"
+#include "server/storage/subcommands.h"
+
+#include <inttypes.h>
+#include <time.h>
+
+enum { TO, AT, FROM, TRACE, WHY, JSON };
+
+static const Option options[] = {
+    [TO] = {"to", "TICK", "stop at this tick, after its commands", 0},
+    [AT] = {"at", "TIME", "stop where the server was at a local time: [YYYY-MM-DD ]HH:MM[:SS]", 0},
+    [FROM] = {"from", "TICK", "begin at the nearest checkpoint before this tick, and trace from it", 0},
+    [TRACE] = {"trace", "PATH,...", "print these fields at each tick, as CSV", 0},
+    [WHY] = {"why", "ROOM", "say where the room's gas came from and went in the last tick", 0},
+    [JSON] = {"json", NULL, "print one JSON object", 0},
+};
+
+static void print_examples(void) {
+    puts(
+        "Examples:\n"
+        "  atmosd replay ~/.local/state/atmosd/base\n"
+        "  atmosd replay DIR --at 03:00 --why hab\n"
+        "  atmosd replay DIR --from 9000 --to 9100 --trace hab.Pressure,hatch.Open\n\n"
+        "Exit status: 0 if nothing is wrong, 1 for damage or a hash that differs, 2 for bad usage or no stored world.");
+}
+
+static const Usage usage = {
+    .command = "atmosd replay",
+    .operands = "DIR",
+    .about = "Re-run the history in a state folder, and verify its checksums and hashes.",
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .more_help = print_examples,
+};
+
+typedef struct {
+    const char *path, *why_room;
+    bool as_json;
+    uint64_t from_tick, last_tick;
+    Trace trace;
+    json_t *rows, *problems;
+    Progress progress;
+} Plan;
+
+static time_t read_time(const char *text) {
+    static const char *const forms[] = {"%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M",
+                                        "%Y-%m-%dT%H:%M",    "%H:%M:%S",          "%H:%M"};
+    const time_t now = time(NULL);
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        struct tm local;
+        localtime_r(&now, &local);
+        local.tm_sec = 0;
+        const char *end = strptime(text, forms[i], &local);
+        if (!end || *end) continue;
+        local.tm_isdst = -1;
+        // With no date, it is the last time that the clock read so.
+        struct tm today = local;
+        if (forms[i][1] == 'H' && mktime(&today) > now) local.tm_mday--;
+        return mktime(&local);
+    }
+    usage_error(&usage, "--at takes a time such as 03:00 or \"2027-01-31 03:00:00\", not \"%s\"", text);
+}
+
+typedef struct {
+    int64_t time;
+    uint64_t last_tick, tick_then;
+    bool reaches_back;
+} Survey;
+
+static void survey_moment(Survey *survey, int64_t unix_time, uint64_t tick) {
+    if (tick > survey->last_tick) survey->last_tick = tick;
+    if (unix_time > survey->time) return;
+    survey->reaches_back = true;
+    if (tick > survey->tick_then) survey->tick_then = tick;
+}
+
+static bool survey_row(void *survey, const JournalRow *row, bool intact) {
+    if (intact) survey_moment(survey, row->unix_time, row->tick);
+    return true;
+}
+
+// What cannot be read is left for the replay itself to report.
+static Survey survey_history(Database *database, int64_t unix_time) {
+    Survey survey = {.time = unix_time};
+    Checkpoints checkpoints = {0};
+    checkpoints_read(database, &checkpoints, NULL);
+    for (uint32_t i = 0; i < checkpoints.count; i++)
+        if (!checkpoints.items[i].damaged)
+            survey_moment(&survey, checkpoints.items[i].unix_time, checkpoints.items[i].tick);
+    list_free(&checkpoints);
+    journal_scan(database, 0, survey_row, &survey, NULL);
+    return survey;
+}
+
+static void note_problem(void *context, const char *text) {
+    Plan *plan = context;
+    json_array_append_new(plan->problems, json_of_text(text));
+    Error error;
+    error_set(&error, ERROR_STORAGE, NULL, "%s", text);
+    print_error(plan->path, &error);
+}
+
+static void each_tick(void *context, World *world) {
+    Plan *plan = context;
+    progress_show(&plan->progress, (double)world->tick, (double)plan->last_tick, "tick %" PRIu64 " of %" PRIu64,
+                  world->tick, plan->last_tick);
+    if (world->tick < plan->from_tick) return;
+    if (plan->rows)
+        json_array_append_new(plan->rows, trace_json_row(&plan->trace, world));
+    else
+        trace_print_row(&plan->trace, world);
+}
+
+static bool check_plan(const Plan *plan, const Replay *replay, bool has_end, Error *error) {
+    World *world = replay->simulation.world;
+    if (has_end && (replay->to_tick < replay->first_tick || replay->to_tick > plan->last_tick))
+        return failure(error, ERROR_BAD_REQUEST,
+                       "tick %" PRIu64 " is not kept: history runs from tick %" PRIu64 " to %" PRIu64, replay->to_tick,
+                       replay->checkpoints.items[0].tick, plan->last_tick);
+    if (plan->from_tick > plan->last_tick || plan->from_tick > replay->to_tick)
+        return failure(error, ERROR_BAD_REQUEST, "--from is past the last tick to be replayed");
+    if (plan->why_room && name_find(world, NAMED_ROOM, plan->why_room, NULL, error) == NO_ID)
+        return failure(error, error->code, "--why: %s", error->message);
+    // Only a warning, as the thing may be spawned later.
+    for (uint32_t i = 0; i < plan->trace.columns.count; i++) {
+        double value = 0;
+        Error absent;
+        if (!world_get(world, plan->trace.columns.items[i].path, &value, &absent))
+            print_line(stderr, STYLE_YELLOW, "%s: warning: --trace: at tick %" PRIu64 ", %s", plan->path, world->tick,
+                       absent.message);
+    }
+    return true;
+}
+
+static const char *verdict_of(const Plan *plan, const Replay *replay) {
+    if (json_array_size(plan->problems) > replay->diverged) return "damaged";
+    return replay->diverged ? "diverged" : replay->other_rules ? "unverified" : "verified";
+}
+
+static void report(Plan *plan, const Replay *replay) {
+    World *world = replay->simulation.world;
+    const bool ok = !json_array_size(plan->problems);
+    const char *verdict = verdict_of(plan, replay);
+    Arena arena = {0};
+    Why why;
+    const bool has_why = plan->why_room && world_why(world, plan->why_room, &arena, &why, NULL);
+    if (plan->as_json) {
+        json_t *json = json_pack("{ss sb sb ss sI sI so sI sI sO}", "name", world->name, "ok", ok, "verified",
+                                 ok && !replay->other_rules, "result", verdict, "from", (json_int_t)replay->first_tick,
+                                 "tick", (json_int_t)world->tick, "hash", json_of_hash(world_hash(world)), "commands",
+                                 (json_int_t)replay->commands, "hashes_matched", (json_int_t)replay->hashes_matched,
+                                 "problems", plan->problems);
+        if (replay->other_rules) json_object_set_new(json, "other_rules", json_integer(replay->other_rules));
+        if (has_why) json_object_set_new(json, "why", json_of_why(&why));
+        if (plan->rows) json_object_set(json, "trace", plan->rows);
+        print_json(json);
+    } else {
+        FILE *stream = plan->trace.columns.count ? stderr : stdout;
+        if (has_why) print_why(stream, &why);
+        print_styled(stream, !ok ? STYLE_RED : replay->other_rules ? STYLE_YELLOW : STYLE_GREEN, "%s", verdict);
+        print_line(stream, STYLE_PLAIN,
+                   " %s: ticks %" PRIu64 " to %" PRIu64 ", %" PRIu64 " command%s, %" PRIu64
+                   " stored hash%s matched, hash %016" PRIx64,
+                   world->name, replay->first_tick, world->tick, replay->commands, replay->commands == 1 ? "" : "s",
+                   replay->hashes_matched, replay->hashes_matched == 1 ? "" : "es", world_hash(world));
+        if (replay->other_rules)
+            print_line(stream, STYLE_PLAIN,
+                       "Some of it was made under rules version %u. This release has version %d, and cannot check "
+                       "those hashes.",
+                       replay->other_rules, RULES_VERSION);
+    }
+    arena_free(&arena);
+}
+
+static ExitStatus refuse(const Plan *plan, const Error *error, ExitStatus status) {
+    print_error(plan->path, error);
+    if (plan->as_json) print_json(json_pack("{sbso}", "ok", false, "error", json_of_error(plan->path, error)));
+    return status;
+}
+
+static ExitStatus run_plan(Plan *plan, const Arguments *arguments, Replay *replay, time_t at) {
+    Error error;
+    const Survey survey = survey_history(replay->database, at);
+    plan->last_tick = survey.last_tick;
+    if (arguments->values[AT]) {
+        error_set(&error, ERROR_BAD_REQUEST, NULL, "its history does not reach back to %s", arguments->values[AT]);
+        if (!survey.reaches_back) return refuse(plan, &error, STATUS_BAD_INPUT);
+        replay->to_tick = survey.tick_then;
+    }
+    if (!replay_begin(replay, &error)) return refuse(plan, &error, STATUS_FAILED);
+    if (!check_plan(plan, replay, replay->to_tick != UINT64_MAX, &error)) return refuse(plan, &error, STATUS_BAD_INPUT);
+    if (replay->to_tick < plan->last_tick) plan->last_tick = replay->to_tick;
+    if (!replay_run(replay, &error)) note_problem(plan, error.message);
+    progress_clear();
+    report(plan, replay);
+    return json_array_size(plan->problems) ? STATUS_FAILED : STATUS_OK;
+}
+
+int replay_main(int argc, char **argv) {
+    Arguments arguments = arguments_parse(&usage, argc, argv);
+    if (arguments.operands.count != 1) usage_error(&usage, "name one state folder");
+    if (arguments.values[TO] && arguments.values[AT]) usage_error(&usage, "give --to or --at, not both");
+    const time_t at = arguments.values[AT] ? read_time(arguments.values[AT]) : 0;
+    Plan plan = {.why_room = arguments.values[WHY],
+                 .as_json = arguments.values[JSON] != NULL,
+                 .from_tick = option_whole(&arguments, FROM, 0, 0, MAX_TICK),
+                 .progress = progress_start()};
+    Replay replay = {.from_tick = plan.from_tick,
+                     .to_tick = option_whole(&arguments, TO, UINT64_MAX, 0, MAX_TICK),
+                     .context = &plan,
+                     .warn = note_problem,
+                     .each_tick = each_tick};
+    plan.trace = trace_from_option(&arguments, TRACE);
+    plan.problems = json_array();
+    plan.rows = plan.as_json && plan.trace.columns.count ? json_array() : NULL;
+    char *path = database_path(arguments.operands.items[0]);
+    plan.path = path;
+
+    Error error;
+    replay.database = database_open(path, DATABASE_READ, &error);
+    const ExitStatus status =
+        replay.database ? run_plan(&plan, &arguments, &replay, at) : refuse(&plan, &error, STATUS_BAD_INPUT);
+
+    database_close(replay.database);
+    replay_free(&replay);
+    json_decref(plan.rows);
+    json_decref(plan.problems);
+    trace_free(&plan.trace);
+    free(path);
+    arguments_free(&arguments);
+    return (int)status;
+}
