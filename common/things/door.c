@@ -1,8 +1,10 @@
 // Doors, glass doors, airlocks and blast doors. Open moves the leaf; On and power have no part in it.
 #include "common/things/door.h"
 
+#include "common/ic10/chip.h"
 #include "common/things/logic.h"
 #include "common/things/structure.h"
+#include "common/things/write_notices.h"
 
 enum { MODE_OPERATE, MODE_LOGIC };
 
@@ -14,8 +16,18 @@ const FieldRule door_fields[] = {
     {0},
 };
 
+// A script that also writes this door's Open knows the difference, and means On as the power switch.
+static void notice_on_write(World *world, const Thing *door) {
+    const Thing *housing = world->things.running_chip;
+    const bool on_drops_field = door->kind == THING_FORCE_FIELD_DOOR && world->off_cuts_power;
+    if (world->things.being_spawned || on_drops_field || !write_notice_is_new(world, "on_is_not_open", door)) return;
+    if (housing && chip_may_write(world, housing, door, FIELD_Open)) return;
+    write_notice_add(world, "on_is_not_open", door, FIELD_On,
+                     "On is its power switch, and neither opens nor closes it; write Open");
+}
+
 void door_written(World *world, Thing *door, Field field, double before) {
-    (void)world;
+    if (field == FIELD_On) notice_on_write(world, door);
     if (field == FIELD_Open && door->open != before) door->setting = door->open;
 }
 

@@ -2,6 +2,7 @@
 // rises with the pressure that it holds back.
 #include "common/things/door.h"
 #include "common/things/power.h"
+#include "common/things/write_notices.h"
 
 #include <math.h>
 
@@ -17,10 +18,22 @@ static void spawned(World *world, Thing *field, const ThingSpec *spec) {
     field->field_open = true; // whatever Open says, until the first write
 }
 
+static bool logic_gives_open(const ThingSpec *spec) {
+    for (uint32_t i = 0; spec && i < spec->logic_count; i++)
+        if (spec->logic[i].field == FIELD_Open) return true;
+    return false;
+}
+
 static void written(World *world, Thing *field, Field which, double before) {
     door_written(world, field, which, before);
-    if (which == FIELD_On || which == FIELD_Open || which == FIELD_Lock || which == FIELD_Mode)
-        field->field_open = field->open;
+    if (which != FIELD_On && which != FIELD_Open && which != FIELD_Lock && which != FIELD_Mode) return;
+    const bool seals_unasked = field->field_open && !field->open && which != FIELD_Open;
+    if (seals_unasked && !logic_gives_open(world->things.being_spawned) &&
+        write_notice_is_new(world, "first_write_seals", field))
+        write_notice_add(
+            world, "first_write_seals", field, which,
+            "a force field starts down, and its first write of any value seals it; write Open to say which you mean");
+    field->field_open = field->open;
 }
 
 static bool field_can_air_pass(const Thing *field) { return field->field_open || !field->powered; }

@@ -1,5 +1,6 @@
 #include "common/things/logic.h"
 
+#include "common/things/generic.h"
 #include "common/things/power.h"
 #include "common/things/structure.h"
 
@@ -39,11 +40,23 @@ const FieldRule *thing_field_rule(const ThingType *type, Field field) {
     return NULL;
 }
 
+static const FieldRule *rule_of(const Thing *thing, Field field) {
+    const FieldRule *held = thing->kind == THING_GENERIC ? generic_rule(thing, field) : NULL;
+    return held ? held : thing_field_rule(thing_type(thing), field);
+}
+
+bool thing_can_write(const Thing *thing, Field field) {
+    const FieldRule *rule = rule_of(thing, field);
+    return rule && rule->access != READ_ONLY;
+}
+
 uint32_t thing_fields(const Thing *thing, Field fields[FIELD_COUNT]) {
     const ThingType *type = thing_type(thing);
     const FieldRule *lists[RULE_LISTS];
     rule_lists(type, lists);
     uint32_t count = 0;
+    const LogicWrite *held = thing->kind == THING_GENERIC ? generic_fields(thing, &count) : NULL;
+    for (uint32_t i = 0; i < count; i++) fields[i] = held[i].field;
     for (int i = 0; i < RULE_LISTS; i++)
         for (const FieldRule *rule = lists[i]; rule && rule->field; rule++)
             if (thing_field_rule(type, rule->field) == rule) fields[count++] = rule->field;
@@ -95,6 +108,8 @@ static double read_member(const World *world, const Thing *thing, Field field) {
     case FIELD_RequiredPower: return thing->draw_w;
     case FIELD_Error: return thing->error;
     case FIELD_Idle: return 1;
+    case FIELD_Maximum: return thing_field_rule(thing_type(thing), FIELD_Setting)->most;
+    case FIELD_Ratio: return thing->setting / thing_field_rule(thing_type(thing), FIELD_Setting)->most;
     case FIELD_CanAirPass: return can_air_pass(thing);
     case FIELD_Health: return thing->health;
     case FIELD_PrefabHash: return thing->prefab_hash;
@@ -110,7 +125,7 @@ static double read_member(const World *world, const Thing *thing, Field field) {
 
 bool thing_read(const World *world, const Thing *thing, Field field, double *value) {
     const ThingType *type = thing_type(thing);
-    if (!thing_field_rule(type, field)) return false;
+    if (!rule_of(thing, field)) return false;
     if (!type->read || !type->read(world, thing, field, value)) *value = read_member(world, thing, field);
     return true;
 }
@@ -141,8 +156,12 @@ static double fit(const FieldRule *rule, double value) {
 
 bool thing_write(World *world, Thing *thing, Field field, double value) {
     const ThingType *type = thing_type(thing);
-    const FieldRule *rule = thing_field_rule(type, field);
+    const FieldRule *rule = rule_of(thing, field);
     if (!rule || rule->access == READ_ONLY) return false;
+    if (type->write && type->write(world, thing, field, fit(rule, value))) {
+        thing_changed(world, thing);
+        return true;
+    }
     if (field != FIELD_BuildState && !thing_is_finished(thing)) return true;
     const double before = read_member(world, thing, field);
     write_member(thing, field, fit(rule, value));
@@ -155,6 +174,7 @@ bool thing_write(World *world, Thing *thing, Field field, double value) {
 
 bool type_check_write(const ThingType *type, Field field, Error *error) {
     const FieldRule *rule = thing_field_rule(type, field);
+    if (!rule && type == &generic_type && field != FIELD_None && field < LOGIC_TYPE_COUNT) return true;
     if (!rule)
         return failure_at_key(error, ERROR_NOT_FOUND, "logic", "a %s has no field %s", type->name,
                               field_table[field].name);

@@ -3,6 +3,12 @@
 
 #include "common/world/world.h"
 
+#include <math.h>
+
+// A field that takes any value, even the NaN and infinities that a chip can write.
+#define FIELD_OF_ANY_VALUE(field)                                                                                      \
+    { field, WRITE_REAL, -INFINITY, INFINITY }
+
 // NULL if things of this type lack the field.
 const FieldRule *thing_field_rule(const ThingType *type, Field field);
 
@@ -11,6 +17,9 @@ bool thing_read(const World *world, const Thing *thing, Field field, double *val
 
 // False if it lacks the field or cannot have it written. An unfinished device ignores a write, which is no error.
 bool thing_write(World *world, Thing *thing, Field field, double value);
+
+// Unlike thing_field_rule, this knows the fields of a generic device.
+bool thing_can_write(const Thing *thing, Field field);
 
 // Lists its fields and returns how many.
 uint32_t thing_fields(const Thing *thing, Field fields[FIELD_COUNT]);

@@ -1,6 +1,7 @@
 #include "common/things/power.h"
 
 #include "common/things/structure.h"
+#include "common/things/write_notices.h"
 
 #include <math.h>
 
@@ -21,9 +22,14 @@ static void unsettle(World *world, uint32_t cable) {
     world->cables.items[cable].unsettled = true;
 }
 
+static bool is_short(const CableNetwork *cable) { return cable->supply_w <= (double)cable->load / LOAD_PER_W; }
+
 static void set_load(World *world, Thing *thing, int64_t load) {
     if (thing->cable == NO_ID || load == thing->load) return;
-    world->cables.items[thing->cable].load += load - thing->load;
+    CableNetwork *cable = &world->cables.items[thing->cable];
+    const bool was_short = is_short(cable);
+    cable->load += load - thing->load;
+    if (was_short != is_short(cable)) cable->overloaded_by = was_short ? (WriteOrigin){0} : current_origin(world);
     thing->load = load;
     unsettle(world, thing->cable);
 }
@@ -59,12 +65,27 @@ void power_set_supply(World *world, uint32_t cable, double supply_w) {
     unsettle(world, cable);
 }
 
+static void notice_shortage(World *world, uint32_t index) {
+    static const char code[] = "short_of_power";
+    const CableNetwork *cable = &world->cables.items[index];
+    if (!cable->load || !notice_is_new(&world->notices, code, index)) return;
+    Text since = {0};
+    text_printf(&since, "%s", cable->overloaded_by.housing.serial ? " since a write by " : "");
+    if (since.count) append_origin(world, cable->overloaded_by, &since);
+    notice_add(&world->notices, world->tick, code,
+               "cable network \"%s\" is short of power%s: its Supply of %.10g W is not above its Demand of %.10g W, so "
+               "nothing on it is powered",
+               cable->name, since.items, cable->supply_w, cable->demand_w);
+    list_free(&since);
+}
+
 static void settle_cable(World *world, uint32_t index) {
     CableNetwork *cable = &world->cables.items[index];
     const bool was_powered = cable->powered;
     cable->unsettled = false;
     cable->demand_w = (double)cable->load / LOAD_PER_W;
-    cable->powered = cable->supply_w > cable->demand_w;
+    cable->powered = !is_short(cable);
+    if (!cable->powered) notice_shortage(world, index);
     mark_changed(&world->changes, CHANGED_CABLE, index);
     for (uint32_t i = 0; cable->powered != was_powered && i < cable->devices.count; i++)
         settle_thing(world, thing_at(&world->things, cable->devices.items[i]));

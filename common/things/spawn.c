@@ -1,9 +1,11 @@
 #include "common/things/spawn.h"
 
+#include "common/things/ic_housing.h"
 #include "common/things/logic.h"
 #include "common/things/power.h"
 #include "common/things/structure.h"
 #include "common/world/names.h"
+#include "common/world/target.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -51,7 +53,7 @@ static bool check_room(const World *world, Error *error) {
     return grid_check_room(&world->grid, 1, "at", error);
 }
 
-static bool check_spec(const World *world, const ThingSpec *spec, Error *error) {
+static bool check_spec(World *world, const ThingSpec *spec, Error *error) {
     const ThingType *type = thing_types[spec->kind];
     if (!check_room(world, error) || !coord_check(spec->at, "at", error)) return false;
     if (spec->name && !name_check_free(world, spec->name, error)) return false;
@@ -73,9 +75,29 @@ static bool check_spec(const World *world, const ThingSpec *spec, Error *error) 
 typedef struct {
     Thing *vent;
     ThingRef pins[PIN_COUNT];
+    bool pins_itself[PIN_COUNT]; // a housing that is being spawned cannot be found by its name yet
 } Partners;
 
+static bool find_pins(const World *world, const ThingSpec *spec, Partners *partners, Error *error) {
+    for (unsigned pin = 0; pin < PIN_COUNT; pin++) {
+        const char *name = spec->pins[pin];
+        partners->pins_itself[pin] = name && spec->name && !strcmp(name, spec->name);
+        if (!name || partners->pins_itself[pin]) continue;
+        Target target;
+        if (name_is_valid(name) && name_find(world, NAMED_THING, name, "pins", error) == NO_ID) return false;
+        if (!target_find(world, name, &target, error))
+            return failure_at_key(error, ERROR_NOT_FOUND, "pins", "d%u: nothing is at \"%.80s\"", pin, name);
+        const Thing *device = target.kind == TARGET_THING ? thing_at(&world->things, target.index) : NULL;
+        if (!device || !thing_type(device)->is_device)
+            return failure_at_key(error, ERROR_BAD_REQUEST, "pins", "d%u: \"%s\" is a %s, which a chip cannot reach",
+                                  pin, name, target_kind_word(world, target));
+        partners->pins[pin] = thing_ref(device);
+    }
+    return true;
+}
+
 static bool find_partners(const World *world, const ThingSpec *spec, Partners *partners, Error *error) {
+    if (!find_pins(world, spec, partners, error)) return false;
     uint32_t index = NO_ID;
     if (!find_optional(world, NAMED_THING, spec->vent, "vent", &index, error)) return false;
     if (index == NO_ID) return true;
@@ -87,6 +109,8 @@ static bool find_partners(const World *world, const ThingSpec *spec, Partners *p
 }
 
 static void join_partners(World *world, Thing *thing, const Partners *partners) {
+    for (unsigned pin = 0; thing->kind == THING_IC_HOUSING && pin < PIN_COUNT; pin++)
+        housing_set_pin(thing, pin, partners->pins_itself[pin] ? thing_ref(thing) : partners->pins[pin]);
     if (!partners->vent) return;
     thing->partner = thing_ref(partners->vent);
     partners->vent->partner = thing_ref(thing);
@@ -164,11 +188,13 @@ static Thing *admit(World *world, const Thing *draft, const ThingSpec *spec) {
 }
 
 static void write_logic(World *world, Thing *thing, const ThingSpec *spec) {
+    world->things.being_spawned = spec;
     // Mode goes first, because a change of it resets a vent's limits.
     for (int pass = 0; pass < 2; pass++)
         for (uint32_t i = 0; i < spec->logic_count; i++)
             if ((spec->logic[i].field == FIELD_Mode) == (pass == 0))
                 thing_write(world, thing, spec->logic[i].field, spec->logic[i].value);
+    world->things.being_spawned = NULL;
 }
 
 bool world_spawn(World *world, const ThingSpec *spec, ThingRef *spawned, Error *error) {

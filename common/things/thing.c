@@ -1,3 +1,4 @@
+#include "common/ic10/commons.h"
 #include "common/world/world.h"
 
 #include <inttypes.h>
@@ -112,6 +113,7 @@ void thing_free(Things *things, Thing *thing) {
 void things_free(Things *things) {
     for (uint32_t i = 0; i < things->slots; i++) release(thing_at(things, i));
     for (uint32_t i = 0; i < things->chunks.count; i++) free_aligned(things->chunks.items[i]);
+    chip_commons_free(things->chip_commons);
     list_free(&things->chunks);
     list_free(&things->unused);
     list_free(&things->unsettled);

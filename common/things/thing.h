@@ -20,6 +20,13 @@ typedef struct {
     uint32_t index, serial;
 } ThingRef;
 
+// Who made a write, for notices: a housing at a line of its script, or else a command or a thing's own `logic`.
+typedef struct {
+    ThingRef housing;
+    uint32_t line;
+    bool is_logic;
+} WriteOrigin;
+
 // One shape serves every type, so that saving, hashing and fields need no code for each.
 // The members that a vent's tick reads fill the first cache line.
 typedef struct Thing {
@@ -64,8 +71,11 @@ typedef struct {
     IdList with_chips_step; // things whose type has `run_chip` or `after_chips`, by rising ReferenceId
     IdList with_atmosphere; // tanks and crew modules
     IdList with_settle_draw;
-    uint64_t wiring;           // rises whenever a device is spawned or removed, so that a chip may cache what it found
-    const Thing *running_chip; // the housing whose script is running, for notices
+    uint64_t wiring; // rises whenever a device is spawned or removed, so that a chip may cache what it found
+    struct ChipCommons *chip_commons;
+    // Who is writing, for notices. With neither, it is a command.
+    const Thing *running_chip;
+    const struct ThingSpec *being_spawned;
 } Things;
 
 // The keys of the world file that only some types take.
@@ -94,7 +104,7 @@ typedef struct {
 } LogicWrite;
 
 // A thing as users describe it. Start from thing_spec_default. Texts are borrowed, and NULL when not given.
-typedef struct {
+typedef struct ThingSpec {
     ThingKind kind;
     Coord at;
     Face face;
@@ -137,14 +147,15 @@ typedef struct {
     uint8_t reading_ports; // a bit for each Port whose readings it offers
 
     // Every hook may be NULL.
-    bool (*check)(const World *world, const ThingSpec *spec, Error *error); // before anything changes
-    void (*spawned)(World *world, Thing *thing, const ThingSpec *spec);     // before its `logic` is written
-    void (*release)(Thing *thing);                                          // frees `extra`
+    bool (*check)(World *world, const ThingSpec *spec, Error *error);   // before anything changes
+    void (*spawned)(World *world, Thing *thing, const ThingSpec *spec); // before its `logic` is written
+    void (*release)(Thing *thing);                                      // frees `extra`
     void (*tick)(World *world, Thing *thing);
     void (*run_chip)(World *world, Thing *thing);
     void (*after_chips)(World *world, Thing *thing);
     void (*written)(World *world, Thing *thing, Field field, double before); // after each write, changed or not
     bool (*read)(const World *world, const Thing *thing, Field field, double *value); // false: the usual way
+    bool (*write)(World *world, Thing *thing, Field field, double value);             // likewise
     void (*press)(World *world, Thing *thing);
     bool (*can_air_pass)(const Thing *thing);
     void (*settle_draw)(World *world, Thing *thing); // on loading and spawning, before power is settled

@@ -1,0 +1,83 @@
+// The instructions that reach one device.
+#include "common/ic10/turn.h"
+#include "common/things/logic.h"
+
+enum { LAST_REAGENT_MODE = 3 };
+
+static double *channel_of(const World *world, uint32_t cable, Field field) {
+    if (field < FIELD_Channel0 || field > FIELD_Channel7) return NULL;
+    return &world->cables.items[cable].channels[field - FIELD_Channel0];
+}
+
+static bool read_field(const World *world, Device device, Field field, double *value) {
+    if (device.thing) return thing_read(world, device.thing, field, value);
+    const double *channel = channel_of(world, device.cable, field);
+    if (channel) *value = *channel;
+    return channel;
+}
+
+static bool write_field(World *world, Device device, Field field, double value) {
+    if (device.thing) return thing_write(world, device.thing, field, with_plain_nan(value));
+    double *channel = channel_of(world, device.cable, field);
+    if (!channel) return false;
+    *channel = with_plain_nan(value);
+    mark_changed(&world->changes, CHANGED_CABLE, device.cable);
+    return true;
+}
+
+Fault test_device(const Turn *turn, Operation operation, const Arguments *arguments, bool *holds) {
+    const Device device = arguments->device;
+    const Field field = field_of_number(arguments->numbers[0]);
+    double ignored;
+    if (operation == DO_present || operation == DO_missing)
+        *holds = device_is_present(device) == (operation == DO_present);
+    else if (!device_is_present(device))
+        return FAULT_DeviceNotFound;
+    else if (operation == DO_unwritable && device.thing)
+        *holds = !thing_can_write(device.thing, field);
+    else
+        *holds = !read_field(turn->world, device, field, &ignored);
+    return FAULT_None;
+}
+
+// Only a housing has memory: its chip's stack.
+static Fault use_memory(World *world, Operation operation, bool by_id, const Arguments *arguments) {
+    const Thing *thing = arguments->device.thing;
+    if (!thing || thing->kind != THING_IC_HOUSING)
+        return operation == DO_get || (operation == DO_clear && !by_id) ? FAULT_MemoryNotReadable
+                                                                        : FAULT_MemoryNotWriteable;
+    Chip *chip = chip_of(thing);
+    if (!chip->program) return FAULT_DeviceNotFound;
+    if (operation == DO_get)
+        return chip_read_stack(chip, arguments->numbers[0], arguments->result) ? FAULT_Unknown : FAULT_None;
+    thing_changed(world, thing);
+    if (operation == DO_put) return chip_write_stack(chip, arguments->numbers[0], arguments->numbers[1]);
+    chip->stack_count = 0;
+    return FAULT_None;
+}
+
+Fault use_device(Turn *turn, const Statement *statement, const Arguments *arguments) {
+    const Operation operation = statement->operation;
+    const bool by_id = operands_of(turn->chip->program, statement)[arguments->result != NULL].role == ROLE_ID;
+    const Device device = arguments->device;
+    const double selector = arguments->numbers[0];
+    if (!device_is_present(device)) return operation == DO_read && by_id ? FAULT_Unknown : FAULT_DeviceNotFound;
+    switch (operation) {
+    case DO_read:
+        if (selector == FIELD_None) return FAULT_LogicTypeIsNone;
+        return read_field(turn->world, device, field_of_number(selector), arguments->result) ? FAULT_None
+                                                                                             : FAULT_IncorrectLogicType;
+    case DO_write:
+        if (selector == FIELD_None && !by_id) return FAULT_LogicTypeIsNone;
+        return write_field(turn->world, device, field_of_number(selector), arguments->numbers[1])
+                   ? FAULT_None
+                   : FAULT_IncorrectLogicType;
+    case DO_read_slot: return FAULT_IncorrectLogicType;
+    case DO_write_slot: return FAULT_DeviceNotSlotWriteable;
+    case DO_read_reagent:
+        return selector >= 0 && selector <= LAST_REAGENT_MODE ? FAULT_IncorrectReagentDevice
+                                                              : FAULT_UnhandledReagentMode;
+    case DO_map_reagent: return FAULT_MemoryNotReadable;
+    default: return use_memory(turn->world, operation, by_id, arguments);
+    }
+}

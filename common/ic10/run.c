@@ -1,0 +1,88 @@
+// The quick loop. Each QuickOp's code ends by jumping straight to the next one's.
+#include "common/ic10/bits.h"
+#include "common/ic10/turn.h"
+
+#include <string.h>
+
+// Runs until `budget` lines are spent or the chip ends its turn.
+static void run_lines(Turn *turn, int budget) {
+    static const void *const code_of[] = {[QUICK_GENERAL] = &&general,
+                                          [QUICK_END] = &&stop,
+                                          [QUICK_NOTHING] = &&nothing,
+                                          [QUICK_YIELD] = &&yield,
+                                          [QUICK_CALL] = &&call,
+                                          [QUICK_RETURN] = &&jump_back,
+#define X(name, ...) [QUICK_##name] = &&set_##name,
+                                          FORMULAS(X) BIT_OPERATIONS(X) TESTS(X)
+#undef X
+#define X(name, ...) [QUICK_BRANCH_##name] = &&branch_##name,
+                                              TESTS(X)
+#undef X
+    };
+    Chip *chip = turn->chip;
+    double *const frame = turn->registers;
+    const QuickOp *const first = chip->program->quick, *op = first + chip->line;
+    uint32_t unusual_aliases = chip->unusual_aliases;
+
+    // clang-format off
+#define GO_TO(next) do { op = (next); if (__builtin_expect(!--budget, 0)) goto stop; goto *code_of[op->code]; } while (0)
+#define READ_OPERANDS \
+    if (__builtin_expect(op->aliases & unusual_aliases, 0)) goto general; \
+    __attribute__((unused)) const double a = frame[op->a], b = frame[op->b], c = frame[op->c]
+
+    goto *code_of[op->code];
+
+#define X(name, formula) set_##name: { READ_OPERANDS; frame[op->result] = (formula); GO_TO(op + 1); }
+    FORMULAS(X) TESTS(X)
+#undef X
+#define X(name) set_##name: { \
+        READ_OPERANDS; \
+        if (bit_operation(DO_##name, a, b, c, &frame[op->result])) goto general; \
+        GO_TO(op + 1); \
+    }
+    BIT_OPERATIONS(X)
+#undef X
+#define X(name, condition) branch_##name: { READ_OPERANDS; if (condition) GO_TO(op + op->distance); GO_TO(op + 1); }
+    TESTS(X)
+#undef X
+        // clang-format on
+
+        nothing : GO_TO(op + 1);
+call:
+    frame[REGISTER_RA] = (double)(op - first + 1);
+    GO_TO(op + op->distance);
+jump_back : {
+    READ_OPERANDS;
+    if (a >= 0 && a < chip->program->statements.count) GO_TO(first + (uint32_t)a);
+}
+general:
+    chip->line = (uint32_t)(op - first);
+    if (!run_statement(turn)) return;
+    unusual_aliases = chip->unusual_aliases;
+    GO_TO(first + chip->line);
+yield:
+    op++;
+stop:
+    chip->line = (uint32_t)(op - first);
+}
+
+void chip_run(World *world, Thing *housing) {
+    Chip *chip = chip_of(housing);
+    if (!chip->program || chip->line == chip->program->statements.count) return;
+    thing_changed(world, housing);
+    int budget = LINES_PER_TICK;
+    if (chip->sleep_ticks > 0) {
+        if (--chip->sleep_ticks > 0) return;
+        chip->line++;
+        budget--;
+    }
+    Turn turn = {world, housing, chip, chip->program->frame.items, 0};
+    chip->fault = FAULT_None;
+    housing->error = false;
+    world->things.running_chip = housing;
+    memcpy(turn.registers, chip->registers, sizeof chip->registers);
+    run_lines(&turn, budget);
+    memcpy(chip->registers, turn.registers, sizeof chip->registers);
+    world->things.running_chip = NULL;
+    if (chip->fault) housing->error = true;
+}

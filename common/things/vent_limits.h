@@ -1,0 +1,16 @@
+// A change of an active vent's Mode resets its two limits. This follows the writes, to give notice when that loses
+// a limit that was still wanted. What it keeps, in the vent's `extra`, is only for notices and is never saved.
+#pragma once
+
+#include "common/world/world.h"
+
+enum { VENT_OUTWARD, VENT_INWARD };
+
+static inline double vent_default_limit(int mode, Field limit) {
+    if (limit == FIELD_PressureExternal) return mode == VENT_OUTWARD ? ONE_ATMOSPHERE_KPA : 0;
+    return mode == VENT_OUTWARD ? 0 : 500 * ONE_ATMOSPHERE_KPA;
+}
+
+void vent_limit_written(World *world, Thing *vent, Field field, double before);
+void vent_mode_written(World *world, Thing *vent, bool changed); // before the limits are reset
+void vent_limits_used(World *world, Thing *vent);                // on each tick that it runs

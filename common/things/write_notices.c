@@ -1,0 +1,76 @@
+#include "common/things/write_notices.h"
+
+#include "common/ic10/chip.h"
+#include "common/ic10/findings.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+WriteOrigin current_origin(const World *world) {
+    const Thing *housing = world->things.running_chip;
+    return housing ? (WriteOrigin){thing_ref(housing), chip_of(housing)->line, false}
+                   : (WriteOrigin){.is_logic = world->things.being_spawned};
+}
+
+void append_thing(const World *world, const Thing *thing, Text *text) {
+    const char *quote = thing->name ? "\"" : "";
+    text_printf(text, "%s %s%s", thing_type(thing)->name, thing->name || thing->reference_id ? "" : "at ", quote);
+    thing_append_target(world, thing, text);
+    text_printf(text, "%s", quote);
+}
+
+void append_script(const World *world, const Thing *housing, Text *text) {
+    if (chip_of(housing)->script_name) {
+        text_append_printable(text, chip_of(housing)->script_name);
+        text_printf(text, " in ");
+    }
+    append_thing(world, housing, text);
+}
+
+void append_origin(const World *world, WriteOrigin origin, Text *text) {
+    const Thing *housing = thing_of(&world->things, origin.housing);
+    if (!housing) {
+        text_printf(text, origin.is_logic ? "its own logic" : origin.housing.serial ? "a script" : "a command");
+        return;
+    }
+    append_script(world, housing, text);
+    text_printf(text, ", ");
+    append_line_number(text, origin.line);
+}
+
+bool write_notice_is_new(World *world, const char *code, const Thing *thing) {
+    const Thing *housing = world->things.running_chip;
+    if (!housing) return notice_is_new(&world->notices, code, thing->serial);
+    const Chip *chip = chip_of(housing);
+    return notice_is_new(&world->notices, code,
+                         chip->program->source_hash + ((uint64_t)housing->serial << 32 | chip->line));
+}
+
+__attribute__((format(printf, 4, 0))) static void finish(World *world, const char *code, Text *start,
+                                                         const char *format, va_list arguments) {
+    char rest[1024];
+    vsnprintf(rest, sizeof rest, format, arguments);
+    notice_add(&world->notices, world->tick, code, "%s: %s", start->items, rest);
+    list_free(start);
+}
+
+void write_notice_add(World *world, const char *code, const Thing *thing, Field field, const char *format, ...) {
+    Text start = {0};
+    text_printf(&start, "%s written to ", field_table[field].name);
+    append_thing(world, thing, &start);
+    text_printf(&start, " by ");
+    append_origin(world, current_origin(world), &start);
+    va_list arguments;
+    va_start(arguments, format);
+    finish(world, code, &start, format, arguments);
+    va_end(arguments);
+}
+
+void chip_notice_add(World *world, const char *code, const char *format, ...) {
+    Text start = {0};
+    append_origin(world, current_origin(world), &start);
+    va_list arguments;
+    va_start(arguments, format);
+    finish(world, code, &start, format, arguments);
+    va_end(arguments);
+}
