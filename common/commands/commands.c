@@ -59,6 +59,14 @@ static bool run_damage(World *world, const Value *arguments, Error *error) {
            (!world || target_damage(world, target, amount, error));
 }
 
+static bool run_program(World *world, const Value *arguments, Error *error) {
+    Target target = {0};
+    const char *source = NULL;
+    return read_target(world, &arguments[0], &target, error) &&
+           read_text(&arguments[1], "the source", MAX_SCRIPT_BYTES, &source, error) &&
+           (!world || target_program(world, target, source, error));
+}
+
 const Command command_table[COMMAND_COUNT] = {
     {"set", "write a field", 2, {{"path", PARAMETER_TEXT}, {"value", PARAMETER_NUMBER}}, run_set},
     {"press", "press a button, a lever or a door's handle", 1, {{"name", PARAMETER_TEXT}}, run_press},
@@ -70,6 +78,11 @@ const Command command_table[COMMAND_COUNT] = {
     {"spawn", "build a thing, written as in a world file", 1, {{"thing", PARAMETER_DATA}}, run_spawn},
     {"remove", "remove a thing or a structure", 1, {{"target", PARAMETER_TEXT}}, run_remove},
     {"damage", "lower a structure's Health", 2, {{"target", PARAMETER_TEXT}, {"amount", PARAMETER_NUMBER}}, run_damage},
+    {"program",
+     "load IC10 text into a housing",
+     2,
+     {{"name", PARAMETER_TEXT}, {"source", PARAMETER_SOURCE}},
+     run_program},
 };
 
 const Command *command_find(const char *name, Error *error) {

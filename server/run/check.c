@@ -72,12 +72,29 @@ static bool check_world(Findings *findings, Error *error) {
     return true;
 }
 
+static bool check_script(Findings *findings, Error *error) {
+    Text source = {0};
+    if (!read_file(findings->path, MAX_SCRIPT_BYTES, &source, error)) return false;
+    ScriptReport report;
+    const bool loads = script_check(source.items, source.count, &report);
+    for (uint32_t i = 0; i < report.warnings.count; i++) {
+        const Finding *warning = &report.warnings.items[i];
+        warn(findings, warning->line + 1, warning->code, warning->text);
+    }
+    if (!loads) {
+        error_set(error, ERROR_BAD_REQUEST, NULL, "%s [%s]", report.error.text, report.error.code);
+        error->line = report.error.line + 1;
+    }
+    script_report_free(&report);
+    list_free(&source);
+    return loads;
+}
+
 static bool check_file(const char *path, bool as_json) {
     Findings findings = {.path = path, .warnings = as_json ? json_array() : NULL};
     const bool is_world = has_world_extension(path);
     Error error;
-    const bool loads = is_world ? check_world(&findings, &error)
-                                : failure(&error, ERROR_BAD_REQUEST, "it is not named like a world file");
+    const bool loads = is_world ? check_world(&findings, &error) : check_script(&findings, &error);
     if (!loads) print_error(path, &error);
     if (as_json) {
         print_json(json_pack("{so ss sb so so*}", "file", json_of_text(path), "kind", is_world ? "world" : "script",

@@ -212,7 +212,8 @@ static void fail_broken_chips(Verdicts *verdicts) {
         if (!thing_type(thing)->run_chip || !thing->error || id_map_get(&watched, thing->index) != NO_ID) continue;
         Text message = {0};
         thing_append_target(world, thing, &message);
-        text_printf(&message, " ends in error");
+        text_printf(&message, " ends in error: ");
+        housing_append_error(world, thing, &message);
         add_failure(verdicts, "chip", 0, &message);
     }
     id_map_free(&watched);
