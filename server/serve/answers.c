@@ -60,7 +60,7 @@ static void pack_writable(msgpack_packer *packer, Target target, const Thing *th
     Field fields[FIELD_COUNT];
     uint32_t count = 0;
     for (uint32_t i = 0, listed = thing ? thing_fields(thing, fields) : 0; i < listed; i++)
-        if (thing_field_rule(thing_type(thing), fields[i])->access != READ_ONLY) fields[count++] = fields[i];
+        if (thing_can_write(thing, fields[i])) fields[count++] = fields[i];
     if (target.kind == TARGET_CABLE) fields[count++] = FIELD_Supply;
     if (target.kind == TARGET_ROCKET) fields[count++] = FIELD_State;
     pack_text(packer, "writable");
