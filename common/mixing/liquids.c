@@ -17,7 +17,7 @@ static Level level_at(const World *world, Place place) {
 
 static double least_of(double a, double b) { return a < b ? a : b; }
 
-// The litres that leave through each face. Returns the litres that the cell holds, or 0 if nothing flows.
+// Sets the litres for each face through which any leave. Returns the litres that the cell holds, or 0 if nothing flows.
 static double plan_flows(const World *world, AtmosphereId id, double litres[FACE_COUNT]) {
     if (!(world->atmospheres.traits[id] & ATMOSPHERE_WET)) return 0;
     const Cell *cell = &world->cells[id];
@@ -27,7 +27,6 @@ static double plan_flows(const World *world, AtmosphereId id, double litres[FACE
     double left = own.filled_l, height = left / own.volume_l;
     for (int i = 0; i < FACE_COUNT; i++) {
         const Face face = order[i];
-        litres[face] = 0;
         if (!(cell->open_faces >> face & 1)) continue;
         const Level other = level_at(world, place_step(&world->grid, cell->place, face));
         double flow =
@@ -42,12 +41,12 @@ static double plan_flows(const World *world, AtmosphereId id, double litres[FACE
 }
 
 bool liquid_is_at_rest(World *world, AtmosphereId id) {
-    double litres[FACE_COUNT];
+    double litres[FACE_COUNT] = {0};
     return plan_flows(world, id, litres) == 0;
 }
 
 void liquid_turn(World *world, AtmosphereId id) {
-    double litres[FACE_COUNT], left = plan_flows(world, id, litres);
+    double litres[FACE_COUNT] = {0}, left = plan_flows(world, id, litres);
     const Place place = world->cells[id].place;
     for (Face face = 0; left > 0 && face < (Face)FACE_COUNT; face++) {
         if (litres[face] == 0) continue;

@@ -49,10 +49,10 @@ AtmosphereId sampled_atmosphere(const World *world, Coord at);
 
 // These book nothing: they serve loading, restoring and replicas, and callers that book for themselves.
 AtmosphereId cell_create(World *world, Place place); // empty, and touched
-void cell_destroy(World *world, AtmosphereId cell);
+void cell_destroy(World *world, AtmosphereId id);
 
 bool cells_check_room(const World *world, uint64_t more_cells, const char *key, Error *error); // within MAX_CELLS
-void cell_link(World *world, AtmosphereId cell);
+void cell_link(World *world, AtmosphereId id);
 
 // The crew module that fills a place, or NULL.
 struct Thing *crew_module_at(const World *world, Place place);

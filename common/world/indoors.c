@@ -24,7 +24,7 @@ typedef struct {
 
 static uint32_t visit_at(Survey *survey, Coord at) {
     uint32_t index = id_map_get(&survey->by_origin, block_key(at));
-    if (index != NO_ID) return index;
+    if (index < survey->visits.count) return index;
     const Place place = grid_find(survey->grid, at);
     const Block *block = place == NO_ID ? &empty_block : place_block(survey->grid, place);
     survey->empty_visits += place == NO_ID;

@@ -193,7 +193,7 @@ static void write_still(World *world, Search *search, Text *text) {
 // Three figures, and no exponent for the sizes that people meet.
 static int decimals_for(double size) {
     int decimals = 0;
-    for (double scaled = fabs(size); scaled > 0 && scaled < 99.95 && decimals < 12; scaled *= 10) decimals++;
+    for (size = fabs(size); size > 0 && size < 99.95 && decimals < 12; decimals++) size *= 10;
     return decimals;
 }
 
@@ -209,7 +209,7 @@ static void write_routes(World *world, const Search *search, const Why *why, Tex
         text_printf(text, "%s is %s %.*f mol a tick (%.*f kPa/s)", why->room, why->change < 0 ? "losing" : "gaining",
                     decimals_for(change), change, decimals_for(10 * kpa_per_s), kpa_per_s);
     uint32_t shown = 0;
-    for (; shown < why->route_count && shown < ROUTES_IN_TEXT; shown++) {
+    for (; shown < search->routes.count && shown < ROUTES_IN_TEXT; shown++) {
         const double moles = why->routes[shown].moles;
         if (fabs(moles) < LEAST_SHARE_IN_TEXT * largest) break;
         // A route that runs against the room's change counts against it.
@@ -247,7 +247,7 @@ bool world_why(World *world, const char *room, Arena *arena, Why *why, Error *er
     *why = (Why){.room = arena_copy_string(arena, room, strlen(room))};
     find_routes(&search, why);
     Text text = {0};
-    if (why->route_count)
+    if (search.routes.count)
         write_routes(world, &search, why, &text);
     else
         write_still(world, &search, &text);

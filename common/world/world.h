@@ -121,7 +121,7 @@ void thing_atmosphere_tick(World *world);
 AtmosphereId world_create_atmosphere(World *world, double volume_l, bool in_cell);
 
 // The cached sum of a room's cells, good until the world next changes.
-const Sample *room_sample(World *world, uint32_t room);
+const Sample *room_sample(World *world, uint32_t index);
 
 // Walks everything and checks that what is worked out agrees with what it is worked out from. For tests.
 bool world_validate(const World *world, Error *error);

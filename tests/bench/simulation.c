@@ -14,7 +14,7 @@ static double yardstick_ns(int side, uint32_t rooms, int ticks) {
     snprintf(words[0], sizeof words[0], "%d", side);
     snprintf(words[1], sizeof words[1], "%u", rooms);
     snprintf(words[2], sizeof words[2], "%d", ticks);
-    return number_printed_by((const char *[]){ATMOS_BIN_DIR "/mix_yardstick", words[0], words[1], words[2], NULL});
+    return number_printed_by((const char *[]){(ATMOS_BIN_DIR "/mix_yardstick"), words[0], words[1], words[2], NULL});
 }
 
 static double awake_cell_ns(StationPlan plan, int ticks) {

@@ -34,7 +34,7 @@ static uint32_t whole(const char *text) { return (uint32_t)strtoul(text, NULL, 1
 int main(int argc, char **argv) {
     if (argc != 5) return fputs("usage: fanout_floor PORT BYTES HZ SECONDS\n", stderr), 2;
     signal(SIGPIPE, SIG_IGN);
-    frame = uv_buf_init(calloc(1, whole(argv[2])), whole(argv[2]));
+    frame = (uv_buf_t){calloc(1, whole(argv[2])), whole(argv[2])};
     uv_loop_t *loop = uv_default_loop();
     uv_tcp_t listener;
     uv_timer_t tick, end;
