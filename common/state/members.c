@@ -81,7 +81,7 @@ TABLE(thing_members,
       MEMBER(U32, filters, 0, ALL_SPECIES), MEMBER(DOUBLE, draw_w, 0, 5e5),
       ANY_DOUBLE(setting), ANY_DOUBLE(pressure_external), ANY_DOUBLE(pressure_internal), ANY_I32(mode), ANY_I32(color),
       FLAG(on), FLAG(open), FLAG(lock), FLAG(activate), FLAG(error), FLAG(powered),
-      FLAG(field_open), FLAG(fluctuates), FLAG(always_block_air));
+      FLAG(field_open), FLAG(fluctuates), FLAG(always_block_air), MEMBER(U32, stated_volume_l, 0, MAX_PIECE_VOLUME_L));
 #undef OWNER
 // clang-format on
 

@@ -20,7 +20,7 @@ static void tick(World *world, Thing *vent) {
 const ThingType passive_vent_type = {
     .name = "passive_vent",
     .prefab = "StructurePassiveVent",
-    .keys = KEY_PIPE | KEY_HEIGHT | KEY_ROCKET,
+    .keys = KEY_PIPE | KEY_VOLUME | KEY_HEIGHT | KEY_ROCKET,
     .registers = true,
     .piece_volume_l = 100,
     .spawned = spawned,

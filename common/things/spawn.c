@@ -53,6 +53,10 @@ static bool check_room(const World *world, Error *error) {
     return grid_check_room(&world->grid, 1, "at", error);
 }
 
+static bool is_piece_volume(double volume_l) {
+    return volume_l >= 1 && volume_l <= MAX_PIECE_VOLUME_L && volume_l == (int)volume_l;
+}
+
 static bool check_spec(World *world, const ThingSpec *spec, Error *error) {
     const ThingType *type = thing_types[spec->kind];
     if (!check_room(world, error) || !coord_check(spec->at, "at", error)) return false;
@@ -66,6 +70,9 @@ static bool check_spec(World *world, const ThingSpec *spec, Error *error) {
                               spec->build_state < 0 ? "before" : "after");
     if (type->own_volume_l > 0 && !(spec->volume_l > 0))
         return failure_at_key(error, ERROR_BAD_REQUEST, "volume", "a %s needs a volume over 0", type->name);
+    if (type->piece_volume_l && !is_piece_volume(spec->volume_l))
+        return failure_at_key(error, ERROR_BAD_REQUEST, "volume",
+                              "a %s's volume is a whole number of litres from 1 to %d", type->name, MAX_PIECE_VOLUME_L);
     if (!gas_spec_check(&spec->gas, spec->volume_l, error)) return false;
     for (uint32_t i = 0; i < spec->logic_count; i++)
         if (!type_check_write(type, spec->logic[i].field, error)) return false;
@@ -138,6 +145,8 @@ static Thing draft_of(const ThingSpec *spec) {
     draft.draw_w = type->draw_w;
     draft.on = type->starts_on;
     draft.height_m = spec->height_m;
+    if (type->piece_volume_l && spec->volume_l != type->piece_volume_l && is_piece_volume(spec->volume_l))
+        draft.stated_volume_l = (uint32_t)spec->volume_l;
     draft.filters = spec->filters;
     draft.fluctuates = spec->fluctuates;
     draft.always_block_air = spec->always_block_air;
@@ -150,10 +159,14 @@ static bool is_plain(const ThingSpec *spec) {
            !spec->reference_id && !spec->always_block_air;
 }
 
+static uint32_t piece_volume_l(const Thing *piece) {
+    return piece->stated_volume_l ? piece->stated_volume_l : thing_type(piece)->piece_volume_l;
+}
+
 static void change_network_volume(World *world, const Thing *piece, bool adding) {
-    if (!thing_type(piece)->piece_volume_l || piece->pipes[PORT_OWN] == NO_ID) return;
+    if (!piece_volume_l(piece) || piece->pipes[PORT_OWN] == NO_ID) return;
     PipeNetwork *network = &world->pipes.items[piece->pipes[PORT_OWN]];
-    network->piece_volume_l += adding ? thing_type(piece)->piece_volume_l : -thing_type(piece)->piece_volume_l;
+    network->piece_volume_l += adding ? piece_volume_l(piece) : -piece_volume_l(piece);
     atmosphere_set_volume(&world->atmospheres, network->atmosphere,
                           network->declared_volume_l + network->piece_volume_l);
     mark_changed(&world->changes, CHANGED_PIPE, piece->pipes[PORT_OWN]);
@@ -224,8 +237,8 @@ bool world_spawn(World *world, const ThingSpec *spec, ThingRef *spawned, Error *
 // A piece of a network leaves its share of the contents, by volume, in its cell.
 static void spill_piece(World *world, Thing *piece) {
     const End network = end_of_pipe(world, piece->pipes[PORT_OWN]);
-    if (!thing_type(piece)->piece_volume_l || network.atmosphere == NO_ID) return;
-    const double share = thing_type(piece)->piece_volume_l / world->atmospheres.volumes[network.atmosphere].total_l;
+    if (!piece_volume_l(piece) || network.atmosphere == NO_ID) return;
+    const double share = piece_volume_l(piece) / world->atmospheres.volumes[network.atmosphere].total_l;
     const End cell = end_of_place(world, thing_place(world, piece));
     if (cell.atmosphere == NO_ID)
         transfer_outside(world, network, HOLDER_DISCARDED, MATTER_ALL, share, thing_via(piece));

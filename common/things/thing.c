@@ -23,7 +23,7 @@ ThingSpec thing_spec_default(ThingKind kind) {
     return (ThingSpec){.kind = kind,
                        .build_state = thing_types[kind]->finished_state,
                        .fluctuates = true,
-                       .volume_l = thing_types[kind]->own_volume_l,
+                       .volume_l = thing_types[kind]->own_volume_l + thing_types[kind]->piece_volume_l,
                        .height_m = 1};
 }
 

@@ -13,7 +13,7 @@ typedef enum {
     THING_KIND_COUNT
 } ThingKind;
 
-enum { PIN_COUNT = 6, FULL_HEALTH = 100 };
+enum { PIN_COUNT = 6, FULL_HEALTH = 100, MAX_PIECE_VOLUME_L = 1000 };
 
 // Serials are never reused, so a reference to a removed thing reads as absent. All zeros refers to nothing.
 typedef struct {
@@ -55,6 +55,7 @@ typedef struct Thing {
     int32_t mode, color; // an arm dock keeps ArmState in `mode`
     bool on, open, lock, activate, error;
     bool powered, field_open, fluctuates, always_block_air;
+    uint32_t stated_volume_l; // what it adds to its pipe network; 0 for its type's piece_volume_l
     int32_t prefab_hash, name_hash;
     char *name, *label, *prefab; // each NULL when not given
     void *extra;                 // belongs to the type's hooks
@@ -139,7 +140,7 @@ typedef struct {
     bool is_device; // is on a cable network, where chips can reach it
     bool draws_power, draws_while_off, starts_on, indestructible;
     double draw_w;
-    uint32_t piece_volume_l; // what it adds to its pipe network
+    uint32_t piece_volume_l; // what it adds to its pipe network, by default
     double own_volume_l;     // if not 0, it has an atmosphere of its own, by default of this size
 
     // Beyond the fields that follow from is_device, draws_power and stands; the list ends in FIELD_None.
