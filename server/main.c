@@ -1,6 +1,7 @@
 // atmosd: picks a subcommand and hands it the rest of the command line.
 #include "common/cli/options.h"
 #include "common/cli/terminal.h"
+#include "server/import/import.h"
 #include "server/run/run.h"
 #include "server/serve/serve.h"
 #include "server/storage/subcommands.h"
@@ -18,6 +19,7 @@ static const Subcommand subcommands[] = {
     {"check", "check world files and IC10 scripts", check_main},
     {"replay", "re-run a stored history and verify it", replay_main},
     {"backup", "copy a stored world, even while its server runs", backup_main},
+    {"import", "turn a Stationeers save into a world file", import_main},
     {NULL, NULL, NULL},
 };
 

@@ -4,6 +4,7 @@
 #include "common/cli/json.h"
 #include "common/cli/options.h"
 #include "common/cli/terminal.h"
+#include "server/import/import.h"
 #include "server/run/run.h"
 #include "server/worldfile/world_file.h"
 
@@ -21,7 +22,7 @@ static void print_statuses(void) { puts("Exit status: 0 if every file loads, eve
 static const Usage usage = {
     .command = "atmosd check",
     .operands = "FILE...",
-    .about = "Check world files (.yaml, .yml, .json) and IC10 scripts (any other file).",
+    .about = "Check world files (.yaml, .yml, .json), saves (.save, .xml, a folder) and IC10 scripts (any other file).",
     .options = options,
     .option_count = COUNT_OF(options),
     .more_help = print_statuses,
@@ -92,7 +93,7 @@ static bool check_script(Findings *findings, Error *error) {
 
 static bool check_file(const char *path, bool as_json) {
     Findings findings = {.path = path, .warnings = as_json ? json_array() : NULL};
-    const bool is_world = has_world_extension(path);
+    const bool is_world = has_world_extension(path) || path_is_save(path);
     Error error;
     const bool loads = is_world ? check_world(&findings, &error) : check_script(&findings, &error);
     if (!loads) print_error(path, &error);

@@ -4,6 +4,7 @@
 #include "common/world/build.h"
 #include "common/world/names.h"
 #include "server/embedded.h"
+#include "server/import/import.h"
 #include "server/worldfile/digest.h"
 #include "server/worldfile/loader.h"
 
@@ -161,10 +162,15 @@ static bool read_rules(const Value *value, WorldSpec *spec, Error *error) {
                       read_truth(found[0], keys[0], &spec->off_cuts_power, error));
 }
 
+static bool is_save(const WorldSource *source) { return !source->bytes && path_is_save(source->path); }
+
 static bool create_world(Loader *loader, const Part parts[KEY_COUNT]) {
     Error *error = loader->error;
     char stem[MAX_NAME_BYTES + 1];
-    WorldSpec spec = {.name = name_from_path(loader->source->path, stem), .seed = DEFAULT_SEED};
+    char *save_title = is_save(loader->source) ? save_title_path(loader->source->path) : NULL;
+    WorldSpec spec = {.name = name_from_path(save_title ? save_title : loader->source->path, stem),
+                      .seed = DEFAULT_SEED};
+    free(save_title);
     if (!read_name(given(&parts[NAME]), "name", &spec.name, error) ||
         !read_planet(given(&parts[PLANET]), &spec.planet, error) ||
         !read_seed(given(&parts[SEED]), &spec.seed, error) || !read_rules(given(&parts[RULES]), &spec, error))
@@ -216,8 +222,9 @@ static bool parse_source(const WorldSource *source, Document *document, Error *e
                    ? document_parse(source->bytes, source->length, document, error)
                    : failure(error, ERROR_LIMIT, "it is larger than the limit of %d bytes", MAX_WORLD_FILE_BYTES);
     Text text = {0};
-    const bool parsed = read_file(source->path, MAX_WORLD_FILE_BYTES, &text, error) &&
-                        document_parse(text.items, text.count, document, error);
+    const bool has_text = is_save(source) ? import_world_text(source->path, &text, error)
+                                          : read_file(source->path, MAX_WORLD_FILE_BYTES, &text, error);
+    const bool parsed = has_text && document_parse(text.items, text.count, document, error);
     list_free(&text);
     return parsed;
 }
@@ -233,6 +240,7 @@ bool world_file_load(const WorldSource *source, WorldFile *file, Error *error) {
     list_free(&loader.loose_ends);
     list_free(&loader.scripts);
     id_map_free(&loader.scripts_by_path);
+    if (!loaded && error && is_save(source)) error->line = error->column = 0; // those of text that nobody sees
     if (!loaded) world_file_free(file);
 #ifdef __GLIBC__
     malloc_trim(0); // a server would otherwise keep the pages for life

@@ -1,0 +1,186 @@
+// Frames, walls, windows and doors: where each sits, and whether it is finished.
+#include "server/import/base.h"
+
+#include <math.h>
+#include <string.h>
+
+// The oldest version on which the table's build states were checked.
+enum { OLDEST_CHECKED_BUILD = 4258 };
+
+static bool is_checked(const Base *base, const Prefab *prefab) {
+    const char *version = base->save.game_version;
+    const bool is_old =
+        version && (!strncmp(version, "0.1.", 4) ||
+                    (!strncmp(version, "0.2.", 4) && strtol(version + 4, NULL, 10) < OLDEST_CHECKED_BUILD));
+    return prefab->is_checked && !(is_old && prefab->family == FAMILY_DOOR);
+}
+
+static int highest_state(const Base *base, const SavedThing *thing) {
+    return base->save.prefabs.items[thing->prefab].highest_state;
+}
+
+static bool is_finished(const Base *base, uint32_t origin) {
+    const SavedThing *thing = &base->save.things.items[origin];
+    const Prefab *prefab = base->origins[origin].prefab;
+    if (!thing->has_build_state) return true;
+    if (is_checked(base, prefab)) return thing->build_state >= prefab->finished_state;
+    if (prefab->family == FAMILY_DOOR && thing->build_state >= 0 && saved_flag(thing, FIELD_Power)) return true;
+    return thing->build_state >= prefab->finished_state && thing->build_state == highest_state(base, thing);
+}
+
+static bool holds_pressure(const Base *base, Side side) {
+    if (is_filled(base, side.cell) || is_filled(base, side_beyond(side))) return false;
+    const double near_kpa = pressure_at_kpa(base, side.cell), far_kpa = pressure_at_kpa(base, side_beyond(side));
+    return fabs(near_kpa - far_kpa) > fmax(10, 0.2 * fmax(near_kpa, far_kpa));
+}
+
+static Piece *piece_on(const Base *base, Side side) { return piece_in_seat(base, side.cell, (Seat)side.axis); }
+
+static bool is_bare(const Base *base, Side side) {
+    return !piece_on(base, side) && !is_filled(base, side.cell) && !is_filled(base, side_beyond(side));
+}
+
+static bool bounds_a_room(const Base *base, Side side) {
+    return site_or_blank(base, side.cell).room != site_or_blank(base, side_beyond(side)).room;
+}
+
+static Piece *seat_piece(Base *base, ThingKind kind, uint32_t origin, Coord at, Seat seat, bool is_airtight) {
+    site_make(base, at)->seats[seat] = base->pieces.count;
+    Piece *piece = piece_add(base, kind, origin, at);
+    piece->face = seat == SEAT_CENTRE ? 0 : (Face)(seat * 2);
+    piece->is_airtight = is_airtight;
+    return piece;
+}
+
+// A seat holds one structure here and may hold two in the game, where air must pass both. The tighter one stays.
+static void claim_seat(Base *base, uint32_t origin, Coord at, Seat seat, bool is_airtight) {
+    const ThingKind kind = base->origins[origin].prefab->kind;
+    Piece *holder = piece_in_seat(base, at, seat);
+    if (!holder) {
+        seat_piece(base, kind, origin, at, seat, is_airtight);
+        return;
+    }
+    base->origins[origin].fate = FATE_MERGED;
+    const Piece rival = {.kind = kind, .origin = origin, .is_airtight = is_airtight};
+    const bool is_panel_on_door = thing_types[holder->kind]->is_device && !thing_types[kind]->is_device;
+    if (is_panel_on_door && is_airtight && holder->is_airtight &&
+        thing_types[holder->kind]->keys & KEY_ALWAYS_BLOCK_AIR) {
+        if (!holder->always_blocks_air) guess_about(base, GUESS_SHARED_FACE, holder);
+        holder->always_blocks_air = true;
+    }
+    if (stops_air(base, holder) || !stops_air(base, &rival)) return;
+    Origin *loser = &base->origins[holder->origin], *winner = &base->origins[origin];
+    winner->piece = loser->piece;
+    winner->fate = FATE_IMPORTED;
+    loser->piece = NO_ID;
+    loser->fate = FATE_MERGED;
+    holder->kind = kind;
+    holder->origin = origin;
+    holder->label = base->save.things.items[origin].label;
+    holder->is_airtight = true;
+}
+
+static void place_frame(Base *base, uint32_t origin) {
+    const Origin *from = &base->origins[origin];
+    if (!is_cell_centre(from->steps)) return;
+    // Side and corner frames fill only part of their cell, which the save shows by keeping air there.
+    const Site site = site_or_blank(base, cell_of_steps(from->steps));
+    const bool can_fill = from->prefab->is_checked || (site.atmosphere == NO_ID && site.room == NO_ID);
+    claim_seat(base, origin, site.at, SEAT_CENTRE, can_fill && is_finished(base, origin));
+}
+
+static void place_door(Base *base, uint32_t origin) {
+    const Origin *from = &base->origins[origin];
+    Side side;
+    if (!side_at(from->steps, &side)) {
+        // The middle of a gate may fall between faces, so it takes the nearest one in its plane.
+        if (!from->prefab->reach) return;
+        const Coord forward = forward_of(&base->save.things.items[origin]);
+        Coord steps = from->steps;
+        side.axis = forward.x ? 0 : forward.y ? 1 : 2;
+        *coord_axis(&steps, side.axis) -= STEPS_PER_CELL / 2;
+        side.cell = cell_of_steps(steps);
+    }
+    claim_seat(base, origin, side.cell, (Seat)side.axis, is_finished(base, origin));
+}
+
+static void place_panel(Base *base, uint32_t origin) {
+    Side side;
+    if (side_at(base->origins[origin].steps, &side))
+        claim_seat(base, origin, side.cell, (Seat)side.axis, is_finished(base, origin));
+}
+
+static void mark_grating(Base *base, uint32_t origin) {
+    Side side;
+    if (side_at(base->origins[origin].steps, &side)) site_make(base, side.cell)->gratings |= (uint8_t)(1 << side.axis);
+}
+
+// For a prefab whose states we have not seen, pressure across it outweighs the table.
+static void finish_by_evidence(Base *base, Piece *piece) {
+    const Prefab *prefab = base->origins[piece->origin].prefab;
+    const SavedThing *thing = saved_of(base, piece);
+    if (piece->is_airtight || piece->kind == THING_FRAME || is_checked(base, prefab)) return;
+    if (thing->build_state < prefab->finished_state && thing->build_state != highest_state(base, thing)) return;
+    piece->is_airtight = holds_pressure(base, side_of(piece->at, piece->face));
+    if (piece->is_airtight) guess_about(base, GUESS_HOLDS_PRESSURE, piece);
+}
+
+static void widen_gate(Base *base, uint32_t origin) {
+    const Origin *from = &base->origins[origin];
+    if (from->piece == NO_ID) return;
+    const Piece gate = base->pieces.items[from->piece];
+    const int reach = from->prefab->reach, axis = (int)gate.face / 2;
+    const uint32_t pieces_before = base->pieces.count;
+    for (int along = -reach; along <= reach; along++) {
+        for (int across = -reach; across <= reach; across++) {
+            Side side = {gate.at, axis};
+            *coord_axis(&side.cell, (axis + 1) % AXIS_COUNT) += along;
+            *coord_axis(&side.cell, (axis + 2) % AXIS_COUNT) += across;
+            if (!is_bare(base, side)) continue;
+            // Beside a gate in a hillside there is rock, and then no air on one side.
+            const bool is_open = saved_flag(saved_of(base, &gate), FIELD_Open) || !gate.is_airtight;
+            const bool has_air = site_or_blank(base, side.cell).atmosphere != NO_ID &&
+                                 site_or_blank(base, side_beyond(side)).atmosphere != NO_ID;
+            if (is_open ? has_air && bounds_a_room(base, side)
+                        : bounds_a_room(base, side) || holds_pressure(base, side))
+                seat_piece(base, gate.kind, origin, side.cell, (Seat)axis, gate.is_airtight);
+        }
+    }
+    if (base->pieces.count > pieces_before) guess_about(base, GUESS_GATE, &base->pieces.items[from->piece]);
+}
+
+static bool fills_a_gap(const Base *base, Coord at) {
+    const Site site = site_or_blank(base, at);
+    if (site.room != NO_ID || site.atmosphere != NO_ID || site.seats[SEAT_CENTRE] != NO_ID) return false;
+    for (Face face = 0; face < (Face)FACE_COUNT; face++)
+        if (is_bare(base, side_of(at, face)) && bounds_a_room(base, side_of(at, face))) return true;
+    return false;
+}
+
+// An unknown structure without switches, which sits just where a room ends, is what ends it.
+static void place_by_position(Base *base, uint32_t origin) {
+    const SavedThing *thing = &base->save.things.items[origin];
+    const Coord steps = base->origins[origin].steps;
+    if (thing->value_count || thing->network || thing->build_state != highest_state(base, thing)) return;
+    Side side;
+    if (side_at(steps, &side) && is_bare(base, side) && bounds_a_room(base, side))
+        guess_about(base, GUESS_PANEL_BY_PLACE, seat_piece(base, THING_WALL, origin, side.cell, (Seat)side.axis, true));
+    else if (is_cell_centre(steps) && fills_a_gap(base, cell_of_steps(steps)))
+        guess_about(base, GUESS_PANEL_BY_PLACE,
+                    seat_piece(base, THING_FRAME, origin, cell_of_steps(steps), SEAT_CENTRE, true));
+}
+
+static void for_each_built(Base *base, Family family, void (*visit)(Base *, uint32_t origin)) {
+    for (uint32_t i = 0; i < base->save.things.count; i++)
+        if (base->origins[i].is_built && base->origins[i].prefab->family == family) visit(base, i);
+}
+
+void place_structures(Base *base) {
+    for_each_built(base, FAMILY_FRAME, place_frame);
+    for_each_built(base, FAMILY_DOOR, place_door);
+    for_each_built(base, FAMILY_PANEL, place_panel);
+    for_each_built(base, FAMILY_GRATING, mark_grating);
+    for (uint32_t i = 0; i < base->pieces.count; i++) finish_by_evidence(base, &base->pieces.items[i]);
+    for_each_built(base, FAMILY_DOOR, widen_gate);
+    for_each_built(base, FAMILY_UNKNOWN, place_by_position);
+}

@@ -1,0 +1,15 @@
+<WorldData><GameVersion>0.2.1</GameVersion><WorldName>Loulan</WorldName>
+<Rooms><Room><RoomId>1</RoomId><Grids><Grid><x>10</x><y>10</y><z>10</z></Grid><Grid><x>10</x><y>10</y><z>30</z></Grid></Grids></Room></Rooms>
+<Things><T><ReferenceId>1</ReferenceId><PrefabName>StructureFrame</PrefabName><WorldPosition><x>1</x><y>-1</y><z>1</z></WorldPosition><CurrentBuildState>2</CurrentBuildState></T>
+<T><ReferenceId>2</ReferenceId><PrefabName>StructureFrameSide</PrefabName><WorldPosition><x>1</x><y>3</y><z>1</z></WorldPosition><CurrentBuildState>1</CurrentBuildState></T>
+<T><ReferenceId>3</ReferenceId><PrefabName>StructureWallIron</PrefabName><WorldPosition><x>0</x><y>1</y><z>1</z></WorldPosition><CurrentBuildState>1</CurrentBuildState></T>
+<T><ReferenceId>4</ReferenceId><PrefabName>StructureGlassDoor</PrefabName><WorldPosition><x>0</x><y>1</y><z>1</z></WorldPosition><CurrentBuildState>2</CurrentBuildState><States><State><StateName>Open</StateName><State>1</State></State></States><CustomName>a&#xB;"b</CustomName></T>
+<T><ReferenceId>5</ReferenceId><PrefabName>ModWindow</PrefabName><WorldPosition><x>2</x><y>1</y><z>1</z></WorldPosition><CurrentBuildState>1</CurrentBuildState></T>
+<T><ReferenceId>6</ReferenceId><PrefabName>StructureAirlockGate</PrefabName><WorldPosition><x>2</x><y>2</y><z>4</z></WorldPosition><CurrentBuildState>1</CurrentBuildState></T>
+<T><ReferenceId>7</ReferenceId><PrefabName>ForceFieldDoor</PrefabName><WorldPosition><x>1</x><y>1</y><z>0</z></WorldPosition><CurrentBuildState>0</CurrentBuildState><States><State><StateName>OnOff</StateName><State>1</State></State></States></T>
+<T><ReferenceId>8</ReferenceId><PrefabName>StructureGrating</PrefabName><WorldPosition><x>0</x><y>1</y><z>3</z></WorldPosition><CurrentBuildState>0</CurrentBuildState></T>
+<T><ReferenceId>9</ReferenceId><PrefabName>Mod</PrefabName><WorldPosition><x>1</x><y>2</y><z>3</z></WorldPosition><CurrentBuildState>0</CurrentBuildState></T>
+<T><ReferenceId>10</ReferenceId><PrefabName>StructureWallVent</PrefabName><WorldPosition><x>1</x><y>1</y><z>0</z></WorldPosition><CurrentBuildState>0</CurrentBuildState></T>
+</Things><Atmospheres><A><Position><x>1</x><y>1</y><z>1</z></Position><Oxygen>100</Oxygen><Water>1</Water><Xenon>2</Xenon><Energy>6e5</Energy><Volume>6000</Volume></A>
+<A><Position><x>1</x><y>3</y><z>1</z></Position><Oxygen>100</Oxygen><Water>1</Water><Xenon>2</Xenon><Energy>6e5</Energy><Volume>8000</Volume></A>
+</Atmospheres></WorldData>

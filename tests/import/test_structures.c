@@ -1,0 +1,142 @@
+// What seals a room and what lets it leak. Each test puts something at the cabin's open face.
+#include "tests/import/saves.h"
+
+#define SHUT STATES(STATE("Open", 0) STATE("OnOff", 1))
+#define OPEN STATES(STATE("Open", 1) STATE("OnOff", 0) STATE("Lock", 1))
+
+static bool holds(const Imported *base) { return value_after(base->path, 20, "room-1.TotalMoles") > 299.999; }
+
+START_TEST(a_prefab_and_its_state_decide) {
+    static const struct {
+        const char *prefab, *more;
+        int state;
+        bool seals;
+    } panels[] = {
+        {"StructureWallIron", "", 1, true},
+        {"StructureWallIron", "", 0, false},
+        {"StructureWallIron", "", -1, false},
+        {"StructureCompositeWindow", "", 2, true},
+        {"StructureCompositeWindow", "", 1, false},
+        {"StructureCompositeDoor", SHUT, 2, true},
+        {"StructureCompositeDoor", SHUT, 1, false},
+        {"StructureGlassDoor", OPEN, 2, false},
+        {"StructureBlastDoor", SHUT, 3, true},
+        {"StructureAirlock", OPEN, 2, false},
+        {"StructureForceFieldDoor", SHUT, 0, true},
+        {"StructureForceFieldDoor", STATES(STATE("Open", 0) STATE("OnOff", 0)), 0, false},
+        {"StructureWallSmallPanelsAndHatch", "", 1, true},
+        {"ModTitaniumWindow", "", 1, true},
+        {"ModSlidingDoor", OPEN, 1, false},
+    };
+    for (size_t i = 0; i < COUNT_OF(panels); i++) {
+        Sketch sketch = cabin();
+        add_thing(&sketch, panels[i].prefab, panels[i].state, 2.000002, 0.9999999, 1, panels[i].more);
+        const Imported base = import_sketch(&sketch);
+        ck_assert_msg(holds(&base) == panels[i].seals, "%s in state %d:\n%s", panels[i].prefab, panels[i].state,
+                      base.world);
+        assert_lacks(base.report, "terrain");
+    }
+}
+END_TEST
+
+START_TEST(an_unknown_wall_is_unfinished_beside_a_further_built_one) {
+    Sketch sketch = cabin();
+    add_thing(&sketch, "StructureWallArch", 0, 2, 1, 1, "");
+    add_thing(&sketch, "StructureWallArch", 1, 20, 1, 1, "");
+    assert_contains(why_after(import_sketch(&sketch).path, 1, "room-1"), "unfinished wall");
+}
+END_TEST
+
+START_TEST(air_must_pass_both_structures_on_a_face) {
+    for (int finished_first = 0; finished_first < 2; finished_first++) {
+        Sketch sketch = cabin();
+        add_thing(&sketch, "StructureWallIron", finished_first, 2, 1, 1, "");
+        add_thing(&sketch, "StructureCompositeWindow", finished_first ? 0 : 2, 2, 1, 1, "");
+        const Imported base = import_sketch(&sketch);
+        ck_assert(holds(&base));
+        assert_contains(base.report, "1 doubled structure");
+    }
+    Sketch sketch = cabin();
+    add_thing(&sketch, "StructureWallIron", 1, 2, 1, 1, "");
+    add_thing(&sketch, "StructureGlassDoor", 2, 2, 1, 1, OPEN TAG("CustomName", "Hatch"));
+    const Imported base = import_sketch(&sketch);
+    ck_assert(holds(&base));
+    ck_assert_double_eq(value_after(base.path, 0, "hatch.Open"), 1);
+}
+END_TEST
+
+START_TEST(a_bare_face_is_sealed_and_reported) {
+    Sketch sketch = cabin();
+    Imported base = import_sketch(&sketch);
+    ck_assert(holds(&base));
+    assert_contains(base.world, "solids:\n  - {from: [1, 0, 0], to: [1, 0, 0]}");
+    assert_contains(base.report, "1 of room-1 at [0, 0, 0]");
+
+    sketch = cabin();
+    add_cell(&sketch, 3, 1, 1, 8000, TAG("Oxygen", "1") TAG("Energy", "6000"));
+    base = import_sketch(&sketch);
+    ck_assert(holds(&base));
+    ck_assert_double_eq(value_after(base.path, 0, "cell/1/0/0.TotalMoles"), 1);
+
+    sketch = cabin();
+    add_thing(&sketch, "ModBulkhead", 3, 2, 1, 1, "");
+    base = import_sketch(&sketch);
+    ck_assert(holds(&base));
+    assert_contains(base.report, "ModBulkhead at [0, 0, 0] +x");
+}
+END_TEST
+
+START_TEST(an_unfinished_frame_leaks_unless_it_is_buried) {
+    Sketch sketch = cabin();
+    add_thing(&sketch, "StructureFrame", 1, 3, 1, 1, "");
+    Imported base = import_sketch(&sketch);
+    ck_assert(!holds(&base));
+
+    sketch = cabin_of(6000);
+    add_thing(&sketch, "StructureFrame", 1, 3, 1, 1, "");
+    base = import_sketch(&sketch);
+    ck_assert(holds(&base));
+
+    sketch = cabin();
+    add_thing(&sketch, "StructureFrame", 1, 3, 1, 1, "");
+    add_cell(&sketch, 3, 1, 1, 8000, AIR);
+    base = import_sketch(&sketch);
+    ck_assert(holds(&base));
+    assert_contains(base.report, "5 of room-1 from [1, 0, 0]");
+}
+END_TEST
+
+START_TEST(a_grating_joins_two_rooms) {
+    Sketch sketch = cabin();
+    add_room(&sketch, 2, 3, 1, 1);
+    add_thing(&sketch, "StructureCompositeFloorGrating", 1, 2, 1, 1, "");
+    assert_near(value_after(import_sketch(&sketch).path, 20, "room-2.TotalMoles"), 150, 1e-6);
+}
+END_TEST
+
+START_TEST(a_gate_spans_the_faces_around_it) {
+    for (int open = 0; open < 2; open++) {
+        Sketch sketch = cabin();
+        add_cell(&sketch, 3, 1, 1, 8000, "");
+        add_thing(&sketch, "StructureAirlockGate", 2, 2, 2, 2, open ? OPEN FACING_PLUS_X : SHUT FACING_PLUS_X);
+        const Imported base = import_sketch(&sketch);
+        ck_assert(holds(&base) == !open);
+        assert_contains(base.report, "Gates taken to span");
+    }
+}
+END_TEST
+
+START_TEST(a_wall_vent_crosses_its_wall) {
+    Sketch sketch = cabin();
+    add_thing(&sketch, "StructureWallIron", 1, 2, 1, 1, "");
+    const int vent = add_thing(&sketch, "StructureWallVent", 0, 2, 0.5, 1, FACING_PLUS_X);
+    const char *why = why_after(import_sketch(&sketch).path, 5, "room-1");
+    assert_contains(why, formatted("wall-vent-%d", vent));
+    assert_contains(why, "outdoors");
+}
+END_TEST
+
+TEST_SUITE("import structures", a_prefab_and_its_state_decide, an_unknown_wall_is_unfinished_beside_a_further_built_one,
+           air_must_pass_both_structures_on_a_face, a_bare_face_is_sealed_and_reported,
+           an_unfinished_frame_leaks_unless_it_is_buried, a_grating_joins_two_rooms, a_gate_spans_the_faces_around_it,
+           a_wall_vent_crosses_its_wall)
