@@ -21,3 +21,8 @@ endforeach()
 
 add_subdirectory(fuzz)
 add_subdirectory(bench)
+
+# The viewer's tests, which npm runs, compare their decoding with this program's.
+add_executable(decode_frames web/decode_frames.c)
+set_target_properties(decode_frames PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(decode_frames atmos_client)

@@ -112,13 +112,8 @@ export class App implements Context {
   }
 
   private select(target: string | undefined): void {
-    if (target === this.map.selected) {
-      this.panel.open("station");
-      return;
-    }
-    this.map.selected = target;
-    this.markRoutes([]);
-    this.panel.inspect(target);
+    if (this.map.select(target)) this.panel.inspect(target);
+    else this.panel.open("station");
   }
 
   private frameArrived(notices: Notice[]): void {
@@ -149,7 +144,7 @@ export class App implements Context {
     setText(this.banner, state === "lost" ? [lost, trouble, "Trying again…"].filter(Boolean).join(" ") : "");
     this.prompt.setShown(state === "needs token");
     this.clock.update();
-    if (isAdmin !== this.isShownAsAdmin) this.panel.inspect(this.map.selected);
+    if (isAdmin !== this.isShownAsAdmin) this.panel.rebuild();
     this.isShownAsAdmin = isAdmin;
   }
 

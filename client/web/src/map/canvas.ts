@@ -1,5 +1,5 @@
-// The map's canvases, and the theme's colours as a canvas needs them.
-import { element, themeColour } from "../ui/dom";
+// The map's canvases, and the theme as a canvas needs them.
+import { element, themeValue } from "../ui/dom";
 import type { Camera } from "./camera";
 
 export type Pen = CanvasRenderingContext2D;
@@ -19,12 +19,27 @@ export function startDrawing(pen: Pen, camera: Camera): void {
   pen.clearRect(0, 0, camera.width, camera.height);
 }
 
-/** Runs `draw` with cells as the unit. */
-export function inCells(pen: Pen, camera: Camera, draw: () => void): void {
-  pen.save();
-  pen.transform(camera.scale, 0, 0, -camera.scale, camera.screenX(0), camera.screenY(0));
-  draw();
-  pen.restore();
+/** A level or upright line on the screen. */
+export interface Bar {
+  isUpright: boolean;
+  /** Its x if it is upright, else its y. */
+  at: number;
+  from: number;
+  to: number;
+}
+
+/** Fills whole pixels, which is both sharper and far quicker than a stroke. `reach` lengthens each end. */
+export function fillBars(pen: Pen, bars: Bar[], colour: string, width: number, reach = 0): void {
+  const ratio = devicePixelRatio;
+  const snap = (position: number) => Math.round(position * ratio) / ratio;
+  const thickness = snap(width);
+  pen.fillStyle = colour;
+  for (const { isUpright, at, from, to } of bars) {
+    const [side, start] = [snap(at - thickness / 2), snap(from - reach)];
+    const length = snap(to + reach) - start;
+    if (isUpright) pen.fillRect(side, start, thickness, length);
+    else pen.fillRect(start, side, length, thickness);
+  }
 }
 
 /** Strokes a line over a wider one, so that it stands out on any colour of the scale. */
@@ -37,12 +52,11 @@ export function strokeCased(pen: Pen, path: Path2D, colour: string, width: numbe
   pen.stroke(path);
 }
 
-const THEME_COLOURS = [
+const THEME_VALUES = [
   ...["text", "muted", "panel", "line", "accent", "danger", "map", "grid", "rock", "frame", "empty"],
-  ...["wall", "casing", "window", "door", "field", "route"],
+  ...["wall", "casing", "window", "door", "field", "route", "sans"],
 ] as const;
 
-export type Theme = Record<(typeof THEME_COLOURS)[number], string>;
+export type Theme = Record<(typeof THEME_VALUES)[number], string>;
 
-export const readTheme = (): Theme =>
-  Object.fromEntries(THEME_COLOURS.map((name) => [name, themeColour(name)])) as Theme;
+export const readTheme = (): Theme => Object.fromEntries(THEME_VALUES.map((name) => [name, themeValue(name)])) as Theme;

@@ -9,19 +9,44 @@ import type { Scale } from "./shading";
 
 const SAMPLE_COUNT = 1024;
 
-/** Gas under the open sky is drawn faint, so that the station stands out from its plumes. */
-const OUTDOOR_MASK = new Uint32Array(Uint8Array.of(255, 255, 255, 120).buffer)[0] ?? 0;
+/** Thin gas under the open sky is drawn faint, so that the station stands out from its plumes. */
+const OUTDOOR_MASKS = new Uint32Array(
+  Uint8Array.from({ length: PALETTE_STEPS * 4 }, (_, byte) => (byte % 4 < 3 ? 255 : Math.min(170, 60 + byte))).buffer,
+);
 
 export class CellLayer {
   readonly pen = createPen();
   private readonly small = createPen();
   private image = new ImageData(1, 1);
+  private paintedFor: unknown[] = [];
   private solids: { theme: Theme; pixels: Uint32Array } | undefined;
 
   draw(replica: Replica, camera: Camera, scale: Scale, theme: Theme): void {
-    const view = camera.visible();
-    const [[left, level, bottom], [right, , top]] = view;
-    const blocks = [...replica.blocksOnLevel(level)].filter((block) => overlaps(block, view));
+    // The image reaches a little past the view, so that most steps of a drag only move it.
+    const [low, high] = camera.visible();
+    const [left, bottom, right, top] = [low[0] & ~15, low[2] & ~15, high[0] | 15, high[2] | 15];
+    const inputs = [replica.cellsVersion, scale, scale.chosen, theme, camera.level, left, bottom, right, top];
+    if (inputs.some((input, index) => input !== this.paintedFor[index]))
+      this.paint(
+        replica,
+        [
+          [left, camera.level, bottom],
+          [right, camera.level, top],
+        ],
+        scale,
+        theme,
+      );
+    this.paintedFor = inputs;
+
+    startDrawing(this.pen, camera);
+    this.pen.imageSmoothingEnabled = false;
+    const [x, y] = [camera.screenX(left - 0.5), camera.screenY(top + 0.5)];
+    this.pen.drawImage(this.small.canvas, x, y, this.image.width * camera.scale, this.image.height * camera.scale);
+  }
+
+  private paint(replica: Replica, box: Box, scale: Scale, theme: Theme): void {
+    const [[left, level, bottom], [right, , top]] = box;
+    const blocks = [...replica.blocksOnLevel(level)].filter((block) => overlaps(block, box));
     scale.widen(sample(blocks, level, scale));
 
     const [rock = 0, frame = 0, empty = 0] = this.solidPixels(theme);
@@ -37,20 +62,13 @@ export class CellLayer {
       if (Number.isNaN(value)) return block.isIndoors(slot) ? empty : 0;
       const step = Math.min(PALETTE_STEPS - 1, Math.max(0, (value - low) * perUnit));
       const pixel = shading.palette.pixels[step | 0] ?? 0;
-      return block.isIndoors(slot) || block.roomId(slot) >= 0 ? pixel : pixel & OUTDOOR_MASK;
+      return block.isIndoors(slot) || block.roomId(slot) >= 0 ? pixel : pixel & (OUTDOOR_MASKS[step | 0] ?? 0);
     };
-    for (const block of blocks) {
-      const [firstX, firstZ] = [block.x * BLOCK_SIDE, block.z * BLOCK_SIDE];
-      for (let z = Math.max(firstZ, bottom); z < firstZ + BLOCK_SIDE && z <= top; z++)
-        for (let x = Math.max(firstX, left); x < firstX + BLOCK_SIDE && x <= right; x++)
+    for (const block of blocks)
+      for (let z = block.z * BLOCK_SIDE; z < (block.z + 1) * BLOCK_SIDE; z++)
+        for (let x = block.x * BLOCK_SIDE; x < (block.x + 1) * BLOCK_SIDE; x++)
           pixels[(top - z) * width + x - left] = pixelOf(block, slotOf(x, level, z));
-    }
-
     this.small.putImageData(this.image, 0, 0);
-    startDrawing(this.pen, camera);
-    this.pen.imageSmoothingEnabled = false;
-    const [x, y] = [camera.screenX(left - 0.5), camera.screenY(top + 0.5)];
-    this.pen.drawImage(this.small.canvas, x, y, width * camera.scale, height * camera.scale);
   }
 
   private blankPixels(width: number, height: number): Uint32Array {

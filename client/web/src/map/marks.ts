@@ -4,14 +4,13 @@ import { formatNumber } from "../ui/format";
 import { type Coord, centreOf, isOnLevel, type Place, step } from "../world/places";
 import type { Station } from "../world/station";
 import type { Camera } from "./camera";
-import { inCells, type Pen, strokeCased, type Theme } from "./canvas";
-import { type Plan, wallWidthPx } from "./plan";
-import type { Shading } from "./shading";
+import { type Pen, strokeCased, type Theme } from "./canvas";
+import type { Plan } from "./plan";
+import { formatShade, type Shading } from "./shading";
 import type { Spot } from "./things";
 
 type Point = readonly [x: number, y: number];
 
-const FONT = "system-ui, sans-serif";
 const LEAST_RING_RADIUS = 7;
 const MOST_TAGGED_ENDS = 24;
 
@@ -31,30 +30,20 @@ export class Marks {
   }
 
   roomNames(plan: Plan, shading: Shading, selected: string | undefined): void {
-    for (const { room, at, width } of plan.labels) {
-      const widthPx = width * this.camera.scale;
-      if (widthPx < 44 && room.target !== selected) continue;
-      const value = shading.ofRoom(this.station.fields(room.target));
-      const reading = Number.isNaN(value) ? "vacuum" : `${formatNumber(value)} ${shading.unit}`;
+    for (const room of plan.rooms) {
+      // A small room gets its name alone, and one that its name would hide gets none.
+      const widthPx = (room.to[0] - room.from[0] + 1) * this.camera.scale;
+      const isSelected = room.target === selected;
+      if (widthPx < room.target.length * 6.5 + 10 && !isSelected) continue;
+      const reading = formatShade(shading, shading.ofRoom(this.station.fields(room.target)));
+      const at = plan.labelPlace(room);
       const [x, y] = this.point(at);
       // A room of one cell may hold devices, so its name steps aside.
       const isCrowded = this.station.catalogue.thingsAt({ at }).length > 0;
       const aside = isCrowded ? this.camera.scale / 2 + 22 : 0;
-      this.tag([x, y + aside], this.theme.text, room.target, reading);
+      const hasSpace = widthPx >= 96 && this.camera.scale >= 20;
+      this.tag([x, y + aside], this.theme.text, room.target, hasSpace || isSelected ? reading : undefined);
     }
-  }
-
-  roomOutline(target: string, plan: Plan): void {
-    const { pen, camera, theme } = this;
-    const room = this.station.catalogue.entries.get(target);
-    if (room?.kind !== "room") return;
-    inCells(pen, camera, () => {
-      pen.lineCap = "square";
-      pen.strokeStyle = theme.accent;
-      pen.globalAlpha = 0.6;
-      pen.lineWidth = (wallWidthPx(camera) * 1.5 + 4) / camera.scale;
-      pen.stroke(plan.outline(room));
-    });
   }
 
   /** Rings a thing, a cell or a face, or each member of a network. */
@@ -173,7 +162,7 @@ export class Marks {
   private tag([x, y]: Point, colour: string, title: string, detail?: string): void {
     const { pen, theme, camera } = this;
     if (x < -80 || y < -40 || x > camera.width + 80 || y > camera.height + 40) return;
-    pen.font = `600 12px ${FONT}`;
+    pen.font = `600 12px ${theme.sans}`;
     const width = Math.max(pen.measureText(title).width, (detail?.length ?? 0) * 6.3) + 12;
     const height = detail ? 34 : 20;
     const plate = new DOMRect(x - width / 2, y - height / 2, width, height);
@@ -189,7 +178,7 @@ export class Marks {
     pen.fillStyle = colour;
     pen.fillText(title, x, plate.y + 11);
     if (!detail) return;
-    pen.font = `11px ${FONT}`;
+    pen.font = `11px ${theme.sans}`;
     pen.fillStyle = theme.text;
     pen.fillText(detail, x, plate.y + 25);
   }

@@ -4,29 +4,26 @@ import type { Room } from "../world/catalogue";
 import { BLOCK_SIDE, type Coord, slotOf } from "../world/places";
 import type { Station } from "../world/station";
 import type { Camera } from "./camera";
-import { inCells, type Pen, startDrawing, strokeCased, type Theme } from "./canvas";
+import { fillBars, type Pen, startDrawing, type Theme } from "./canvas";
+import { dashes, Sides } from "./sides";
 
 const LEAST_SCALE_FOR_GRID = 14;
+const UPRIGHT_SEATS = [Seat.x, Seat.z];
 
-export const wallWidthPx = (camera: Camera): number => Math.min(5, Math.max(1, camera.scale / 12));
+export const wallWidthPx = (camera: Camera): number => Math.round(Math.min(5, Math.max(1, camera.scale / 12)));
 
-/** Adds the side that the cell (x, z) shares with the next one along `seat`. */
-function addSide(path: Path2D, x: number, z: number, seat: Seat): void {
-  const [alongX, alongZ] = seat === Seat.x ? [0, 0.5] : [0.5, 0];
-  const [middleX, middleZ] = seat === Seat.x ? [x + 0.5, z] : [x, z + 0.5];
-  path.moveTo(middleX - alongX, middleZ - alongZ);
-  path.lineTo(middleX + alongX, middleZ + alongZ);
-}
+/** The rim of the map's own colour round a wall or a door, which parts it from any colour of the scale. */
+export const casingPx = (camera: Camera): number => (camera.scale < 10 ? 0 : 1);
 
 export class Plan {
-  /** Where each room's name goes, largest room first, and how many cells across it is on this level. */
-  readonly labels: { room: Room; at: Coord; width: number }[] = [];
-  private readonly walls = new Path2D();
-  private readonly windows = new Path2D();
-  private readonly unfinished = new Path2D();
-  private readonly openFrames = new Path2D();
+  /** The rooms on this level, largest first. */
+  readonly rooms: Room[];
+  private readonly walls = new Sides();
+  private readonly windows = new Sides();
+  private readonly unfinished = new Sides();
+  private readonly openFrames: Coord[] = [];
   private readonly roomCells = new Map<number, Coord[]>();
-  private readonly outlines = new Map<number, Path2D>();
+  private readonly labelPlaces = new Map<number, Coord>();
   private readonly geometryVersion: object;
 
   constructor(
@@ -35,14 +32,12 @@ export class Plan {
   ) {
     this.geometryVersion = station.replica.geometryVersion;
     const types = station.catalogue.world?.types ?? [];
-    for (const block of station.replica.blocksOnLevel(level))
+    for (const block of [...station.replica.blocksOnLevel(level)].sort((a, b) => a.z - b.z || a.x - b.x))
       for (let z = block.z * BLOCK_SIDE; z < (block.z + 1) * BLOCK_SIDE; z++)
         for (let x = block.x * BLOCK_SIDE; x < (block.x + 1) * BLOCK_SIDE; x++) this.trace(block, x, z, types);
-
-    for (const [id, cells] of [...this.roomCells].sort((a, b) => b[1].length - a[1].length)) {
-      const room = station.catalogue.room(id);
-      if (room) this.labels.push({ room, at: this.labelPlace(cells), width: room.to[0] - room.from[0] + 1 });
-    }
+    this.rooms = [...this.roomCells]
+      .sort((a, b) => b[1].length - a[1].length)
+      .flatMap(([id]) => station.catalogue.room(id) ?? []);
   }
 
   isCurrent(level: number): boolean {
@@ -50,67 +45,80 @@ export class Plan {
   }
 
   /** The edge of a room's cells, whether or not walls stand on it. */
-  outline(room: Room): Path2D {
-    const known = this.outlines.get(room.id);
-    if (known) return known;
-    const path = new Path2D();
+  private outline(room: Room): Sides {
+    const sides = new Sides();
     const isOutside = (x: number, z: number) => this.station.roomAt([x, this.level, z])?.id !== room.id;
     for (const [x, , z] of this.roomCells.get(room.id) ?? []) {
-      if (isOutside(x + 1, z)) addSide(path, x, z, Seat.x);
-      if (isOutside(x - 1, z)) addSide(path, x - 1, z, Seat.x);
-      if (isOutside(x, z + 1)) addSide(path, x, z, Seat.z);
-      if (isOutside(x, z - 1)) addSide(path, x, z - 1, Seat.z);
+      if (isOutside(x + 1, z)) sides.add(x, z, Seat.x);
+      if (isOutside(x - 1, z)) sides.add(x - 1, z, Seat.x);
+      if (isOutside(x, z + 1)) sides.add(x, z, Seat.z);
+      if (isOutside(x, z - 1)) sides.add(x, z - 1, Seat.z);
     }
-    this.outlines.set(room.id, path);
-    return path;
+    return sides;
   }
 
-  draw(pen: Pen, camera: Camera, theme: Theme): void {
+  labelPlace(room: Room): Coord {
+    const place = this.labelPlaces.get(room.id) ?? this.findLabelPlace(room, this.roomCells.get(room.id) ?? []);
+    this.labelPlaces.set(room.id, place);
+    return place;
+  }
+
+  draw(pen: Pen, camera: Camera, theme: Theme, selected: string | undefined): void {
     startDrawing(pen, camera);
     if (camera.scale >= LEAST_SCALE_FOR_GRID) drawGrid(pen, camera, theme);
-    inCells(pen, camera, () => {
-      const pixel = 1 / camera.scale;
-      const width = wallWidthPx(camera) * pixel;
-      const rim = Math.min(1, camera.scale / 16) * pixel;
-      pen.lineWidth = pixel;
-      pen.strokeStyle = theme.frame;
-      pen.stroke(this.openFrames);
-      pen.setLineDash([0.12, 0.08]);
-      strokeCased(pen, this.unfinished, theme.wall, width * 0.6, theme.casing, rim);
-      pen.setLineDash([]);
-      pen.lineCap = "square";
-      strokeCased(pen, this.walls, theme.wall, width, theme.casing, rim);
-      pen.lineCap = "butt";
-      strokeCased(pen, this.windows, theme.window, width * 0.6, theme.wall, width * 0.2);
-    });
+    const side = Math.round(camera.scale * 0.76);
+    Object.assign(pen, { strokeStyle: theme.frame, lineWidth: 1 });
+    for (const [x, , z] of this.openFrames)
+      pen.strokeRect(
+        Math.floor(camera.screenX(x - 0.38)) + 0.5,
+        Math.floor(camera.screenY(z + 0.38)) + 0.5,
+        side,
+        side,
+      );
+
+    const [width, rim] = [wallWidthPx(camera), casingPx(camera)];
+    const [walls, windows] = [this.walls.onScreen(camera), this.windows.onScreen(camera)];
+    const unfinished = this.unfinished.onScreen(camera).flatMap((bar) => dashes(bar, Math.max(5, camera.scale / 4)));
+    if (rim > 0) fillBars(pen, [...walls, ...windows], theme.casing, width + 2 * rim, width / 2 + rim);
+    const room = this.rooms.find(({ target }) => target === selected);
+    if (room) fillBars(pen, this.outline(room).onScreen(camera), theme.accent, width + 6, width / 2 + 3);
+    fillBars(pen, [...walls, ...windows], theme.wall, width, width / 2);
+    fillBars(pen, windows, theme.window, width > 3 ? width - 2 : width, -width / 2);
+    fillBars(pen, unfinished, theme.wall, Math.ceil(width / 2));
   }
 
   private trace(block: Block, x: number, z: number, types: string[]): void {
     const slot = slotOf(x, this.level, z);
-    for (const seat of [Seat.x, Seat.z]) {
+    for (const seat of UPRIGHT_SEATS) {
       const type = types[block.structure(slot, seat)];
       if (type !== "wall" && type !== "window") continue;
-      if (!block.stopsAir(slot, seat)) addSide(this.unfinished, x, z, seat);
-      else addSide(type === "wall" ? this.walls : this.windows, x, z, seat);
+      if (!block.stopsAir(slot, seat)) this.unfinished.add(x, z, seat);
+      else (type === "wall" ? this.walls : this.windows).add(x, z, seat);
     }
     if (types[block.structure(slot, Seat.centre)] === "frame" && !block.stopsAir(slot, Seat.centre))
-      this.openFrames.rect(x - 0.38, z - 0.38, 0.76, 0.76);
+      this.openFrames.push([x, this.level, z]);
 
     const room = block.roomId(slot);
     if (room < 0) return;
-    const cells = this.roomCells.get(room) ?? [];
-    cells.push([x, this.level, z]);
-    this.roomCells.set(room, cells);
+    const cells = this.roomCells.get(room);
+    if (cells) cells.push([x, this.level, z]);
+    else this.roomCells.set(room, [[x, this.level, z]]);
   }
 
-  /** The room's own cell that is nearest to its middle, and clear of devices if one near there is. */
-  private labelPlace(cells: Coord[]): Coord {
+  /** The room's middle if that is its own floor and clear of devices, or else the nearest cell that is. */
+  private findLabelPlace(room: Room, cells: Coord[]): Coord {
     const mean = (axis: 0 | 2) => cells.reduce((sum, cell) => sum + cell[axis], 0) / cells.length;
     const [x, z] = [mean(0), mean(2)];
+    const isClear = (at: Coord) =>
+      this.station.roomAt(at)?.id === room.id && this.station.catalogue.thingsAt({ at }).length === 0;
+    const roundings = [Math.floor, Math.ceil];
+    if (roundings.every((across) => roundings.every((up) => isClear([across(x), this.level, up(z)]))))
+      return [x, this.level, z];
+
     const distance = (cell: Coord) => Math.hypot(1.2 * (cell[0] - x), cell[2] - z);
     const least = cells.reduce((nearest, cell) => Math.min(nearest, distance(cell)), Number.POSITIVE_INFINITY);
     const near = cells.filter((cell) => distance(cell) <= least + 2).sort((a, b) => distance(a) - distance(b));
-    return near.find((at) => this.station.catalogue.thingsAt({ at }).length === 0) ?? near[0] ?? [x, this.level, z];
+    return near.find(isClear) ?? near[0] ?? [x, this.level, z];
   }
 }
 

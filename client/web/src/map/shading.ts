@@ -1,5 +1,5 @@
 // What the cells are coloured by, and over what range.
-import { sentenceCase } from "../ui/format";
+import { formatReading, sentenceCase } from "../ui/format";
 import type { Block } from "../world/block";
 import type { Fields } from "../world/replica";
 import { CIVIDIS, type Palette, PLASMA, VIRIDIS } from "./palettes";
@@ -17,6 +17,9 @@ export interface Shading {
   /** A round range that holds these values. */
   rangeFor(low: number, high: number): Range;
 }
+
+export const formatShade = ({ unit }: Shading, value: number): string =>
+  Number.isNaN(value) ? "vacuum" : `${formatReading(value)}${unit === "%" ? "" : " "}${unit}`;
 
 function roundUp(value: number): number {
   const power = 10 ** Math.floor(Math.log10(value));
@@ -78,9 +81,5 @@ export class Scale {
     const outliers = Math.floor(samples.length * 0.03);
     const [low, high] = [samples.at(outliers) ?? 0, samples.at(-1 - outliers) ?? 0];
     this.seen = [Math.min(low, this.seen?.[0] ?? low), Math.max(high, this.seen?.[1] ?? high)];
-  }
-
-  forget(): void {
-    this.seen = undefined;
   }
 }

@@ -5,8 +5,9 @@ import { type DoorState, doorState, iconOfType, isDoor } from "../world/kinds";
 import { centreOf } from "../world/places";
 import type { Station } from "../world/station";
 import type { Camera } from "./camera";
-import { type Pen, strokeCased, type Theme } from "./canvas";
-import { wallWidthPx } from "./plan";
+import { type Bar, fillBars, type Pen, type Theme } from "./canvas";
+import { casingPx, wallWidthPx } from "./plan";
+import { dashes } from "./sides";
 
 /** Where a thing is on the screen. */
 export interface Spot {
@@ -22,7 +23,7 @@ const MOST_RADIUS = 14;
 
 const iconPaths = new Map(Object.entries(ICONS).map(([name, outline]) => [name as IconName, new Path2D(outline)]));
 
-const isUpright = ({ face }: Thing): boolean => face !== undefined && face[1] !== "y";
+const isOnWall = ({ face }: Thing): boolean => face !== undefined && face[1] !== "y";
 
 /** Places the things in view. Those that share a cell are set out in a square inside it. */
 export function layOut(station: Station, camera: Camera): Spot[] {
@@ -32,7 +33,7 @@ export function layOut(station: Station, camera: Camera): Spot[] {
   for (const thing of station.catalogue.levels.get(camera.level)?.things ?? []) {
     const [x, , z] = centreOf(thing);
     if (x < low[0] || x > high[0] || z < low[2] || z > high[2]) continue;
-    if (isUpright(thing)) {
+    if (isOnWall(thing)) {
       spots.push({ thing, x: camera.screenX(x), y: camera.screenY(z), radius: Math.max(4, camera.scale * 0.24) });
     } else if (camera.scale >= LEAST_SCALE_FOR_DEVICES) {
       const key = x * 2 ** 22 + z;
@@ -59,7 +60,7 @@ export function drawThings(pen: Pen, spots: Spot[], station: Station, camera: Ca
     const { type, target } = spot.thing;
     const fields = station.fields(target);
     const door = isDoor(type) ? doorState(type, fields) : undefined;
-    if (isUpright(spot.thing)) {
+    if (isOnWall(spot.thing)) {
       if (door) drawDoor(pen, spot, door, camera, theme);
     } else if (door) {
       const colour = door.startsWith("field") ? theme.field : theme.door;
@@ -106,35 +107,30 @@ function drawBadge(pen: Pen, { thing, x, y, radius }: Spot, ground: string, ink:
 
 /** State shows in the shape, so that colour is never the only sign: a gap is where air passes. */
 function drawDoor(pen: Pen, { thing, x, y }: Spot, state: DoorState, camera: Camera, theme: Theme): void {
+  const isUpright = thing.face?.[1] === "x";
+  const [at, middle] = isUpright ? [x, y] : [y, x];
   const half = camera.scale / 2;
-  const width = Math.max(2.5, wallWidthPx(camera) * 1.7);
-  const path = new Path2D();
-  const line = (from: number, to: number) => {
-    path.moveTo(from * half, 0);
-    path.lineTo(to * half, 0);
-  };
-  if (state === "open" || state === "field down") {
-    line(-1, -0.66);
-    line(0.66, 1);
-  } else if (state === "unfinished") {
-    for (const from of [-1, -0.2, 0.6]) line(from, from + 0.4);
-  } else if (state === "field up") {
-    path.moveTo(-half, 0);
-    for (let turn = 0; turn < 8; turn++) path.lineTo(((turn + 0.5) / 4 - 1) * half, (turn % 2 ? 0.14 : -0.14) * half);
-    path.lineTo(half, 0);
-  } else {
-    line(-1, 1);
-  }
-
-  pen.save();
-  pen.translate(x, y);
-  if (thing.face?.[1] === "x") pen.rotate(Math.PI / 2);
+  const part = (from: number, to: number): Bar => ({
+    isUpright,
+    at,
+    from: middle + from * half,
+    to: middle + to * half,
+  });
   const colour = state.startsWith("field") ? theme.field : theme.door;
-  pen.lineJoin = "round";
-  strokeCased(pen, path, colour, state === "field up" ? width * 0.6 : width, theme.casing, Math.min(1.25, half / 8));
-  if (state === "locked") {
-    const bolt = new Path2D(`M0 ${-width}V${width}`);
-    strokeCased(pen, bolt, theme.wall, width * 0.7, theme.casing, Math.min(1.25, half / 8));
+  const [width, rim] = [wallWidthPx(camera) + (camera.scale < 30 ? 2 : 4), casingPx(camera)];
+  const fillCased = (bars: Bar[], fill: string, thickness: number) => {
+    if (rim > 0) fillBars(pen, bars, theme.casing, thickness + 2 * rim, rim);
+    fillBars(pen, bars, fill, thickness);
+  };
+
+  if (state === "open" || state === "field down") {
+    if (rim > 0) fillBars(pen, dashes(part(-0.7, 0.7), 5), colour, 1);
+    fillCased([part(-1, -0.7), part(0.7, 1)], colour, width);
+  } else if (state === "unfinished") {
+    fillCased(dashes(part(-1, 1), camera.scale / 3), colour, width);
+  } else {
+    fillCased([part(-1, 1)], colour, width);
+    if (state === "locked") fillCased([part(-0.12, 0.12)], theme.wall, width + 4);
+    if (state === "field up" && rim > 0) fillBars(pen, [part(-0.85, 0.85)], theme.casing, width > 4 ? width - 4 : 1);
   }
-  pen.restore();
 }

@@ -3,10 +3,10 @@ import { element, fillOnChange, setText } from "../ui/dom";
 import { counted, formatField, formatNumber, sentenceCase } from "../ui/format";
 import { iconButton } from "../ui/icons";
 import { Seat } from "../world/block";
-import { titleOf } from "../world/kinds";
+import { doorState, isDoor, kindName, titleOf } from "../world/kinds";
 import { type Coord, parsePlace } from "../world/places";
 import type { Station } from "../world/station";
-import { PRESSURE, type Shading, shareOf, TEMPERATURE } from "./shading";
+import { formatShade, PRESSURE, type Shading, shareOf, TEMPERATURE } from "./shading";
 import type { MapView } from "./view";
 
 const ZOOM_STEP = 1.5;
@@ -20,7 +20,7 @@ export class MapTools {
 
   private readonly shadingButtons = new Map<string, HTMLButtonElement>();
   private readonly species = element("select", { "aria-label": "Gas", onchange: () => this.shadeBy("share") });
-  private readonly levels = element("select", {
+  private readonly levels = element("select.levels", {
     "aria-label": "Level",
     onchange: () => this.map.setLevel(Number(this.levels.value)),
   });
@@ -134,7 +134,7 @@ export class MapTools {
       .map((y) => {
         const { rooms = [], things = [] } = levels.get(y) ?? {};
         const contents = rooms.length > 0 ? counted(rooms.length, "room") : counted(things.length, "thing");
-        return [`Level ${y} · ${contents}`, String(y)] as const;
+        return [y === current ? `Level ${y}` : `Level ${y} · ${contents}`, String(y)] as const;
       });
     fillOnChange(this.levels, [rows, current], () =>
       rows.map(([text, y]) => new Option(text, y, false, y === String(current))),
@@ -146,6 +146,10 @@ export class MapTools {
     const entry = pointedAt ? station.catalogue.entries.get(pointedAt) : undefined;
     const wall = pointedAt ? parsePlace(pointedAt) : undefined;
     const object = entry ? titleOf(entry) : wall && sentenceCase(station.structureAt(wall)?.type ?? "");
+    if (entry?.kind === "thing") {
+      const state = isDoor(entry.type) && doorState(entry.type, station.fields(entry.target));
+      return [object, kindName(entry), state].filter(Boolean).join(" · ");
+    }
     return [object ?? station.roomAt(at)?.target, at.join(", "), ...this.readings(at)].filter(Boolean).join(" · ");
   }
 
@@ -158,7 +162,6 @@ export class MapTools {
       return ["outdoors", formatField("Pressure", pressure ?? 0)];
     }
     const { shading } = this.map.scale;
-    const value = shading.ofCell(cell.block, cell.slot);
-    return [Number.isNaN(value) ? "vacuum" : `${formatNumber(value)} ${shading.unit}`];
+    return [formatShade(shading, shading.ofCell(cell.block, cell.slot))];
   }
 }

@@ -21,12 +21,13 @@ const REGION_MARGIN_PX = 160;
 const REGION_DELAY_MS = 80;
 const WALL_REACH_PX = 6;
 const MOST_ROUTES_DRAWN = 4;
+/** Of the largest route. The inspector lists the smaller ones. */
+const LEAST_SHARE_OF_ROUTE = 0.05;
 
 export class MapView {
   readonly camera = new Camera();
   readonly element: HTMLElement;
   scale = new Scale(PRESSURE);
-  selected: string | undefined;
   routes: Route[] = [];
   /** The cell under the pointer, or the one that the arrow keys have reached. */
   cursor: Coord | undefined;
@@ -34,6 +35,7 @@ export class MapView {
   private readonly cells = new CellLayer();
   private readonly planPen = createPen();
   private readonly topPen = createPen();
+  private selected: string | undefined;
   private theme = readTheme();
   private plan: Plan | undefined;
   private planIsDrawn = false;
@@ -60,7 +62,7 @@ export class MapView {
     if (catalogue.world?.name !== this.openedWorld) {
       this.openedWorld = catalogue.world?.name;
       this.camera.level = openingLevel(catalogue);
-      this.scale.forget();
+      this.shadeBy(this.scale.shading);
       this.isFitted = true;
       this.resized();
     }
@@ -71,6 +73,16 @@ export class MapView {
     this.theme = readTheme();
     this.planIsDrawn = false;
     this.redraw();
+  }
+
+  /** False if it was selected already. */
+  select(target: string | undefined): boolean {
+    if (target === this.selected) return false;
+    this.selected = target;
+    this.routes = [];
+    this.planIsDrawn = false;
+    this.redraw();
+    return true;
   }
 
   shadeBy(shading: Shading): void {
@@ -147,7 +159,7 @@ export class MapView {
     this.isDrawPending = true;
     requestAnimationFrame(() => {
       this.isDrawPending = false;
-      this.draw();
+      if (this.openedWorld !== undefined) this.draw();
       this.listener.drawn();
     });
   }
@@ -163,8 +175,8 @@ export class MapView {
     this.redraw();
     if (this.openedWorld === undefined) return;
     // Each change of region costs a snapshot, so a drag asks now and then, not at each step.
-    const delay = this.region ? REGION_DELAY_MS : 0;
-    this.regionTimer ??= setTimeout(() => this.updateRegion(), delay);
+    if (this.region) this.regionTimer ??= setTimeout(() => this.updateRegion(), REGION_DELAY_MS);
+    else this.updateRegion();
   }
 
   private updateRegion(): void {
@@ -189,18 +201,19 @@ export class MapView {
       this.plan = new Plan(station, camera.level);
       this.planIsDrawn = false;
     }
-    if (!this.planIsDrawn) this.plan.draw(this.planPen, camera, theme);
+    if (!this.planIsDrawn) this.plan.draw(this.planPen, camera, theme, selected);
     this.planIsDrawn = true;
 
     startDrawing(topPen, camera);
     this.spots = layOut(station, camera);
     const marks = new Marks(topPen, station, camera, theme, this.spots);
-    if (selected) marks.roomOutline(selected, this.plan);
     drawThings(topPen, this.spots, station, camera, theme);
     if (this.cursor) marks.cursor(this.cursor);
     if (selected) {
       marks.selection(selected);
-      for (const route of this.routes.slice(0, MOST_ROUTES_DRAWN)) marks.route(selected, route);
+      const least = Math.abs(this.routes[0]?.moles ?? 0) * LEAST_SHARE_OF_ROUTE;
+      for (const route of this.routes.slice(0, MOST_ROUTES_DRAWN))
+        if (Math.abs(route.moles) >= least) marks.route(selected, route);
     }
     marks.roomNames(this.plan, this.scale.shading, selected);
   }

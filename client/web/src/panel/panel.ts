@@ -34,6 +34,11 @@ export class Panel {
     if (hadFocus) this.focus();
   }
 
+  /** Call when the role changes, and so the controls do. */
+  rebuild(): void {
+    if (this.inspector) this.inspect(this.inspector.target);
+  }
+
   focus(): void {
     (this.inspector?.element ?? this.tabs.station).focus();
   }

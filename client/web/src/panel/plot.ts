@@ -1,6 +1,6 @@
 // One field's recent history.
 import uPlot from "uplot";
-import { element, themeColour } from "../ui/dom";
+import { element, themeValue } from "../ui/dom";
 import { formatField, formatNumber, isShare } from "../ui/format";
 import { HISTORY_TICKS, type Series } from "../world/history";
 
@@ -18,9 +18,9 @@ export class Plot {
   /** `point` hears of the moment under the pointer, as text; empty when the pointer has left. */
   constructor(point: (text: string) => void) {
     const axis: uPlot.Axis = {
-      stroke: () => themeColour("muted"),
-      font: "11px system-ui, sans-serif",
-      grid: { stroke: () => themeColour("grid"), width: 1 },
+      stroke: () => themeValue("muted"),
+      font: `11px ${themeValue("sans")}`,
+      grid: { stroke: () => themeValue("grid"), width: 1 },
       ticks: { show: false },
     };
     const valueLabel = (value: number) => formatAxis(isShare(this.field) ? value * 100 : value);
@@ -48,7 +48,7 @@ export class Plot {
       ],
       series: [
         {},
-        { stroke: () => themeColour("accent"), fill: () => themeColour("wash"), width: 2, points: { show: false } },
+        { stroke: () => themeValue("accent"), fill: () => themeValue("wash"), width: 2, points: { show: false } },
       ],
     };
     this.chart = new uPlot(options, [[], []], this.element);

@@ -50,6 +50,6 @@ export function form(selector: `form.${string}`, submit: () => void, ...children
   return element<"form">(selector, { onsubmit }, ...children);
 }
 
-export function themeColour(name: string): string {
+export function themeValue(name: string): string {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 }

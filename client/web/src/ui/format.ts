@@ -1,6 +1,7 @@
 // Numbers and names, as people read them.
 
 const ordinary = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
+const steady = new Intl.NumberFormat("en", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
 const small = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 
 export function formatNumber(value: number): string {
@@ -9,6 +10,10 @@ export function formatNumber(value: number): string {
   if (size < 1e-4 || size >= 1e12) return value.toExponential(2);
   return (size < 1 ? small : ordinary).format(value);
 }
+
+/** A measure of gas keeps its decimals, so that it does not twitch as it changes. */
+export const formatReading = (value: number): string =>
+  Math.abs(value) >= 1 && Math.abs(value) < 1e12 ? steady.format(value) : formatNumber(value);
 
 const UNITS: [RegExp, string][] = [
   [/^Pressure/, "kPa"],
@@ -31,7 +36,8 @@ const VALUE_NAMES = new Map([
 export function formatField(field: string, value: number): string {
   // Hashes and ids get copied into scripts, so they keep every digit and take no separators.
   if (/Hash$|^ReferenceId$/.test(field)) return String(value);
-  if (isShare(field)) return `${formatNumber(value * 100)}%`;
+  if (isShare(field)) return `${formatReading(value * 100)}%`;
+  if (/^(Pressure|Temperature|TotalMoles)/.test(field)) return `${formatReading(value)} ${unitOf(field)}`;
   return VALUE_NAMES.get(field)?.[value] || `${formatNumber(value)} ${unitOf(field)}`.trimEnd();
 }
 

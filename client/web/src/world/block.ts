@@ -27,14 +27,33 @@ export const Seat = { x: 0, y: 1, z: 2, centre: 3 } as const;
 export type Seat = (typeof Seat)[keyof typeof Seat];
 
 const WEIGHTS = Int32Array.from({ length: (PRESENT + 1) * SLOTS }, (_, index) => mix(index + 1) | 1);
+const CELL_ROWS = [...Array(CHANNEL_COUNT).keys(), PRESENT];
+const NO_CELLS = new Int32Array(SLOTS);
 const ALL_SLOTS = Int32Array.from({ length: SLOTS }, (_, slot) => slot);
 
 // Scratch space, as one record is read at a time.
 const numbers = new Int32Array(SLOTS);
 const keptSlots = new Int32Array(SLOTS);
 const newSlots = new Int32Array(SLOTS);
+const goneSlots = new Int32Array(SLOTS);
 
-const scaled = (code: number): number => (code < 8192 ? code / 512 : (8192 + (code & 8191)) * 2 ** ((code >> 13) - 10));
+const POWERS = Float64Array.from({ length: 1024 }, (_, exponent) => 2 ** (exponent - 10));
+
+const scaled = (code: number): number =>
+  code < 8192 ? code / 512 : (8192 + (code & 8191)) * (POWERS[code >> 13] ?? Number.POSITIVE_INFINITY);
+
+// Rows are cut from slabs: a snapshot makes tens of thousands, and a buffer for each is slow to allocate.
+let slab = new Int32Array(0);
+let slabUsed = 0;
+
+function newRow(): Int32Array {
+  if (slabUsed === slab.length) {
+    slab = new Int32Array(256 * SLOTS);
+    slabUsed = 0;
+  }
+  slabUsed += SLOTS;
+  return slab.subarray(slabUsed - SLOTS, slabUsed);
+}
 
 export class Block {
   /** Most rows are all zeros, and are never made. */
@@ -100,21 +119,25 @@ export class Block {
     if (flags & HAS_GEOMETRY) {
       for (let row = FLAGS; row < PRESENT; row++) {
         reader.run(numbers, SLOTS);
-        for (let slot = 0; slot < SLOTS; slot++) numbers[slot] = (numbers[slot] ?? 0) - this.get(row, slot);
+        const held = this.rows[row];
+        for (let slot = 0; held && slot < SLOTS; slot++) numbers[slot] = (numbers[slot] ?? 0) - (held[slot] ?? 0);
         this.addNumbers(row, ALL_SLOTS, SLOTS);
       }
     }
-    if (flags & FORGETS_CELLS) for (let slot = 0; slot < SLOTS; slot++) this.removeCell(slot);
+    if (flags & FORGETS_CELLS) this.removeCells(ALL_SLOTS, SLOTS);
 
-    const presence = flags & HAS_PRESENCE ? numbers : this.rows[PRESENT];
+    const before = this.rows[PRESENT] ?? NO_CELLS;
+    const now = flags & HAS_PRESENCE ? numbers : before;
     if (flags & HAS_PRESENCE) reader.bitmap(numbers, SLOTS);
     let keptCount = 0;
     let newCount = 0;
-    for (let slot = 0; presence && slot < SLOTS; slot++) {
-      if (presence[slot] === 0) this.removeCell(slot);
-      else if (this.isPresent(slot)) keptSlots[keptCount++] = slot;
-      else newSlots[newCount++] = slot;
+    let goneCount = 0;
+    for (let slot = 0; slot < SLOTS; slot++) {
+      if (now[slot] && before[slot]) keptSlots[keptCount++] = slot;
+      else if (now[slot]) newSlots[newCount++] = slot;
+      else if (before[slot]) goneSlots[goneCount++] = slot;
     }
+    this.removeCells(goneSlots, goneCount);
     numbers.fill(1, 0, newCount);
     this.addNumbers(PRESENT, newSlots, newCount);
 
@@ -137,20 +160,27 @@ export class Block {
   }
 
   private addNumbers(row: number, slots: Int32Array, count: number): void {
-    for (let index = 0; index < count; index++) this.add(row, slots[index] ?? 0, numbers[index] ?? 0);
+    let values = this.rows[row];
+    let sum = this.sum;
+    for (let index = 0; index < count; index++) {
+      const change = numbers[index] ?? 0;
+      if (change === 0) continue;
+      const slot = slots[index] ?? 0;
+      values ??= newRow();
+      values[slot] = (values[slot] ?? 0) + change;
+      sum = (sum + Math.imul(change, WEIGHTS[row * SLOTS + slot] ?? 0)) | 0;
+    }
+    this.rows[row] = values;
+    this.sum = sum;
   }
 
-  private add(row: number, slot: number, change: number): void {
-    if (change === 0) return;
-    this.rows[row] ??= new Int32Array(SLOTS);
-    const values = this.rows[row];
-    values[slot] = (values[slot] ?? 0) + change;
-    this.sum = (this.sum + Math.imul(change, WEIGHTS[row * SLOTS + slot] ?? 0)) | 0;
-  }
-
-  private removeCell(slot: number): void {
-    if (!this.isPresent(slot)) return;
-    this.add(PRESENT, slot, -1);
-    for (let row = 0; row < CHANNEL_COUNT; row++) this.add(row, slot, -this.get(row, slot));
+  private removeCells(slots: Int32Array, count: number): void {
+    if (count === 0) return;
+    for (const row of CELL_ROWS) {
+      const held = this.rows[row];
+      if (!held) continue;
+      for (let index = 0; index < count; index++) numbers[index] = -(held[slots[index] ?? 0] ?? 0);
+      this.addNumbers(row, slots, count);
+    }
   }
 }

@@ -41,15 +41,19 @@ export class PackedReader {
   run(numbers: Int32Array, count: number): void {
     const head = this.byte();
     const width = head & 31;
-    const mask = 2 ** width - 1;
-    if (head & 32) this.bitmap(numbers, count);
-    else numbers.fill(1, 0, count);
+    const mask = ~(-1 << width);
+    const isSparse = (head & 32) !== 0;
+    if (isSparse) this.bitmap(numbers, count);
     const least = this.signed();
+    if (width === 0 && !isSparse) {
+      numbers.fill(least, 0, count);
+      return;
+    }
 
     let spare = 0; // the bits of the last byte that are not yet used
     let spareCount = 0;
     for (let index = 0; index < count; index++) {
-      if (numbers[index] === 0) continue;
+      if (isSparse && numbers[index] === 0) continue;
       let bits = spare;
       let held = spareCount;
       if (held >= width) spare >>= width;

@@ -20,6 +20,7 @@ export class Replica {
   /** Each is replaced when that part changes, so that what is worked out from it can be kept until then. */
   indexVersion = {};
   geometryVersion = {};
+  cellsVersion = {};
 
   private seq = 0;
   private sum = 0;
@@ -92,6 +93,7 @@ export class Replica {
   }
 
   private applyBlocks(reader: PackedReader): void {
+    this.cellsVersion = {};
     while (!reader.done) {
       const block = this.makeBlock(reader.signed(), reader.signed(), reader.signed());
       const before = block.term;

@@ -1,0 +1,89 @@
+// A real atmosd on free ports, a plain TCP client of it, and the Chromium that is on PATH.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { connect } from "node:net";
+import { tmpdir } from "node:os";
+import { delimiter, join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { decodeMultiStream, encode } from "@msgpack/msgpack";
+import { chromium } from "playwright-core";
+
+export const BUILD_DIR = process.env.ATMOS_BUILD_DIR ?? resolve(import.meta.dirname, "../../../build");
+
+const scratch = mkdtempSync(join(tmpdir(), "atmosd-viewer-"));
+const children = new Set();
+process.on("exit", () => {
+  for (const child of children) child.kill("SIGKILL");
+  rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+});
+
+export function writeScratch(name, contents) {
+  const path = join(mkdtempSync(join(scratch, "file-")), name);
+  writeFileSync(path, contents);
+  return path;
+}
+
+export class Server {
+  state = mkdtempSync(join(scratch, "state-"));
+  listen = "127.0.0.1:0";
+  http = "127.0.0.1:0";
+
+  /** `world` is an object, the path of a file, or undefined for the demo. */
+  static async start(world, ...options) {
+    const server = new Server();
+    const file = typeof world === "object" ? writeScratch("world.json", JSON.stringify(world)) : world;
+    server.options = file ? [file, ...options] : options;
+    await server.start();
+    return server;
+  }
+
+  /** After the first time, on the same ports and with the same stored world. */
+  async start(...more) {
+    const { listen, http, state } = this;
+    const options = ["serve", "--json", "--listen", listen, "--http", http, "--state", state, ...this.options, ...more];
+    this.child = spawn(join(BUILD_DIR, "bin/atmosd"), options, { env: { ...process.env, XDG_STATE_HOME: scratch } });
+    children.add(this.child);
+    this.closed = once(this.child, "close");
+    this.log ??= "";
+    this.child.stderr.on("data", (text) => {
+      this.log += text;
+    });
+    const [line] = await Promise.race([once(createInterface(this.child.stdout), "line"), this.closed]);
+    if (typeof line !== "string") throw new Error(`atmosd did not start: ${this.log}`);
+    ({ listen: this.listen, http: this.http } = JSON.parse(line));
+    this.url = `http://${this.http}/`;
+    this.token = readFileSync(join(state, "admin.token"), "utf8").trim();
+    this.adminUrl = `${this.url}#token=${this.token}`;
+  }
+
+  async stop(signal = "SIGTERM") {
+    this.child.kill(signal);
+    await this.closed;
+    children.delete(this.child);
+  }
+
+  /** Sends one request as the admin, on a connection of its own. */
+  async call(method, ...parameters) {
+    const socket = this.connect();
+    socket.write(Buffer.concat([encode([0, 0, "auth", [this.token]]), encode([0, 1, method, parameters])]));
+    for await (const [, id, error, result] of decodeMultiStream(socket)) {
+      if (error) throw new Error(`${method}: ${error.message}`);
+      if (id === 1) return result;
+    }
+    throw new Error(`${method}: no reply`);
+  }
+
+  connect() {
+    const [host, port] = this.listen.split(":");
+    return connect(Number(port), host);
+  }
+}
+
+export function launchBrowser() {
+  const executablePath = process.env.PATH.split(delimiter)
+    .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)))
+    .find(existsSync);
+  if (!executablePath) throw new Error("These tests need chromium on PATH.");
+  return chromium.launch({ executablePath });
+}
