@@ -1,0 +1,85 @@
+#include "client/soak/chaos.h"
+
+#include "client/soak/commands.h"
+#include "client/soak/observers.h"
+
+#include <math.h>
+
+enum { VISITS_PER_S = 10, STORM_VISITORS = 200, ROUNDS_PER_STORM = 5 };
+#define LONGEST_GAP_BETWEEN_KILLS_S 20.0
+
+// Kills are numbered downwards, and visits upwards, among the choices of chaos.
+static void plan_next_kill(Soak *soak) {
+    Random random = soak_random(soak, CHOICE_CHAOS, ~soak->counts.kills);
+    const double span_s = soak->plan.seconds * KILLS_END_SHARE;
+    soak->chaos->next_kill_s =
+        soak->ran_s + (0.2 + 0.8 * random_unit(&random)) * fmin(span_s, LONGEST_GAP_BETWEEN_KILLS_S);
+    if (soak->counts.kills && soak->chaos->next_kill_s > span_s) soak->chaos->next_kill_s = INFINITY;
+}
+
+void chaos_start(Soak *soak) {
+    soak->chaos = allocate_zeroed(1, sizeof *soak->chaos);
+    plan_next_kill(soak);
+}
+
+void chaos_dismiss_visitors(Soak *soak) {
+    struct Chaos *chaos = soak->chaos;
+    for (uint32_t i = 0; i < chaos->visitors.count; i++) visitor_destroy(chaos->visitors.items[i]);
+    list_free(&chaos->visitors);
+}
+
+static void kill_and_restart(Soak *soak) {
+    child_kill(&soak->child);
+    soak->last_kill_us = wall_clock_us();
+    soak->counts.kills++;
+    soak->chaos->server_is_down = true;
+    soak->chaos->down_since_s = monotonic_s();
+    chaos_dismiss_visitors(soak);
+    Error error;
+    if (!child_start(&soak->child, &error)) soak_fail(soak, "%s", error.message);
+}
+
+static void await_restart(Soak *soak) {
+    if (child_is_listening(&soak->child)) {
+        soak->chaos->server_is_down = false;
+        commands_check_recovery(soak);
+        plan_next_kill(soak);
+    } else if (monotonic_s() > soak->chaos->down_since_s + PATIENCE_S) {
+        soak_fail(soak, "the server was not listening %d s after a restart", PATIENCE_S);
+    }
+}
+
+// The kinds take turns, so that even a short soak meets them all.
+static void send_visitors(Soak *soak) {
+    struct Chaos *chaos = soak->chaos;
+    Random random = soak_random(soak, CHOICE_CHAOS, chaos->chosen);
+    const VisitorKind kind = (VisitorKind)(chaos->chosen % VISITOR_KIND_COUNT);
+    const bool is_storm = kind == VISITOR_JOINING && chaos->chosen / VISITOR_KIND_COUNT % ROUNDS_PER_STORM == 0;
+    chaos->chosen++;
+    for (unsigned left = is_storm ? STORM_VISITORS : 1; left && chaos->visitors.count < MOST_VISITORS; left--) {
+        list_push(&chaos->visitors, visitor_create(soak, kind, &random));
+        chaos->visits[kind]++;
+    }
+}
+
+void chaos_beat(Soak *soak) {
+    struct Chaos *chaos = soak->chaos;
+    if (chaos->server_is_down) {
+        await_restart(soak);
+        return;
+    }
+    for (uint32_t i = chaos->visitors.count; i-- > 0;) {
+        if (visitor_beat(chaos->visitors.items[i])) continue;
+        visitor_destroy(chaos->visitors.items[i]);
+        chaos->visitors.items[i] = chaos->visitors.items[--chaos->visitors.count];
+    }
+    if (soak->phase != PHASE_RUNNING) return;
+    // A kill waits until every observer is back from the last, so that each restart is seen to match.
+    if (soak->ran_s >= chaos->next_kill_s && !observers_behind(soak, 0)) {
+        kill_and_restart(soak);
+        return;
+    }
+    while ((double)chaos->chosen < soak->ran_s * VISITS_PER_S) send_visitors(soak);
+}
+
+bool chaos_is_over(const Soak *soak) { return !soak->chaos->server_is_down && !soak->chaos->visitors.count; }

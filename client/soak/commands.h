@@ -1,0 +1,12 @@
+// Seeded admin commands that suit any world. However long they go on, the world stays bounded: gas is added only
+// below one atmosphere, and things are built under a few names that are used again.
+#pragma once
+
+#include "client/soak/soak.h"
+
+void commands_start(Soak *soak); // after the survey
+void commands_beat(Soak *soak);
+void commands_free(Soak *soak);
+
+// Once a killed server listens again: checks that it has every command that it acknowledged.
+void commands_check_recovery(Soak *soak);
