@@ -19,6 +19,7 @@ enum {
     // need too much memory for that, so its ticks wait for the disk.
     MOST_CELLS_COPIED_WHOLE = 1 << 18,
     WHOLE_COPY_BYTES = 96 << 20,
+    PARTIAL_COPY_BYTES = 16 << 20,
 };
 
 void store_log(const Store *store, StoreLogLevel level, const char *format, ...) {
@@ -176,26 +177,31 @@ static void start_writing(Store *store, WriterTask task) {
     uv_queue_work(store->timer.loop, &store->work, on_work, on_written);
 }
 
-// With the oldest batch, if one may be applied.
-static void start_row(Store *store) {
-    World *world = store->simulation.world;
-    JournalRow *row = &store->writer.row;
-    *row =
-        (JournalRow){.id = store->journal_id + 1, .unix_time = time(NULL), .tick = world->tick, .rules = RULES_VERSION};
+static void hash_if_affordable(Store *store, JournalRow *row) {
     const uint64_t start_ns = uv_hrtime();
-    row->has_hash = start_ns >= store->next_hash_ns;
-    if (row->has_hash) {
-        row->hash = world_hash(world);
+    if (store->cursor.is_done && !store->has_unsaved_changes) {
+        row->has_hash = true;
+        row->hash = store->checkpoint.hash;
+    } else if (start_ns >= store->next_hash_ns) {
+        row->has_hash = true;
+        row->hash = world_hash(store->simulation.world);
         const uint64_t spent_ns = uv_hrtime() - start_ns;
         store->replay_ns += spent_ns;
         store->next_hash_ns = start_ns + HASH_REST_FACTOR * spent_ns;
     }
-    if (store->queued.count && store->save_phase != SAVE_COPYING) {
+}
+
+// With the oldest batch, if there is one.
+static void start_row(Store *store) {
+    JournalRow *row = &store->writer.row;
+    *row = (JournalRow){.id = store->journal_id + 1, .unix_time = time(NULL), .tick = store->simulation.world->tick, .rules = RULES_VERSION};
+    hash_if_affordable(store, row);
+    if (store->queued.count) {
         store->committing = store->queued.items[0];
         memmove(store->queued.items, store->queued.items + 1, --store->queued.count * sizeof(Batch));
         row->commands = store->committing.commands.items;
         row->command_bytes = store->committing.commands.count;
-        store->commit_start_ns = start_ns;
+        store->commit_start_ns = uv_hrtime();
     }
     store->syncing = take_waiters(&store->to_sync);
     store->needs_mark = false;
@@ -230,7 +236,7 @@ static void begin_checkpoint(Store *store) {
 
 static bool may_copy(const Store *store) {
     const bool whole = store->simulation.world->cell_count <= MOST_CELLS_COPIED_WHOLE;
-    return store->save_phase == SAVE_COPYING && store->unwritten_bytes < (whole ? WHOLE_COPY_BYTES : COPY_SLICE_BYTES);
+    return store->save_phase == SAVE_COPYING && store->unwritten_bytes < (whole ? WHOLE_COPY_BYTES : PARTIAL_COPY_BYTES);
 }
 
 static void copy_slice(Store *store) {
@@ -267,7 +273,8 @@ static bool start_checkpoint_work(Store *store) {
 }
 
 static bool wants_row(Store *store) {
-    if (store->queued.count && store->save_phase != SAVE_COPYING) return true;
+    if (store->save_phase == SAVE_COPYING) return false;
+    if (store->queued.count) return true;
     if (!store->needs_mark) return false;
     if (store->to_sync.count) return true;
     return store->closer.done ? !store->tried_last_mark : now_ms(store) >= store->row_time_ms + MARK_INTERVAL_MS;
