@@ -55,11 +55,19 @@ ByteReader take_blob(ByteReader *in) {
     return reader_of(bytes, bytes ? length : 0);
 }
 
-char *take_text(ByteReader *in, size_t most_bytes) {
-    const size_t length = take_whole(in, most_bytes);
-    const char *bytes = (const char *)take_bytes(in, length);
-    if (!bytes || !reader_require(in, !memchr(bytes, 0, length) && utf8_valid_length(bytes, length) == length,
-                                  "text is not UTF-8"))
-        return NULL;
+char *take_string(ByteReader *in) {
+    const size_t length = take_whole(in, UINT32_MAX);
+    const uint8_t *bytes = take_bytes(in, length);
+    if (!bytes || !reader_require(in, !memchr(bytes, 0, length), "text holds a NUL")) return NULL;
     return memcpy(allocate_zeroed(length + 1, 1), bytes, length);
+}
+
+char *take_text(ByteReader *in, size_t most_bytes) {
+    char *text = take_string(in);
+    const size_t length = text ? strlen(text) : 0;
+    if (text && reader_require(in, length <= most_bytes && utf8_valid_length(text, length) == length,
+                               "text is too long, or not UTF-8"))
+        return text;
+    free(text);
+    return NULL;
 }

@@ -76,4 +76,7 @@ static inline double take_double(ByteReader *in) {
 uint64_t take_whole(ByteReader *in, uint64_t most);
 int64_t take_signed(ByteReader *in, int64_t least, int64_t most);
 ByteReader take_blob(ByteReader *in);
-char *take_text(ByteReader *in, size_t most_bytes); // valid UTF-8, for the caller to free; NULL after a problem
+
+// Both are for the caller to free, and NULL after a problem.
+char *take_string(ByteReader *in);                  // any bytes but NUL
+char *take_text(ByteReader *in, size_t most_bytes); // valid UTF-8

@@ -18,7 +18,53 @@ typedef struct {
 struct MemberTable {
     const Member *members;
     size_t count;
+    void (*put)(Bytes *out, const void *owner);
 };
+
+static void put_gas(Bytes *out, const Gas *gas) {
+    SpeciesSet present = 0;
+    for (int species = 0; species < SPECIES_COUNT; species++)
+        present |= (SpeciesSet)(gas->moles[species] != 0) << species;
+    put_whole(out, present);
+    FOR_EACH_BIT (species, present) put_double(out, gas->moles[species]);
+    put_double(out, gas->energy_j);
+}
+
+// Returns false if the member is left out.
+__attribute__((always_inline)) static inline bool put_member(Bytes *out, MemberType type, const void *at) {
+    int64_t whole = 0;
+    switch (type) {
+    case AS_BOOL: return *(const bool *)at;
+    case AS_I8: whole = (int64_t) * (const int8_t *)at; break;
+    case AS_U8: whole = *(const uint8_t *)at; break;
+    case AS_I32: whole = *(const int32_t *)at; break;
+    case AS_U32: whole = *(const uint32_t *)at; break;
+    case AS_ID: whole = *(const uint32_t *)at + 1U; break;
+    case AS_U64: whole = *(const int64_t *)at; break;
+    case AS_DOUBLE:
+        if (*(const double *)at == 0 && !signbit(*(const double *)at)) return false;
+        put_double(out, *(const double *)at);
+        return true;
+    case AS_GAS: put_gas(out, at); return true;
+    case AS_TEXT:
+        if (*(char *const *)at) put_text(out, *(char *const *)at);
+        return *(char *const *)at;
+    }
+    if (whole) put_signed(out, whole);
+    return whole;
+}
+
+// Unrolled over a constant table, this becomes straight code for each member, which is several times as fast.
+__attribute__((always_inline)) static inline void put_rows(Bytes *out, const Member *rows, size_t count,
+                                                           const void *owner) {
+    const uint32_t start = out->count;
+    uint64_t present = 0;
+    put_u64(out, 0);
+#pragma GCC unroll 64
+    for (size_t i = 0; i < count; i++)
+        if (put_member(out, rows[i].type, (const char *)owner + rows[i].offset)) present |= 1ULL << i;
+    store_u64(out->items + start, present);
+}
 
 #define MEMBER(type, name, least, most)                                                                                \
     { AS_##type, offsetof(OWNER, name), least, (double)(most) }
@@ -34,7 +80,10 @@ struct MemberTable {
 #define TABLE(table, ...)                                                                                              \
     static const Member table##_rows[] = {__VA_ARGS__};                                                                \
     _Static_assert(COUNT_OF(table##_rows) <= 64, "presence is one bit of a word for each");                            \
-    const MemberTable table = {table##_rows, COUNT_OF(table##_rows)}
+    static void put_##table(Bytes *out, const void *owner) {                                                           \
+        put_rows(out, table##_rows, COUNT_OF(table##_rows), owner);                                                    \
+    }                                                                                                                  \
+    const MemberTable table = {table##_rows, COUNT_OF(table##_rows), put_##table}
 
 // clang-format off
 #define OWNER World
@@ -85,48 +134,7 @@ TABLE(thing_members,
 #undef OWNER
 // clang-format on
 
-static void put_gas(Bytes *out, const Gas *gas) {
-    SpeciesSet present = 0;
-    for (int species = 0; species < SPECIES_COUNT; species++)
-        present |= (SpeciesSet)(gas->moles[species] != 0) << species;
-    put_whole(out, present);
-    FOR_EACH_BIT (species, present) put_double(out, gas->moles[species]);
-    put_double(out, gas->energy_j);
-}
-
-// Returns false if the member is left out.
-static bool put_member(Bytes *out, MemberType type, const void *at) {
-    int64_t whole = 0;
-    switch (type) {
-    case AS_BOOL: return *(const bool *)at;
-    case AS_I8: whole = (int64_t) * (const int8_t *)at; break;
-    case AS_U8: whole = *(const uint8_t *)at; break;
-    case AS_I32: whole = *(const int32_t *)at; break;
-    case AS_U32: whole = *(const uint32_t *)at; break;
-    case AS_ID: whole = *(const uint32_t *)at + 1U; break;
-    case AS_U64: whole = *(const int64_t *)at; break;
-    case AS_DOUBLE:
-        if (*(const double *)at == 0 && !signbit(*(const double *)at)) return false;
-        put_double(out, *(const double *)at);
-        return true;
-    case AS_GAS: put_gas(out, at); return true;
-    case AS_TEXT:
-        if (*(char *const *)at) put_text(out, *(char *const *)at);
-        return *(char *const *)at;
-    }
-    if (whole) put_signed(out, whole);
-    return whole;
-}
-
-void put_members(Bytes *out, const MemberTable *table, const void *owner) {
-    const uint32_t start = out->count;
-    uint64_t present = 0;
-    put_u64(out, 0);
-    for (size_t i = 0; i < table->count; i++)
-        if (put_member(out, table->members[i].type, (const char *)owner + table->members[i].offset))
-            present |= 1ULL << i;
-    store_u64(out->items + start, present);
-}
+void put_members(Bytes *out, const MemberTable *table, const void *owner) { table->put(out, owner); }
 
 static double within(ByteReader *in, const Member *member, double number) {
     const bool holds = isinf(member->most) || (number >= member->least && number <= member->most);

@@ -1,7 +1,6 @@
 // The record of a thing: its members, any atmosphere of its own, and what its type keeps beside them.
+#include "common/state/device_records.h"
 #include "common/state/members.h"
-#include "common/state/records.h"
-#include "common/things/logic.h"
 #include "common/things/spawn.h"
 #include "common/world/names.h"
 
@@ -15,6 +14,7 @@ bool put_thing(RecordWriter *writer, uint32_t index) {
         put_double(writer->out, world->atmospheres.volumes[thing->atmosphere].total_l);
         put_contents(writer->out, &world->atmospheres, thing->atmosphere);
     }
+    put_device_state(writer, thing);
     return true;
 }
 
@@ -74,6 +74,7 @@ void take_thing(Restorer *restorer) {
         return;
     take_seat(restorer, thing);
     if (thing_type(thing)->own_volume_l > 0) take_atmosphere(restorer, thing);
+    take_device_state(restorer, thing);
     if (in->problem) return;
     id_map_put(&restorer->by_serial, thing->serial, thing->index);
     thing_enlist(world, thing);
@@ -99,6 +100,7 @@ void restorer_link_things(Restorer *restorer) {
     for (uint32_t index = 1; index < things->slots; index++) {
         Thing *thing = thing_at(things, index);
         if (thing_type(thing)->registers) join_pool(restorer, thing);
+        link_device_state(restorer, thing);
         thing->partner = restorer_find_thing(restorer, thing->partner.serial);
         thing->crew_module = restorer_find_thing(restorer, thing->crew_module.serial);
         const Thing *module = thing_of(things, thing->crew_module);

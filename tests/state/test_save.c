@@ -1,5 +1,6 @@
 #include "common/state/hash.h"
 #include "common/state/save.h"
+#include "common/things/spawn.h"
 #include "common/world/build.h"
 #include "common/world/target.h"
 #include "common/world/why.h"
@@ -154,7 +155,79 @@ START_TEST(a_save_that_is_cut_short_is_refused) {
 }
 END_TEST
 
-TEST_SUITE("save", a_restored_world_goes_on_bit_for_bit,
+// It counts in registers and on its stack, sleeps, rebinds an alias, draws random numbers, writes a channel and a
+// generic device, and fails now and then on the pin whose device is removed.
+static const char busy_script[] = "alias total r3\n"
+                                  "loop:\n"
+                                  "add r0 r0 1\n"
+                                  "rand r1\n"
+                                  "add total total r1\n"
+                                  "mod sp r0 300\n"
+                                  "push total\n"
+                                  "div r9 0 0\n"
+                                  "poke 400 r9\n"
+                                  "s db:0 Channel2 total\n"
+                                  "s d0 Setting total\n"
+                                  "mod r2 r0 23\n"
+                                  "bnez r2 loop\n"
+                                  "alias total r4\n"
+                                  "sleep 1.5\n"
+                                  "l r5 d1 Setting\n"
+                                  "j loop\n";
+
+static World *scripted_world(void) {
+    World *world = world_create(ROLE_AUTHORITY, &(WorldSpec){.seed = 5});
+    ThingSpec specs[] = {thing_spec_default(THING_IC_HOUSING), thing_spec_default(THING_IC_HOUSING),
+                         thing_spec_default(THING_IC_HOUSING), thing_spec_default(THING_GENERIC),
+                         thing_spec_default(THING_MEMORY)};
+    specs[0].source = specs[2].source = busy_script;
+    specs[0].pins[0] = specs[2].pins[0] = specs[2].pins[1] = specs[3].name = "gauge";
+    specs[0].pins[1] = specs[4].name = "note";
+    specs[0].name = "chip";
+    specs[3].logic = &(LogicWrite){FIELD_Setting, 0};
+    specs[3].logic_count = 1;
+    ThingRef things[COUNT_OF(specs)];
+    for (size_t i = 0; i < COUNT_OF(specs); i++) ck_assert(world_spawn(world, &specs[i], &things[i], NULL));
+    for (size_t i = 0; i < COUNT_OF(specs); i++) ck_assert(world_connect(world, things[i], &specs[i], NULL));
+    ck_assert(world_finish_loading(world, NULL));
+    return world;
+}
+
+static void remove_note(World *world) {
+    Target note;
+    ck_assert(target_find(world, "note", &note, NULL) && target_remove(world, note, NULL));
+}
+
+static double field_of(World *world, const char *path) {
+    double value = 0;
+    ck_assert(world_get(world, path, &value, NULL));
+    return value;
+}
+
+START_TEST(chips_go_on_from_the_middle_of_their_scripts) {
+    World *unbroken = scripted_world(), *broken = scripted_world();
+    for (int tick = 0; tick < 60; tick++) {
+        if (tick == 40) {
+            ck_assert_double_eq(field_of(broken, "chip.Error"), 0);
+            remove_note(unbroken);
+            remove_note(broken);
+        }
+        World *next = reloaded(broken, SIZE_MAX);
+        world_destroy(broken);
+        broken = next;
+        game_tick(unbroken);
+        game_tick(broken);
+        ck_assert_uint_eq(world_hash(unbroken), world_hash(broken));
+    }
+    ck_assert_double_gt(field_of(broken, "chip.r4"), 10);
+    ck_assert_double_eq(field_of(broken, "gauge.Setting"), field_of(unbroken, "gauge.Setting"));
+    ck_assert_double_eq(field_of(broken, "chip.Error"), 1);
+    world_destroy(unbroken);
+    world_destroy(broken);
+}
+END_TEST
+
+TEST_SUITE("save", chips_go_on_from_the_middle_of_their_scripts, a_restored_world_goes_on_bit_for_bit,
            the_cached_hash_is_that_of_everything_however_seldom_it_is_asked,
            the_hash_ignores_names_and_layout_but_not_one_bit_of_gas, a_world_at_rest_is_not_read_again,
            a_save_that_is_cut_short_is_refused)
