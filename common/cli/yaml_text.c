@@ -13,11 +13,14 @@ static void error_locate_byte(Error *error, const char *bytes, size_t offset) {
     }
 }
 
-static bool line_has_tab(const char *bytes, size_t length, size_t line) {
+// The usual slips, which libyaml words obscurely, show at the start of a line. `line` counts from 0.
+static const char *slip_on_line(const char *bytes, size_t length, size_t line) {
     const char *at = bytes, *end = bytes + length;
     for (; line && at < end; at++) line -= *at == '\n';
     while (at < end && (*at == ' ' || *at == '-')) at++;
-    return at < end && *at == '\t';
+    if (at == end) return NULL;
+    if (*at == '\t') return "this line is indented with a tab, and YAML takes only spaces";
+    return *at == '`' ? "this line is a Markdown fence; delete it" : NULL;
 }
 
 void explain_yaml_error(const yaml_parser_t *parser, const char *bytes, size_t length, Error *error) {
@@ -30,8 +33,9 @@ void explain_yaml_error(const yaml_parser_t *parser, const char *bytes, size_t l
         error_locate_byte(error, bytes, parser->problem_offset < length ? parser->problem_offset : length);
         return;
     }
-    if (parser->error == YAML_SCANNER_ERROR && line_has_tab(bytes, length, parser->problem_mark.line))
-        error_set(error, ERROR_BAD_REQUEST, NULL, "this line is indented with a tab, and YAML takes only spaces");
+    const char *slip = parser->error == YAML_SCANNER_ERROR ? slip_on_line(bytes, length, parser->problem_mark.line) : NULL;
+    if (slip)
+        error_set(error, ERROR_BAD_REQUEST, NULL, "%s", slip);
     else if (parser->context)
         error_set(error, ERROR_BAD_REQUEST, NULL, "bad YAML: %s, %s that starts at line %zu, column %zu", problem,
                   parser->context, parser->context_mark.line + 1, parser->context_mark.column + 1);

@@ -100,7 +100,7 @@ static bool read_rocket_state(const Value *value, RocketState *state, Error *err
     double number = 0;
     if (!read_field_value(value, FIELD_State, &number, error)) return false;
     for (*state = ROCKET_ON_LAUNCH_MOUNT; *state <= ROCKET_LANDING; ++*state)
-        if (number == *state) return true;
+        if (number == (double)*state) return true;
     return wrong_value(error, value, "state", "OnLaunchMount, Launching, InSpace or Landing");
 }
 

@@ -42,7 +42,7 @@ bool inline_script(Loader *loader, Value *thing, const char **script_name) {
     if (!name || !loader->source->path) return true; // read_thing refuses a `script` that is left
     if (value_member(thing, "source"))
         return failure_at(loader->error, name - 1, ERROR_BAD_REQUEST, "give \"script\" or \"source\", not both");
-    Value script;
+    Value script = {0};
     if (!read_text(name, "script", PATH_MAX, script_name, loader->error) || !find_script(loader, name, &script))
         return false;
 

@@ -202,12 +202,20 @@ static bool load_section(Loader *loader, const Part parts[KEY_COUNT], TopKey key
     return true;
 }
 
+// What fails here is a network's gas, or more indoor cells than the limit, which no one item is to blame for.
+static bool finish_world(Loader *loader, const Part parts[KEY_COUNT]) {
+    if (world_finish_loading(loader->world, loader->error)) return true;
+    const bool is_gas = loader->error->key && strcmp(loader->error->key, "gas") == 0;
+    const Value root = document_enter(&loader->document, &(Cursor){0});
+    return error_locate(loader->error, is_gas && given(&parts[PIPES]) ? &parts[PIPES].value : &root);
+}
+
 static bool build(Loader *loader) {
     Part parts[KEY_COUNT] = {0};
     if (!find_parts(loader, parts) || !create_world(loader, parts)) return false;
     for (TopKey key = SOLIDS; key <= THINGS; key++)
         if (!load_section(loader, parts, key)) return false;
-    if (!connect_things(loader) || !world_finish_loading(loader->world, loader->error) ||
+    if (!connect_things(loader) || !finish_world(loader, parts) ||
         !load_section(loader, parts, EVENTS) || !check_event_names(loader) || !load_section(loader, parts, EXPECT))
         return false;
     int64_t ticks = loader->names_a_tick ? (int64_t)loader->last_named_tick : DEFAULT_TICKS;

@@ -31,6 +31,7 @@ static void assert_all_refused(const BadFile *files, size_t count) {
 START_TEST(text_that_is_not_one_yaml_map) {
     static const BadFile files[] = {
         {"", "1:1", "a world file must be a map"},
+        {"```yaml\nseed: 1\n```\n", "1:1", "Markdown fence"},
         {"- 1\n", "1:1", "not a list of 1"},
         {"rooms: [\n", "2:1", "bad YAML"},
         {"rooms:\n\t- {}\n", "2:1", "indented with a tab"},
