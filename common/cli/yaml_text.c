@@ -33,7 +33,8 @@ void explain_yaml_error(const yaml_parser_t *parser, const char *bytes, size_t l
         error_locate_byte(error, bytes, parser->problem_offset < length ? parser->problem_offset : length);
         return;
     }
-    const char *slip = parser->error == YAML_SCANNER_ERROR ? slip_on_line(bytes, length, parser->problem_mark.line) : NULL;
+    const char *slip =
+        parser->error == YAML_SCANNER_ERROR ? slip_on_line(bytes, length, parser->problem_mark.line) : NULL;
     if (slip)
         error_set(error, ERROR_BAD_REQUEST, NULL, "%s", slip);
     else if (parser->context)

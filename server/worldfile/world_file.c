@@ -202,12 +202,19 @@ static bool load_section(Loader *loader, const Part parts[KEY_COUNT], TopKey key
     return true;
 }
 
-// What fails here is a network's gas, or more indoor cells than the limit, which no one item is to blame for.
+// A network's gas can be judged only once its pieces have brought their volume. The one at fault is the first that
+// still waits for its gas; if none does, the world as a whole is too large.
 static bool finish_world(Loader *loader, const Part parts[KEY_COUNT]) {
     if (world_finish_loading(loader->world, loader->error)) return true;
-    const bool is_gas = loader->error->key && strcmp(loader->error->key, "gas") == 0;
+    Cursor cursor = parts[PIPES].items;
+    for (uint32_t i = 0; i < parts[PIPES].value.count; i++) {
+        Value item;
+        arena_clear(&loader->item_arena);
+        if (!document_read(&loader->document, &cursor, &loader->item_arena, &item, loader->error)) return false;
+        if (loader->world->pipes.items[i].first_gas) return error_locate(loader->error, &item);
+    }
     const Value root = document_enter(&loader->document, &(Cursor){0});
-    return error_locate(loader->error, is_gas && given(&parts[PIPES]) ? &parts[PIPES].value : &root);
+    return error_locate(loader->error, &root);
 }
 
 static bool build(Loader *loader) {
@@ -215,8 +222,8 @@ static bool build(Loader *loader) {
     if (!find_parts(loader, parts) || !create_world(loader, parts)) return false;
     for (TopKey key = SOLIDS; key <= THINGS; key++)
         if (!load_section(loader, parts, key)) return false;
-    if (!connect_things(loader) || !finish_world(loader, parts) ||
-        !load_section(loader, parts, EVENTS) || !check_event_names(loader) || !load_section(loader, parts, EXPECT))
+    if (!connect_things(loader) || !finish_world(loader, parts) || !load_section(loader, parts, EVENTS) ||
+        !check_event_names(loader) || !load_section(loader, parts, EXPECT))
         return false;
     int64_t ticks = loader->names_a_tick ? (int64_t)loader->last_named_tick : DEFAULT_TICKS;
     if (!read_whole(given(&parts[TICKS]), "ticks", 0, MAX_TICK, &ticks, loader->error)) return false;

@@ -17,7 +17,7 @@ static void assert_all_pass(const char *pattern) {
     globfree(&paths);
 }
 
-START_TEST(the_conformance_worlds_pass) { assert_all_pass(ATMOS_SOURCE_DIR "/tests/worlds/??[!v]*.yaml"); }
+START_TEST(the_conformance_worlds_pass) { assert_all_pass(ATMOS_SOURCE_DIR "/tests/worlds/*.yaml"); }
 END_TEST
 
 START_TEST(the_demo_tells_its_stories) { assert_all_pass(ATMOS_SOURCE_DIR "/deploy/worlds/demo.yaml"); }

@@ -100,6 +100,7 @@ START_TEST(numbers_out_of_bounds) {
         {"cables:\n- {name: c, supply: -1}\n", "2:21", "at least 0 W"},
         {"rockets:\n- {name: r, speed: 0}\n", "2:20", "from 1"},
         {"rockets:\n- {name: r, state: 7}\n", "2:20", "OnLaunchMount"},
+        {"pipes:\n- {name: a, volume: 1, gas: air}\n- {name: b, gas: {moles: {oxygen: 1}}}\n", "3:3", "no volume"},
         {"seed: -1\n", "1:7", "seed must be"},
         {"ticks: 1.5\n", "1:8", "whole number"},
         {"rooms:\n- {name: r, from: [0, 0, 0], to: [999, 999, 999]}\n", "2:34", "4194304"},
@@ -154,7 +155,7 @@ START_TEST(limits_of_the_text) {
     ck_assert_int_eq(truncate(huge, (1L << 30) + 1), 0);
     assert_refused(huge, " error:", "larger than the limit");
     assert_refused(temp_path("absent.yaml"), " error:", "No such file");
-    assert_refused(temp_folder(), " error:", "Is a directory");
+    assert_refused(temp_folder(), " error:", "folder");
 }
 END_TEST
 
