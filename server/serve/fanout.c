@@ -90,7 +90,7 @@ void fanout_publish(Server *server, bool for_everyone) {
         return;
     }
     Connection *connection;
-    TAILQ_FOREACH(connection, &server->connections.rolls[ROLL_SUBSCRIBERS].members, places[ROLL_SUBSCRIBERS]) {
+    TAILQ_FOREACH (connection, &server->connections.rolls[ROLL_SUBSCRIBERS].members, places[ROLL_SUBSCRIBERS]) {
         fanout_serve(connection);
         if (!output_is_empty(&connection->output)) connection_defer(connection);
     }

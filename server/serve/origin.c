@@ -52,5 +52,7 @@ bool site_accepts_origin(const Site *site, const char *origin, const char *host)
     Origin page, own;
     if (!origin_of_url(origin, &page)) return false;
     if (same_origin(&page, &site->proxy)) return true;
-    return origin_of_authority(host, strlen(host), false, &own) && same_origin(&page, &own);
+    // The proxy's name counts only with the proxy's own scheme and port.
+    return origin_of_authority(host, strlen(host), false, &own) && same_origin(&page, &own) &&
+           (strcmp(page.host, site->proxy.host) != 0 || names_loopback(page.host));
 }
