@@ -1,5 +1,6 @@
 #include "server/serve/answers.h"
 
+#include "common/things/ic_housing.h"
 #include "common/things/logic.h"
 
 enum { MAX_LISTED_ENDS = 10000 };
@@ -31,6 +32,8 @@ static void pack_thing_target(msgpack_packer *packer, const World *world, const 
     list_free(&text);
 }
 
+static bool is_housing(const Thing *thing) { return thing && thing_type(thing)->keys & KEY_SCRIPT; }
+
 static bool is_end_of(const Thing *thing, uint32_t pipe) {
     if (!thing->serial || thing->kind == THING_PIPE) return false;
     for (Port port = 0; port < PORT_COUNT; port++)
@@ -48,12 +51,32 @@ static void pack_ends(msgpack_packer *packer, const World *world, uint32_t pipe)
     list_free(&ends);
 }
 
+// What is not a number: a housing's script, and what a pipe network joins.
+static uint32_t count_details(Target target, const Thing *thing) {
+    return is_housing(thing) ? 3 : target.kind == TARGET_PIPE;
+}
+
+static void pack_details(msgpack_packer *packer, const World *world, Target target, const Thing *thing,
+                         const char *error_key) {
+    if (target.kind == TARGET_PIPE) pack_ends(packer, world, target.index);
+    if (!is_housing(thing)) return;
+    const HousingState state = housing_state(thing);
+    Text error = {0};
+    pack_text_member(packer, "source", state.source);
+    pack_whole_member(packer, "line", state.chip.line);
+    pack_text_member(packer, error_key, housing_append_error(world, thing, &error) ? error.items : NULL);
+    list_free(&error);
+}
+
 void pack_inspection(msgpack_packer *packer, World *world, Target target) {
     FieldValue values[FIELD_COUNT];
     const uint32_t count = target_inspect(world, target, values);
-    msgpack_pack_map(packer, count + (target.kind == TARGET_PIPE));
+    Thing plain;
+    const Thing *thing = target_thing(world, target, &plain);
+    msgpack_pack_map(packer, count + count_details(target, thing));
     for (uint32_t i = 0; i < count; i++) pack_real_member(packer, field_table[values[i].field].name, values[i].value);
-    if (target.kind == TARGET_PIPE) pack_ends(packer, world, target.index);
+    // Not "error", which a reader that ignores letter case would take for the field.
+    pack_details(packer, world, target, thing, "error_text");
 }
 
 static void pack_writable(msgpack_packer *packer, Target target, const Thing *thing) {
@@ -68,6 +91,20 @@ static void pack_writable(msgpack_packer *packer, Target target, const Thing *th
     for (uint32_t i = 0; i < count; i++) pack_text(packer, field_table[fields[i]].name);
 }
 
+static void pack_pins(msgpack_packer *packer, const World *world, const Thing *thing) {
+    const HousingState state = is_housing(thing) ? housing_state(thing) : (HousingState){0};
+    uint32_t count = 0;
+    for (int pin = 0; pin < PIN_COUNT; pin++) count += thing_of(&world->things, state.pins[pin]) != NULL;
+    pack_text(packer, "pins");
+    msgpack_pack_map(packer, count);
+    for (int pin = 0; pin < PIN_COUNT; pin++) {
+        const Thing *device = thing_of(&world->things, state.pins[pin]);
+        if (!device) continue;
+        pack_text(packer, (char[]){'d', (char)('0' + pin), '\0'});
+        pack_thing_target(packer, world, device);
+    }
+}
+
 void pack_description(msgpack_packer *packer, World *world, Target target) {
     static const char *const kinds[] = {
         [TARGET_ROOM] = "room",     [TARGET_PIPE] = "pipe",   [TARGET_CABLE] = "cable",
@@ -76,7 +113,7 @@ void pack_description(msgpack_packer *packer, World *world, Target target) {
     };
     Thing plain;
     const Thing *thing = target_thing(world, target, &plain);
-    msgpack_pack_map(packer, 2 + (thing ? 5U : 0U) + (target.kind == TARGET_PIPE));
+    msgpack_pack_map(packer, 2 + (thing ? 6U : 0U) + count_details(target, thing));
     pack_text_member(packer, "kind", kinds[target.kind]);
     pack_writable(packer, target, thing);
     if (thing) {
@@ -87,8 +124,9 @@ void pack_description(msgpack_packer *packer, World *world, Target target) {
         pack_bool_member(packer, "pressable", type->press != NULL);
         pack_text_member(packer, "cable",
                          thing->cable < world->cables.count ? world->cables.items[thing->cable].name : NULL);
+        pack_pins(packer, world, thing);
     }
-    if (target.kind == TARGET_PIPE) pack_ends(packer, world, target.index);
+    pack_details(packer, world, target, thing, "error");
 }
 
 void pack_why(msgpack_packer *packer, const Why *why) {
