@@ -73,6 +73,26 @@ START_TEST(why_follows_the_leak) {
 }
 END_TEST
 
+START_TEST(a_housing_shows_its_script_and_keeps_it_when_a_new_one_does_not_load) {
+    Served served = serve_world(leaky_world(), "--paused");
+    Wire wire = wire_open_as_admin(&served, OVER_WEBSOCKET);
+    wire_call(&wire, "spawn",
+              "[{\"name\": \"chip\", \"type\": \"ic_housing\", \"at\": [1, 0, 0], \"pins\": {\"d2\": \"hatch\"}}]");
+    wire_call(&wire, "program", "[\"chip\", \"move r0 7\\nl r1 d0 On\"]");
+    assert_contains(wire_refusal(&wire, "program", "[\"chip\", \"yield\\nmvoe r0 1\"]"),
+                    "\"mvoe\" is not an instruction");
+    wire_call(&wire, "step", "[1]");
+    const msgpack_object *chip = wire_call(&wire, "inspect", "[\"chip\"]");
+    ck_assert_str_eq(text_at(chip, "source"), "move r0 7\nl r1 d0 On");
+    ck_assert_double_eq(number_at(chip, "r0"), 7);
+    ck_assert_double_eq(number_at(chip, "line"), 1);
+    assert_contains(text_at(chip, "error_text"), "d0");
+    ck_assert_str_eq(text_at(object_member(wire_call(&wire, "describe", "[\"chip\"]"), "pins"), "d2"), "hatch");
+    wire_close(&wire);
+    served_stop(&served);
+}
+END_TEST
+
 START_TEST(an_observer_can_change_nothing) {
     Served served = serve_world(leaky_world(), "--paused");
     EACH_TRANSPORT (over) {
@@ -100,15 +120,15 @@ START_TEST(a_bad_request_gets_an_error_and_changes_nothing) {
         {"get", "[7]", "bad_request"},
         {"get", "[\"nowhere.Pressure\"]", "not_found"},
         {"status", "[1]", "bad_request: status takes no parameters"},
-        {"why", "[\"line\"]", "not_found"},
+        {"why", "[\"line\"]", "not a room"},
         {"step", "[-1]", "bad_request"},
         {"step", "[1.5]", "bad_request"},
-        {"rate", "[0]", "rate"},
+        {"rate", "[0]", "hz must be from"},
         {"rate", "[\"nan\"]", "bad_request"},
         {"subscribe", "[{\"cell\": true}]", "cells"},
         {"set", "[\"hab.Pressure\", 1]", "read-only"},
         {"inject", "[\"hab\", {\"moles\": {\"oxygen\": -1}}]", "bad_request"},
-        {"spawn", "[{\"type\": \"ic_housing\", \"at\": [1, 0, 0], \"script\": \"leaky.yaml\"}]", ": "},
+        {"spawn", "[{\"type\": \"ic_housing\", \"at\": [1, 0, 0], \"script\": \"leaky.yaml\"}]", "source"},
     };
     Served served = serve_world(leaky_world(), "--paused");
     Wire wire = wire_open_as_admin(&served, OVER_TCP);
@@ -218,6 +238,7 @@ START_TEST(clients_may_vanish_while_their_requests_are_under_way) {
 END_TEST
 
 TEST_SUITE("methods", an_observer_reads_the_world, a_served_world_ends_as_an_offline_run_does, why_follows_the_leak,
-           an_observer_can_change_nothing, a_bad_request_gets_an_error_and_changes_nothing,
-           stock_clients_are_understood_a_byte_at_a_time, pipelined_replies_keep_their_order,
-           a_client_that_has_finished_sending_is_still_answered, clients_may_vanish_while_their_requests_are_under_way)
+           a_housing_shows_its_script_and_keeps_it_when_a_new_one_does_not_load, an_observer_can_change_nothing,
+           a_bad_request_gets_an_error_and_changes_nothing, stock_clients_are_understood_a_byte_at_a_time,
+           pipelined_replies_keep_their_order, a_client_that_has_finished_sending_is_still_answered,
+           clients_may_vanish_while_their_requests_are_under_way)
