@@ -2,14 +2,15 @@
 #
 #          +-------+------------+------------+
 #   vent ==|= hab  | greenhouse : cold-store :
-#          +---:---+-----:------+-----:------+
-#          |             corridor            |
-#          +--+----:-----+------:-------+----+
+#          +---:---+-----:------+-----:------+------+
+#          |             corridor            : lock :
+#          +--+----:-----+------:-------+----+------+
 #             |  garage  |    hangar    |
 #             +-- blast -+--- field ----+
 #
 # hab is sealed, yet it drains: its pipe has a second passive vent, outdoors. Ask `atmosctl why hab`.
 # The garage has a blast door and the hangar a force field, on one cable. When its power fails, only the door holds.
+# A script runs the airlock. `atmosctl press cycle` takes it to the other side.
 name: demo
 planet: moon
 
@@ -18,6 +19,7 @@ rooms:
   - {name: corridor, from: [0, 0, 4], to: [13, 0, 5], gas: air}
   - {name: garage, from: [2, 0, 6], to: [6, 0, 9], gas: air}
   - {name: hangar, from: [7, 0, 6], to: [11, 0, 9], gas: air}
+  - {name: lock, from: [14, 0, 5], to: [14, 0, 5], gas: air}
   - name: greenhouse
     from: [4, 0, 0]
     to: [9, 0, 3]
@@ -29,6 +31,8 @@ rooms:
 
 pipes:
   - {name: line, volume: 30}
+  - {name: inner-line, volume: 700, gas: air}
+  - {name: outer-line, volume: 70}
 
 cables:
   - {name: dock-power, supply: 5 kW}
@@ -59,6 +63,70 @@ things:
   - {type: window, at: [8, 0, 0], face: -z}
   - {type: window, at: [0, 0, 4], face: -x}
   - {type: window, at: [0, 0, 5], face: -x}
+
+  # The airlock. Its script is airlock.ic10, written out because the built-in demo opens no files.
+  - {name: inner, type: airlock, at: [14, 0, 5], face: -x}
+  - {name: outer, type: airlock, at: [14, 0, 5], face: +x}
+  - {name: inner-vent, type: active_vent, at: [14, 0, 5], pipe: inner-line}
+  - {name: outer-vent, type: active_vent, at: [14, 0, 5], pipe: outer-line}
+  - {name: inner-port, type: passive_vent, at: [12, 0, 5], pipe: inner-line}
+  - {name: outer-port, type: passive_vent, at: [14, 0, 7], pipe: outer-line}
+  - {name: sensor, type: gas_sensor, at: [14, 0, 5]}
+  - {name: cycle, type: button, at: [13, 0, 5]}
+  - name: controller
+    type: ic_housing
+    at: [13, 0, 4]
+    pins: {d0: inner, d1: outer, d2: inner-vent, d3: outer-vent, d4: sensor, d5: cycle}
+    source: |
+      # A two-vent airlock. Each press of the button takes it to the other side.
+      # Pins: d0 inner door, d1 outer door, d2 inner vent, d3 outer vent.
+      alias sensor d4
+      alias button d5
+      define InsideKpa 100
+      define OutsideKpa 2
+
+      # r0 is the side, 0 in or 1 out, so dr0 is its door. dr1 is its vent.
+      alias side r0
+      alias now r2
+      alias before r3
+      move side 0
+      s d0 Lock 1
+      s d1 Lock 1
+      s d1 Open 0
+
+      open:
+      s dr0 Open 1
+      wait:
+      yield
+      l now button Activate
+      beqz now wait
+      s dr0 Open 0
+
+      # Pump the chamber's gas back to the side that it came from.
+      add r1 side 2
+      s dr1 Mode Vent.Inward
+      s dr1 On 1
+      empty:
+      yield
+      l now sensor Pressure
+      bgtz now empty
+      s dr1 On 0
+
+      # Fill it from the other side. A change of Mode wipes the limit, so Mode is first.
+      seqz side side
+      add r1 side 2
+      s dr1 Mode Vent.Outward
+      yield
+      select r4 side OutsideKpa InsideKpa
+      s dr1 PressureExternal r4
+      s dr1 On 1
+      fill:
+      move before now
+      yield
+      l now sensor Pressure
+      bgt now before fill # until the vent reaches its limit or runs dry
+      s dr1 On 0
+      j open
 
 events:
   # Every ten minutes the leak is found, hab is filled again, and the vent is put back.
@@ -93,3 +161,4 @@ expect:
   - {tick: 160, get: hangar.Pressure, max: 15}
   - {tick: 400, get: hangar.Pressure, min: 95}
   - {ticks: [0, 1200], get: garage.Pressure, is: 101.325}
+  - {ticks: [1, 1200], get: inner.Open, is: 1}
