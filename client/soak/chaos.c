@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { VISITS_PER_S = 10, STORM_VISITORS = 200, ROUNDS_PER_STORM = 5 };
+enum { VISITS_PER_S = 10, STORM_VISITORS = 200, ROUNDS_PER_STORM = 5, MOST_LAGGING_OF_A_KIND = 4 };
 #define LONGEST_GAP_BETWEEN_KILLS_S 20.0
 
 // Kills are numbered downwards, and visits upwards, among the choices of chaos.
@@ -49,6 +49,16 @@ static void await_restart(Soak *soak) {
     }
 }
 
+// Each reader that lags holds a full queue of the server's memory. Were their number left to chance, a new record late
+// in a run would look like a leak.
+static bool has_room_for(const struct Chaos *chaos, VisitorKind kind) {
+    if (chaos->visitors.count == MOST_VISITORS) return false;
+    if (kind != VISITOR_STALLED && kind != VISITOR_SLOW) return true;
+    uint32_t present = 0;
+    for (uint32_t i = 0; i < chaos->visitors.count; i++) present += visitor_kind(chaos->visitors.items[i]) == kind;
+    return present < MOST_LAGGING_OF_A_KIND;
+}
+
 // The kinds take turns, so that even a short soak meets them all.
 static void send_visitors(Soak *soak) {
     struct Chaos *chaos = soak->chaos;
@@ -56,7 +66,7 @@ static void send_visitors(Soak *soak) {
     const VisitorKind kind = (VisitorKind)(chaos->chosen % VISITOR_KIND_COUNT);
     const bool is_storm = kind == VISITOR_JOINING && chaos->chosen / VISITOR_KIND_COUNT % ROUNDS_PER_STORM == 0;
     chaos->chosen++;
-    for (unsigned left = is_storm ? STORM_VISITORS : 1; left && chaos->visitors.count < MOST_VISITORS; left--) {
+    for (unsigned left = is_storm ? STORM_VISITORS : 1; left && has_room_for(chaos, kind); left--) {
         list_push(&chaos->visitors, visitor_create(soak, kind, &random));
         chaos->visits[kind]++;
     }

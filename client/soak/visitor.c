@@ -15,6 +15,7 @@ enum {
 
 struct Visitor {
     Soak *soak;
+    VisitorKind kind;
     char who[32];
     Script script;
     int socket;
@@ -31,6 +32,7 @@ struct Visitor {
 Visitor *visitor_create(Soak *soak, VisitorKind kind, Random *random) {
     Visitor *visitor = allocate_zeroed(1, sizeof *visitor);
     *visitor = (Visitor){.soak = soak,
+                         .kind = kind,
                          .script = script_choose(soak, kind, random),
                          .socket = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0)};
     snprintf(visitor->who, sizeof visitor->who, "a client (%s)", visitor_kind_names[kind]);
@@ -50,6 +52,8 @@ Visitor *visitor_create(Soak *soak, VisitorKind kind, Random *random) {
         soak_fail(soak, "%s could not connect: %s", visitor->who, strerror(errno));
     return visitor;
 }
+
+VisitorKind visitor_kind(const Visitor *visitor) { return visitor->kind; }
 
 void visitor_destroy(Visitor *visitor) {
     close(visitor->socket);

@@ -48,4 +48,5 @@ typedef struct Visitor Visitor;
 
 Visitor *visitor_create(Soak *soak, VisitorKind kind, Random *random);
 bool visitor_beat(Visitor *visitor); // false once it is done
+VisitorKind visitor_kind(const Visitor *visitor);
 void visitor_destroy(Visitor *visitor);
