@@ -17,12 +17,7 @@ static void pack_notices(msgpack_packer *packer, const Notice *notices, uint32_t
         pack_text(packer, "code");
         pack_text(packer, notices[i].code);
         pack_text(packer, "text");
-        // It can quote a script, and stock clients refuse a whole message for one byte that is not UTF-8.
-        Text text = {0};
-        text_append(&text, "", 0);
-        text_append_printable(&text, notices[i].text);
-        pack_text(packer, text.items);
-        list_free(&text);
+        pack_text(packer, notices[i].text);
         pack_whole(packer, "tick", notices[i].tick);
     }
 }

@@ -208,6 +208,7 @@ void entries_take_changes(PublishedEntries *published, World *world, IdList chan
         for (int field = 0; field < FIELD_COUNT; field++)
             if (field_table[field].name)
                 published->field_crcs[field] = crc_of(field_table[field].name, strlen(field_table[field].name));
+        stale_add_all(&published->stale, world);
         add_entry(published, "world");
         published->entries.items[WORLD_ENTRY].target.kind = TARGET_WORLD;
     }

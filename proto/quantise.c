@@ -60,8 +60,16 @@ void quantise_cells(const World *world, const Block *block, CellRows *rows) {
     rows->present = block->present;
     rows->channels = 0;
     open_rows(rows, 1U << CHANNEL_PRESSURE | 1U << CHANNEL_TEMPERATURE | store->known_gases << CHANNEL_SHARES);
-    FOR_EACH_BIT (slot, block->present) {
-        const AtmosphereId id = block->atmospheres[slot];
+    // A crew module's gas stands for its cell's, as it does in sampling.
+    AtmosphereId atmospheres[BLOCK_CELLS];
+    memcpy(atmospheres, block->atmospheres, sizeof atmospheres);
+    FOR_EACH_BIT(slot, block->airtight[SEAT_CENTRE]) {
+        if ((block->structures[SEAT_CENTRE][slot] & STRUCTURE_KIND_MASK) != THING_CREW_MODULE) continue;
+        atmospheres[slot] = sampled_atmosphere(world, block_coord(block, slot));
+        rows->present |= 1ULL << slot;
+    }
+    FOR_EACH_BIT(slot, rows->present) {
+        const AtmosphereId id = atmospheres[slot];
         if (store->traits[id] & ATMOSPHERE_WET) {
             open_rows(rows, 1U << CHANNEL_LIQUID | 1U << CHANNEL_WET | ~ALL_GASES << CHANNEL_SHARES);
             quantise_liquids(store, id, slot, rows);

@@ -11,6 +11,14 @@ void stale_add(StaleTargets *stale, TargetKind kind, uint32_t index) {
     list_push(&stale->queues[kind], index);
 }
 
+void stale_add_all(StaleTargets *stale, const World *world) {
+    const uint32_t counts[PUBLISHED_KINDS] = {world->rooms.count, world->pipes.count, world->cables.count,
+                                              world->rockets.count, world->things.slots};
+    // Backwards, so that a snapshot lists names in the world's order.
+    for (int kind = 0; kind < PUBLISHED_KINDS; kind++)
+        for (uint32_t index = counts[kind]; index-- > 0;) stale_add(stale, (TargetKind)kind, index);
+}
+
 uint32_t stale_count(const StaleTargets *stale) {
     uint32_t count = 0;
     for (int kind = 0; kind < PUBLISHED_KINDS; kind++) count += stale->queues[kind].count;
@@ -79,8 +87,7 @@ void stale_take_changes(StaleTargets *stale, World *world, IdList changed_gas) {
     wake_watchers(stale, world, WATCH_ALWAYS);
     for (int kind = 0; kind < PUBLISHED_KINDS; kind++) {
         const IdList changed = world_take_changes(world, READER_PUBLISHER, logs[kind]);
-        // Backwards, so that a first snapshot lists names in the world's order.
-        for (uint32_t i = changed.count; i-- > 0;) {
+        for (uint32_t i = 0; i < changed.count; i++) {
             const uint32_t index = changed.items[i];
             stale_add(stale, (TargetKind)kind, index);
             if (kind == TARGET_PIPE) wake_watchers(stale, world, WATCH_PIPE | index);

@@ -22,6 +22,7 @@ typedef struct {
 } StaleTargets;
 
 void stale_add(StaleTargets *stale, TargetKind kind, uint32_t index);
+void stale_add_all(StaleTargets *stale, const World *world);
 uint32_t stale_count(const StaleTargets *stale);
 bool stale_take(StaleTargets *stale, Target *target); // false when there is none
 

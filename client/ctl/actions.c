@@ -21,7 +21,7 @@ bool read_flow_text(const char *text, const char *what, Arena *arena, Value *val
         if (is_read) *value = value_copy(value, arena);
         document_free(&document);
     }
-    return is_read || failure(error, cause.code, "in the %s, at column %u: %s", what, cause.column, cause.message);
+    return is_read || failure(error, cause.code, "in the %s: %s", what, cause.message);
 }
 
 // The server reads numbers from text, with their units and words, so they are left as they were typed.

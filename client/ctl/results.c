@@ -3,7 +3,6 @@
 #include "common/cli/json.h"
 #include "common/cli/terminal.h"
 
-#include <float.h>
 #include <string.h>
 
 json_t *json_of_result(const AtmosValue *result) {
@@ -25,20 +24,11 @@ json_t *json_of_result(const AtmosValue *result) {
     return json;
 }
 
-static void append_number(Text *line, double number) {
-    char digits[32];
-    for (int precision = DBL_DIG; precision <= DBL_DECIMAL_DIG; precision++) {
-        snprintf(digits, sizeof digits, "%.*g", precision, number);
-        if (strtod(digits, NULL) == number) break;
-    }
-    text_printf(line, "%s", digits);
-}
-
 static void append_value(Text *line, const AtmosValue *value) {
     const bool is_map = value->kind == ATMOS_MAP, is_list = value->kind == ATMOS_LIST;
     if (value->kind == ATMOS_NIL || ((is_map || is_list) && !value->count)) text_printf(line, "none");
     if (value->kind == ATMOS_BOOL) text_printf(line, value->truth ? "true" : "false");
-    if (value->kind == ATMOS_NUMBER) append_number(line, value->number);
+    if (value->kind == ATMOS_NUMBER) text_printf(line, "%.*g", digits_to_read_back(value->number), value->number);
     if (value->kind == ATMOS_STRING) text_printf(line, "%s", value->string);
     for (size_t i = 0; (is_map || is_list) && i < value->count; i++) {
         if (i) text_printf(line, ", ");

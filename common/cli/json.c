@@ -2,6 +2,7 @@
 
 #include "common/cli/terminal.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -50,10 +51,31 @@ json_t *json_of_error(const char *file, const Error *error) {
     return json;
 }
 
+int digits_to_read_back(double number) {
+    char text[32];
+    int least = DBL_DIG;
+    for (; least < DBL_DECIMAL_DIG; least++) {
+        snprintf(text, sizeof text, "%.*g", least, number);
+        if (strtod(text, NULL) == number) break;
+    }
+    return least;
+}
+
+static bool has_short_numbers(json_t *json) {
+    if (json_is_real(json)) return digits_to_read_back(json_real_value(json)) == DBL_DIG;
+    for (size_t i = 0; i < json_array_size(json); i++)
+        if (!has_short_numbers(json_array_get(json, i))) return false;
+    for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at))
+        if (!has_short_numbers(json_object_iter_value(at))) return false;
+    return true;
+}
+
 void print_json(json_t *json) {
+    // Jansson has one precision for a whole document, and at its default 293.15 is 293.14999999999998.
+    const size_t precision = has_short_numbers(json) ? JSON_REAL_PRECISION(DBL_DIG) : 0;
     progress_clear();
     // Only ASCII, because JSON would let the control characters above it through to a terminal.
-    json_dumpf(json, stdout, JSON_COMPACT | JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
+    json_dumpf(json, stdout, JSON_COMPACT | JSON_ENCODE_ANY | JSON_ENSURE_ASCII | precision);
     putchar('\n');
     json_decref(json);
 }

@@ -14,5 +14,7 @@ json_t *json_of_why(const Why *why);                         // {room, change, r
 json_t *json_of_notice(const Notice *notice);                // {code, text, tick}
 json_t *json_of_error(const char *file, const Error *error); // {code, message}, and file, line, column where known
 
+int digits_to_read_back(double number); // the least precision of %g, from 15 up, that loses nothing
+
 // Prints one line on stdout, and takes the reference.
 void print_json(json_t *json);
