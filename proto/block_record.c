@@ -1,18 +1,22 @@
 #include "proto/block_record.h"
 
 #include "proto/frame_hash.h"
+#include "proto/widest.h"
 
 enum { FIRST_GEOMETRY_ROW = CHANNEL_COUNT, PRESENCE_ROW = FIRST_GEOMETRY_ROW + COLUMN_COUNT, ROW_COUNT };
+
+enum { WIDE_CHANNELS = (1 << CHANNEL_SHARES) - 1 };
 
 static const int32_t zeros[BLOCK_CELLS];
 
 // Never written once the program runs.
-static uint32_t weights[ROW_COUNT][BLOCK_CELLS];
+static uint32_t weights[ROW_COUNT][BLOCK_CELLS], weight_of_all_present;
 
 __attribute__((constructor)) static void work_out_weights(void) {
     for (uint32_t row = 0; row < ROW_COUNT; row++)
         for (uint32_t slot = 0; slot < BLOCK_CELLS; slot++)
             weights[row][slot] = hash_mix(BLOCK_CELLS * row + slot + 1) | 1;
+    for (uint32_t slot = 0; slot < BLOCK_CELLS; slot++) weight_of_all_present += weights[PRESENCE_ROW][slot];
 }
 
 static unsigned count_of(uint64_t mask) { return (unsigned)__builtin_popcountll(mask); }
@@ -31,40 +35,59 @@ static void scatter(int32_t row[BLOCK_CELLS], const int32_t *packed, uint64_t sl
         FOR_EACH_BIT (slot, slots) row[slot] = *packed++;
 }
 
-void held_cells_store(HeldCells *held, const CellRows *rows) {
-    const unsigned cells = count_of(rows->present), wanted = cells * count_of(rows->channels);
+// Rows are kept in halves of 16 bits. A share needs only the low one.
+static unsigned halves_of(uint32_t channels) { return count_of(channels) + count_of(channels & WIDE_CHANNELS); }
+
+static inline void store_half(uint16_t *restrict half, const int32_t *restrict row, uint64_t slots, unsigned shift) {
+    if (slots == UINT64_MAX)
+        for (int slot = 0; slot < BLOCK_CELLS; slot++) half[slot] = (uint16_t)(row[slot] >> shift);
+    else
+        FOR_EACH_BIT (slot, slots) *half++ = (uint16_t)(row[slot] >> shift);
+}
+
+static inline void load_half(int32_t *restrict row, const uint16_t *restrict half, uint64_t slots, unsigned shift) {
+    if (slots == UINT64_MAX)
+        for (int slot = 0; slot < BLOCK_CELLS; slot++) row[slot] |= half[slot] << shift;
+    else
+        FOR_EACH_BIT (slot, slots) row[slot] |= *half++ << shift;
+}
+
+WIDEST_VECTORS(held_cells_store, (HeldCells * held, const CellRows *rows), (held, rows)) {
+    const unsigned cells = count_of(rows->present), wanted = cells * halves_of(rows->channels);
     if (wanted > held->capacity || wanted < held->capacity / 2) {
-        free(held->codes);
-        held->codes = wanted ? reallocate(NULL, wanted, sizeof *held->codes) : NULL;
+        free(held->halves);
+        held->halves = wanted ? reallocate(NULL, wanted, sizeof *held->halves) : NULL;
         held->capacity = wanted;
     }
     held->present = rows->present;
     held->channels = wanted ? rows->channels : 0;
     size_t at = 0;
     FOR_EACH_BIT (channel, held->channels) {
-        gather(held->codes + at, rows->codes[channel], rows->present);
-        at += cells;
+        store_half(held->halves + cells * at++, rows->codes[channel], rows->present, 0);
+        if (channel < CHANNEL_SHARES) store_half(held->halves + cells * at++, rows->codes[channel], rows->present, 16);
     }
 }
 
-void held_cells_load(const HeldCells *held, CellRows *rows) {
+WIDEST_VECTORS(held_cells_load, (const HeldCells *held, CellRows *rows), (held, rows)) {
     const unsigned cells = count_of(held->present);
     rows->present = held->present;
     rows->channels = held->channels;
     size_t at = 0;
     FOR_EACH_BIT (channel, held->channels) {
-        scatter(rows->codes[channel], held->codes + at, held->present);
-        at += cells;
+        memset(rows->codes[channel], 0, sizeof zeros);
+        load_half(rows->codes[channel], held->halves + cells * at++, held->present, 0);
+        if (channel < CHANNEL_SHARES) load_half(rows->codes[channel], held->halves + cells * at++, held->present, 16);
     }
 }
 
 bool held_cell(const HeldCells *held, unsigned slot, PublishedCell *cell) {
     if (!(held->present >> slot & 1)) return false;
     int32_t codes[CHANNEL_COUNT] = {0};
-    size_t at = count_of(held->present & ((1ULL << slot) - 1));
+    const size_t cells = count_of(held->present), nth = count_of(held->present & ((1ULL << slot) - 1));
+    size_t at = 0;
     FOR_EACH_BIT (channel, held->channels) {
-        codes[channel] = held->codes[at];
-        at += count_of(held->present);
+        codes[channel] = held->halves[cells * at++ + nth];
+        if (channel < CHANNEL_SHARES) codes[channel] |= held->halves[cells * at++ + nth] << 16;
     }
     published_cell(codes, cell);
     return true;
@@ -76,11 +99,12 @@ static uint32_t row_sum(uint64_t row, const int32_t numbers[BLOCK_CELLS]) {
     return sum;
 }
 
-uint32_t cell_rows_sum(const CellRows *rows) {
-    uint32_t sum = 0;
-    FOR_EACH_BIT (slot, rows->present) sum += weights[PRESENCE_ROW][slot];
-    FOR_EACH_BIT (channel, rows->channels) sum += row_sum(channel, rows->codes[channel]);
-    return sum;
+WIDEST_VECTORS(sum_cell_rows, (const CellRows *rows, uint32_t *sum), (rows, sum)) {
+    uint32_t total = rows->present == UINT64_MAX ? weight_of_all_present : 0;
+    if (rows->present != UINT64_MAX)
+        FOR_EACH_BIT (slot, rows->present) total += weights[PRESENCE_ROW][slot];
+    FOR_EACH_BIT (channel, rows->channels) total += row_sum(channel, rows->codes[channel]);
+    *sum = total;
 }
 
 uint32_t geometry_rows_sum(const GeometryRows *rows) {
@@ -91,7 +115,7 @@ uint32_t geometry_rows_sum(const GeometryRows *rows) {
 }
 
 uint8_t *write_geometry(uint8_t *out, const GeometryRows *rows) {
-    for (int column = 0; column < COLUMN_COUNT; column++) out = write_run(out, rows->columns[column], BLOCK_CELLS);
+    for (int column = 0; column < COLUMN_COUNT; column++) write_run(&out, rows->columns[column], BLOCK_CELLS);
     return out;
 }
 
@@ -119,7 +143,7 @@ static uint8_t *write_differences(uint8_t *out, const CellRows *before, const Ce
         if (memcmp(packed[channel], zeros, count * sizeof *zeros) != 0) channels |= 1U << channel;
     }
     if (channels) out = write_uvar(out, channels);
-    FOR_EACH_BIT (channel, channels) out = write_run(out, packed[channel], count);
+    FOR_EACH_BIT (channel, channels) write_run(&out, packed[channel], count);
     return out;
 }
 
@@ -154,7 +178,7 @@ static void read_differences(ByteReader *reader, CellRows *rows, uint64_t slots)
         read_run(reader, packed, count_of(slots));
         scatter(difference, packed, slots);
         const uint32_t bits = add_row(rows->codes[channel], difference);
-        if (bits > MAX_CODE) reader->failed = true;
+        if (bits > (channel < CHANNEL_SHARES ? MAX_CODE : UINT16_MAX)) reader->failed = true;
         rows->channels = (rows->channels & ~(1U << channel)) | (uint32_t)(bits != 0) << channel;
     }
 }

@@ -26,7 +26,7 @@ enum {
 typedef struct {
     uint64_t present;
     uint32_t channels, capacity;
-    int32_t *codes;
+    uint16_t *halves;
 } HeldCells;
 
 void held_cells_store(HeldCells *held, const CellRows *rows);
@@ -34,7 +34,7 @@ void held_cells_load(const HeldCells *held, CellRows *rows);
 bool held_cell(const HeldCells *held, unsigned slot, PublishedCell *cell); // false if it is not present
 
 // Each gives its rows' part of the block's sum.
-uint32_t cell_rows_sum(const CellRows *rows);
+void sum_cell_rows(const CellRows *rows, uint32_t *sum);
 uint32_t geometry_rows_sum(const GeometryRows *rows);
 
 uint8_t *write_geometry(uint8_t *out, const GeometryRows *rows);

@@ -22,7 +22,7 @@ typedef struct PublishedBlock {
 
 static void encoded_set(Encoded *encoded, const uint8_t *start, const uint8_t *end, uint8_t flags) {
     const uint16_t size = (uint16_t)(end - start);
-    if (size > encoded->capacity || size < encoded->capacity / 4) {
+    if (size > encoded->capacity || size < encoded->capacity / 2) {
         encoded->bytes = reallocate(encoded->bytes, size, 1);
         encoded->capacity = size;
     }
@@ -104,7 +104,7 @@ void blocks_unwatch(PublishedBlocks *published, Region *region) {
     if (--published->region_count) return;
     for (uint32_t i = 0; i < published->blocks.count; i++) {
         PublishedBlock *block = &published->blocks.items[i];
-        free(block->cells.codes);
+        free(block->cells.halves);
         free(block->geometry.bytes);
         free(block->whole.bytes);
         free(block->change.bytes);
@@ -154,13 +154,14 @@ static void refresh_cells(PublishedBlock *block, const World *world, const Block
     if (!flags) return;
     if (before.present) {
         encoded_set(&block->change, bytes, end, flags);
-        block->whole.flags = 0;
+        free(block->whole.bytes);
+        block->whole = (Encoded){0};
     } else {
         encoded_set(&block->whole, bytes, end, flags | RECORD_FORGET);
         block->change.flags = 0;
     }
     held_cells_store(&block->cells, &after);
-    block->cells_sum = cell_rows_sum(&after);
+    sum_cell_rows(&after, &block->cells_sum);
     block->previous_cells_seq = block->cells_seq;
     block->cells_seq = seq;
 }

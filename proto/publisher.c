@@ -196,7 +196,9 @@ static Frame *write_last(Publisher *publisher, const Stream *stream, uint64_t ba
     contents.blocks = &publisher->records;
     contents.notice_count = publisher->notice_count - notices_seen;
     if (contents.notice_count) contents.notices = &publisher->world->notices.list.items[notices_seen];
-    return frame_write(&contents);
+    Frame *frame = frame_write(&contents);
+    if (publisher->records.capacity > 2 * PART_BYTES) list_free(&publisher->records);
+    return frame;
 }
 
 static void find_blocks(Publisher *publisher, const Stream *stream, uint64_t since) {

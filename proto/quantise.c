@@ -1,5 +1,7 @@
 #include "proto/quantise.h"
 
+#include "proto/widest.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -8,19 +10,27 @@ enum { SCALED_BITS = 13, SCALED_KNEE = 16, SCALED_STEPS = 512, DOUBLE_MANTISSA_B
 enum { TEMPERATURE_STEPS = 64, SHARE_STEPS = 1024, WET_STEPS = 65536, VOLUME_STEPS = 1024 };
 #define LARGEST_SCALED 0x1p100
 
-// Written so that NaN becomes 0.
-static int32_t nearest_code(double value) {
-    const double raised = value + 0.5;
-    return raised >= 1 ? (raised < MAX_CODE ? (int32_t)raised : MAX_CODE) : 0;
+// Without branches, so that loops over a block become vector code. NaN becomes 0.
+static inline int32_t nearest_code(double value) {
+    const double raised = value + 0.5, above_zero = raised > 0 ? raised : 0;
+    return (int32_t)(above_zero < MAX_CODE ? above_zero : MAX_CODE);
 }
 
-static int32_t scaled_code(double value) {
-    if (!(value >= SCALED_KNEE)) return nearest_code(value * SCALED_STEPS);
-    if (value > LARGEST_SCALED) value = LARGEST_SCALED;
+// A running total of shares never falls, and never passes one.
+static inline int32_t share_code(double steps, int32_t before) {
+    const int32_t code = nearest_code(steps), risen = code > before ? code : before;
+    return risen < SHARE_STEPS ? risen : SHARE_STEPS;
+}
+
+static inline int32_t scaled_code(double value) {
+    const double bounded = value < LARGEST_SCALED ? value : LARGEST_SCALED;
     uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
+    memcpy(&bits, &bounded, sizeof bits);
     const unsigned dropped = DOUBLE_MANTISSA_BITS - SCALED_BITS;
-    return (int32_t)((bits + (1ULL << (dropped - 1))) >> dropped) - ((KNEE_EXPONENT - 1) << SCALED_BITS);
+    const int32_t floating =
+        (int32_t)((bits + (1ULL << (dropped - 1))) >> dropped) - ((KNEE_EXPONENT - 1) << SCALED_BITS);
+    const int32_t even = nearest_code(value * SCALED_STEPS);
+    return even < SCALED_KNEE * SCALED_STEPS ? even : floating;
 }
 
 static double scaled_value(int32_t code) {
@@ -29,16 +39,16 @@ static double scaled_value(int32_t code) {
     return fmin(ldexp(one + code % one, code / one - 1) / SCALED_STEPS, LARGEST_SCALED);
 }
 
-// Rounds the running total rather than each share, so that the codes add up to exactly one.
 static void quantise_liquids(const Atmospheres *store, AtmosphereId id, uint64_t slot, CellRows *rows) {
     const double *moles = store->liquids[id].moles;
     double total = 0, running = 0;
     for (int liquid = 0; liquid < LIQUID_COUNT; liquid++) total += moles[liquid];
+    rows->codes[CHANNEL_TEMPERATURE][slot] = nearest_code(atmosphere_temperature_k(store, id) * TEMPERATURE_STEPS);
     rows->codes[CHANNEL_LIQUID][slot] = scaled_code(atmosphere_liquid_l(store, id));
     rows->codes[CHANNEL_WET][slot] = nearest_code(total / (total + atmosphere_gas_moles(store, id)) * WET_STEPS);
     for (int32_t liquid = 0, before = 0; liquid < LIQUID_COUNT; liquid++) {
         running += moles[liquid];
-        const int32_t reached = nearest_code(running / total * SHARE_STEPS);
+        const int32_t reached = share_code(running / total * SHARE_STEPS, before);
         rows->codes[CHANNEL_SHARES + GAS_COUNT + liquid][slot] = reached - before;
         before = reached;
     }
@@ -50,45 +60,81 @@ static bool row_is_empty(const int32_t row[BLOCK_CELLS]) {
     return !any;
 }
 
-static void open_rows(CellRows *rows, uint32_t channels) {
-    FOR_EACH_BIT (channel, channels & ~rows->channels) memset(rows->codes[channel], 0, sizeof rows->codes[channel]);
-    rows->channels |= channels;
+// A block's gases, a row for each quantity. Cells that are not present hold nothing.
+typedef struct {
+    double totals[FIRST_GAS_LANE][BLOCK_CELLS], volume_l[BLOCK_CELLS];
+    const double *lanes[BLOCK_CELLS];
+    AtmosphereId ids[BLOCK_CELLS];
+    uint64_t present, wet;
+} GasRows;
+
+static void gather_gases(const World *world, const Block *block, GasRows *gases) {
+    static const Line nothing;
+    const Atmospheres *store = &world->atmospheres;
+    gases->present = block->present;
+    gases->wet = 0;
+    memcpy(gases->ids, block->atmospheres, sizeof gases->ids);
+    // A crew module's gas stands for its cell's, as it does in sampling.
+    FOR_EACH_BIT (slot, block->airtight[SEAT_CENTRE]) {
+        if ((block->structures[SEAT_CENTRE][slot] & STRUCTURE_KIND_MASK) != THING_CREW_MODULE) continue;
+        gases->ids[slot] = sampled_atmosphere(world, block_coord(block, slot));
+        gases->present |= 1ULL << slot;
+    }
+    for (int slot = 0; slot < BLOCK_CELLS; slot++) {
+        const AtmosphereId id = gases->ids[slot];
+        gases->lanes[slot] = id == NO_ID ? nothing.lane : store->common[id].lane;
+        __builtin_prefetch(gases->lanes[slot]);
+        gases->volume_l[slot] = id == NO_ID ? CELL_VOLUME_L : store->volumes[id].gas_l;
+        gases->wet |= (uint64_t)(id != NO_ID && store->traits[id] & ATMOSPHERE_WET) << slot;
+    }
+    for (int slot = 0; slot < BLOCK_CELLS; slot++)
+        for (int lane = 0; lane < FIRST_GAS_LANE; lane++) gases->totals[lane][slot] = gases->lanes[slot][lane];
 }
 
-void quantise_cells(const World *world, const Block *block, CellRows *rows) {
+static void quantise_totals(const GasRows *restrict gases, CellRows *restrict rows) {
+    for (int slot = 0; slot < BLOCK_CELLS; slot++) {
+        const double heat_capacity = gases->totals[LANE_HEAT_CAPACITY][slot];
+        const double kelvin = gases->totals[LANE_ENERGY][slot] / (heat_capacity > 0 ? heat_capacity : INFINITY);
+        rows->codes[CHANNEL_TEMPERATURE][slot] = nearest_code(kelvin * TEMPERATURE_STEPS);
+        rows->codes[CHANNEL_PRESSURE][slot] =
+            scaled_code(gases->totals[LANE_MOLES][slot] * GAS_CONSTANT * kelvin / gases->volume_l[slot]);
+    }
+}
+
+// Rounds the running total rather than each share, so that the codes add up to exactly one.
+static void quantise_shares(const Atmospheres *store, const GasRows *restrict gases, CellRows *restrict rows) {
+    double moles[BLOCK_CELLS], running[BLOCK_CELLS] = {0}, steps_per_mol[BLOCK_CELLS];
+    int32_t before[BLOCK_CELLS] = {0};
+    for (int slot = 0; slot < BLOCK_CELLS; slot++) steps_per_mol[slot] = SHARE_STEPS / gases->totals[LANE_MOLES][slot];
+    FOR_EACH_BIT (gas, store->known_gases) {
+        const unsigned lane = store->lane_of[gas];
+        if (lane < LINE_LANES) {
+            for (int slot = 0; slot < BLOCK_CELLS; slot++) moles[slot] = gases->lanes[slot][lane];
+        } else {
+            memset(moles, 0, sizeof moles);
+            FOR_EACH_BIT (slot, gases->present) moles[slot] = atmosphere_moles(store, gases->ids[slot], (Species)gas);
+        }
+        for (int slot = 0; slot < BLOCK_CELLS; slot++) {
+            running[slot] += moles[slot];
+            const int32_t reached = share_code(running[slot] * steps_per_mol[slot], before[slot]);
+            rows->codes[CHANNEL_SHARES + gas][slot] = reached - before[slot];
+            before[slot] = reached;
+        }
+    }
+}
+
+WIDEST_VECTORS(quantise_cells, (const World *world, const Block *block, CellRows *rows), (world, block, rows)) {
     const Atmospheres *store = &world->atmospheres;
-    rows->present = block->present;
-    rows->channels = 0;
-    open_rows(rows, 1U << CHANNEL_PRESSURE | 1U << CHANNEL_TEMPERATURE | store->known_gases << CHANNEL_SHARES);
-    // A crew module's gas stands for its cell's, as it does in sampling.
-    AtmosphereId atmospheres[BLOCK_CELLS];
-    memcpy(atmospheres, block->atmospheres, sizeof atmospheres);
-    FOR_EACH_BIT(slot, block->airtight[SEAT_CENTRE]) {
-        if ((block->structures[SEAT_CENTRE][slot] & STRUCTURE_KIND_MASK) != THING_CREW_MODULE) continue;
-        atmospheres[slot] = sampled_atmosphere(world, block_coord(block, slot));
-        rows->present |= 1ULL << slot;
-    }
-    FOR_EACH_BIT(slot, rows->present) {
-        const AtmosphereId id = atmospheres[slot];
-        if (store->traits[id] & ATMOSPHERE_WET) {
-            open_rows(rows, 1U << CHANNEL_LIQUID | 1U << CHANNEL_WET | ~ALL_GASES << CHANNEL_SHARES);
-            quantise_liquids(store, id, slot, rows);
-        }
-        rows->codes[CHANNEL_PRESSURE][slot] = scaled_code(atmosphere_pressure_kpa(store, id));
-        rows->codes[CHANNEL_TEMPERATURE][slot] = nearest_code(atmosphere_temperature_k(store, id) * TEMPERATURE_STEPS);
-        const double total = atmosphere_gas_moles(store, id);
-        if (!(total > 0)) continue;
-        const double steps_per_mol = SHARE_STEPS / total;
-        double running = 0;
-        int32_t before = 0;
-        FOR_EACH_BIT (gas, store->known_gases) {
-            running += atmosphere_moles(store, id, (Species)gas);
-            const int32_t reached = nearest_code(running * steps_per_mol);
-            if (reached <= before) continue;
-            rows->codes[CHANNEL_SHARES + gas][slot] = reached - before;
-            before = reached;
-        }
-    }
+    GasRows gases;
+    gather_gases(world, block, &gases);
+    quantise_totals(&gases, rows);
+    quantise_shares(store, &gases, rows);
+    const uint32_t of_liquids = gases.wet ? 1U << CHANNEL_LIQUID | 1U << CHANNEL_WET | ~ALL_GASES << CHANNEL_SHARES : 0;
+    FOR_EACH_BIT (channel, of_liquids) memset(rows->codes[channel], 0, sizeof rows->codes[channel]);
+    FOR_EACH_BIT (slot, gases.wet) quantise_liquids(store, gases.ids[slot], slot, rows);
+    rows->present = gases.present;
+    rows->channels =
+        1U << CHANNEL_PRESSURE | 1U << CHANNEL_TEMPERATURE | store->known_gases << CHANNEL_SHARES | of_liquids;
     FOR_EACH_BIT (channel, rows->channels) {
         if (row_is_empty(rows->codes[channel])) rows->channels &= ~(1U << channel);
     }

@@ -1,6 +1,7 @@
 #include "proto/runs.h"
 
 #include "common/base/memory.h"
+#include "proto/widest.h"
 
 #include <endian.h>
 #include <string.h>
@@ -38,23 +39,28 @@ typedef struct {
     unsigned width;
 } Span;
 
-static Span span_of(const int32_t *numbers, unsigned count) {
-    int32_t least = count ? numbers[0] : 0, most = least;
-    for (unsigned i = 0; i < count; i++) {
-        least = numbers[i] < least ? numbers[i] : least;
-        most = numbers[i] > most ? numbers[i] : most;
-    }
-    return (Span){least, most == least ? 0 : 32 - (unsigned)__builtin_clz((uint32_t)most - (uint32_t)least)};
+static inline Span span_of(int32_t least, int32_t most) {
+    return (Span){least, most <= least ? 0 : 32 - (unsigned)__builtin_clz((uint32_t)most - (uint32_t)least)};
 }
 
-static uint8_t *write_packed(uint8_t *out, const int32_t *numbers, unsigned count, Span span) {
+static inline uint8_t *write_packed(uint8_t *out, const int32_t *numbers, unsigned count, Span span) {
     out = write_svar(out, span.least);
     if (!span.width) return out;
+    const uint32_t least = (uint32_t)span.least;
     uint64_t pending = 0;
     unsigned pending_bits = 0;
-    for (unsigned i = 0; i < count; i++) {
-        pending |= (uint64_t)((uint32_t)numbers[i] - (uint32_t)span.least) << pending_bits;
-        pending_bits += span.width;
+    for (unsigned i = 0; i < count;) {
+        // Several at once while they fit in a word, since each store waits for the one before.
+        if (span.width <= 14 && i + 4 <= count) {
+            uint64_t four = 0;
+            for (unsigned k = 0; k < 4; k++) four |= (uint64_t)((uint32_t)numbers[i + k] - least) << k * span.width;
+            pending |= four << pending_bits;
+            pending_bits += 4 * span.width;
+            i += 4;
+        } else {
+            pending |= (uint64_t)((uint32_t)numbers[i++] - least) << pending_bits;
+            pending_bits += span.width;
+        }
         store_word(out, pending);
         out += pending_bits / 8;
         pending >>= pending_bits & ~7U;
@@ -63,28 +69,32 @@ static uint8_t *write_packed(uint8_t *out, const int32_t *numbers, unsigned coun
     return out + (pending_bits > 0);
 }
 
-uint8_t *write_run(uint8_t *out, const int32_t *numbers, unsigned count) {
-    const Span dense = span_of(numbers, count);
-    unsigned others = 0;
-    for (unsigned i = 0; i < count; i++) others += numbers[i] != 0;
-    // A bitmap costs a bit for each number, so it cannot shorten a run of one bit each.
-    if (others < count && dense.width > 1) {
-        int32_t rest[RUN_MAX_NUMBERS];
-        uint64_t bitmap = 0;
-        others = 0;
-        for (unsigned i = 0; i < count; i++) {
-            rest[others] = numbers[i];
-            others += numbers[i] != 0;
-            bitmap |= (uint64_t)(numbers[i] != 0) << i;
-        }
-        const Span sparse = span_of(rest, others);
-        if (count + others * sparse.width < count * dense.width) {
-            *out = (uint8_t)(sparse.width | RUN_IS_SPARSE);
-            return write_packed(write_bitmap(out + 1, bitmap, count), rest, others, sparse);
-        }
+WIDEST_VECTORS(write_run, (uint8_t * *out, const int32_t *numbers, unsigned count), (out, numbers, count)) {
+    int32_t least = INT32_MAX, most = INT32_MIN;
+    unsigned others = 0; // than 0: a sparse run spans only these
+    for (unsigned i = 0; i < count; i++) {
+        const int32_t number = numbers[i], for_least = number ? number : INT32_MAX,
+                      for_most = number ? number : INT32_MIN;
+        least = for_least < least ? for_least : least;
+        most = for_most > most ? for_most : most;
+        others += number != 0;
     }
-    *out = (uint8_t)dense.width;
-    return write_packed(out + 1, numbers, count, dense);
+    const Span sparse = span_of(least, most);
+    const Span dense = others && others == count ? sparse : span_of(least < 0 ? least : 0, most > 0 ? most : 0);
+    if (count + others * sparse.width >= count * dense.width) {
+        **out = (uint8_t)dense.width;
+        *out = write_packed(*out + 1, numbers, count, dense);
+        return;
+    }
+    int32_t rest[RUN_MAX_NUMBERS];
+    uint64_t bitmap = 0;
+    for (unsigned i = 0, kept = 0; i < count; i++) {
+        rest[kept] = numbers[i];
+        kept += numbers[i] != 0;
+        bitmap |= (uint64_t)(numbers[i] != 0) << i;
+    }
+    **out = (uint8_t)(sparse.width | RUN_IS_SPARSE);
+    *out = write_packed(write_bitmap(*out + 1, bitmap, count), rest, others, sparse);
 }
 
 static void read_bytes(ByteReader *reader, uint8_t *bytes, size_t size) {

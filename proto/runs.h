@@ -11,7 +11,7 @@ enum { RUN_MAX_NUMBERS = 64, VARINT_MAX_BYTES = 5, RUN_MAX_BYTES = 1 + 8 + VARIN
 uint8_t *write_uvar(uint8_t *out, uint32_t number);
 uint8_t *write_svar(uint8_t *out, int32_t number);
 uint8_t *write_bitmap(uint8_t *out, uint64_t bits, unsigned count);
-uint8_t *write_run(uint8_t *out, const int32_t *numbers, unsigned count); // each within 2^30 of 0
+void write_run(uint8_t **out, const int32_t *numbers, unsigned count); // moves `out`; each is within 2^30 of 0
 
 // Reading past the end gives zeros and sets `failed`, so that a caller checks once.
 typedef struct {

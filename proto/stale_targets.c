@@ -47,15 +47,13 @@ static void watch(StaleTargets *stale, uint64_t watched, const Thing *thing) {
 }
 
 void stale_watch_readings(StaleTargets *stale, const World *world, const Thing *thing) {
-    FOR_EACH_BIT (port, thing_type(thing)->reading_ports) {
-        if (port == PORT_OWN && thing->atmosphere != NO_ID) continue; // the world marks the thing itself
-        if (thing->pipes[port] != NO_ID) {
-            watch(stale, WATCH_PIPE | thing->pipes[port], thing);
-        } else if (port == PORT_OWN && !(thing_type(thing)->keys & KEY_PIPE)) {
-            watch(stale, thing->rocket != NO_ID ? WATCH_ALWAYS : block_key(thing_coord(world, thing)), thing);
-            stale->watches_cells = true;
-        }
-    }
+    const ThingType *type = thing_type(thing);
+    if (!type->reading_ports || thing->atmosphere != NO_ID) return; // for its own, the world marks the thing
+    for (int port = 0; port < PORT_COUNT; port++)
+        if (thing->pipes[port] != NO_ID) watch(stale, WATCH_PIPE | thing->pipes[port], thing);
+    if (!(type->reading_ports >> PORT_OWN & 1) || type->keys & KEY_PIPE) return;
+    watch(stale, thing->rocket != NO_ID ? WATCH_ALWAYS : block_key(thing_coord(world, thing)), thing);
+    stale->watches_cells = true;
 }
 
 // Also forgets the watchers that have been removed.

@@ -58,7 +58,7 @@ static void apply_cells(ReplicaBlocks *held, HeldBlock *block, ByteReader *reade
     read_cells(reader, flags, &rows);
     held->cell_count += (uint64_t)(__builtin_popcountll(rows.present) - __builtin_popcountll(block->cells.present));
     held_cells_store(&block->cells, &rows);
-    block->cells_sum = cell_rows_sum(&rows);
+    sum_cell_rows(&rows, &block->cells_sum);
 }
 
 bool replica_apply_blocks(ReplicaBlocks *held, const uint8_t *records, size_t size) {
@@ -150,7 +150,7 @@ void replica_blocks_mirror(ReplicaBlocks *held, World *world) {
 
 void replica_blocks_free(ReplicaBlocks *held) {
     for (uint32_t i = 0; i < held->blocks.count; i++) {
-        free(held->blocks.items[i].cells.codes);
+        free(held->blocks.items[i].cells.halves);
         list_free(&held->blocks.items[i].new_geometry);
     }
     list_free(&held->blocks);

@@ -48,7 +48,9 @@ static void check_cell(const World *world, AtmosReplica *replica, Coord at, bool
     Sample exact;
     sample_global_atmosphere(world, at, &exact);
     AtmosSample published, mirrored;
-    require(atmos_replica_cell(replica, where, &published) == is_present, "cell/%d/%d/%d should %sbe present at tick %d", at.x, at.y, at.z, is_present ? "" : "not ", (int)world->tick);
+    require(atmos_replica_cell(replica, where, &published) == is_present,
+            "cell/%d/%d/%d should %sbe present at tick %d", at.x, at.y, at.z, is_present ? "" : "not ",
+            (int)world->tick);
     atmos_sample_global_atmosphere(replica, where, &mirrored);
     if (!is_present) published = mirrored;
     require(is_within(published.pressure_kpa, exact.pressure_kpa, 1e-4, 0.001), "%.17g kPa for %.17g",
@@ -146,10 +148,10 @@ START_TEST(snapshot_plus_deltas_equals_a_fresh_snapshot) {
                 if (choice == 2 || !observer->replica || !observer_receive(publisher, observer)) continue;
                 deltas += !observer->last.is_snapshot;
                 require(atmos_replica_frame(observer->replica)->paused == is_paused, "the pause was not told");
-                require(atmos_replica_hash(observer->replica) == fresh_hash(twin, observer->subscription),
-                        "seed %d, step %d: the hashes differ", (int)seed, step);
                 check_state(world, observer->replica);
                 check_blocks(world, observer);
+                require(atmos_replica_hash(observer->replica) == fresh_hash(twin, observer->subscription),
+                        "seed %d, step %d: the hashes differ", (int)seed, step);
             }
         }
         for (int i = 0; i < OBSERVERS; i++) observer_leave(publisher, &observers[i]);
@@ -202,7 +204,8 @@ START_TEST(runs_read_back_at_every_width_and_length) {
                              ? 0
                              : (int32_t)random_below(&random, reach) - (int32_t)random_below(&random, reach);
         uint8_t bytes[RUN_MAX_BYTES];
-        const uint8_t *end = write_run(bytes, numbers, count);
+        uint8_t *end = bytes;
+        write_run(&end, numbers, count);
         ByteReader whole = {bytes, end, false}, cut = {bytes, end - 1, false};
         read_run(&whole, found, count);
         require(!whole.failed && whole.at == end && !memcmp(found, numbers, count * sizeof *found), "trial %u", trial);
