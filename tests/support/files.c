@@ -88,7 +88,17 @@ void temp_root_create(void) {
 
 void temp_root_remove(void) { remove_tree(root); }
 
+// The developer's own settings would reach every server that a test starts.
+static void forget_server_settings(void) {
+    for (char **variable = environ; *variable;)
+        if (strncmp(*variable, "ATMOSD_", strlen("ATMOSD_")) == 0 && strchr(*variable, '='))
+            unsetenv(formatted("%.*s", (int)strcspn(*variable, "="), *variable));
+        else
+            variable++;
+}
+
 void test_files_begin(void) {
+    forget_server_settings();
     folder = mkdtemp(formatted("%s/XXXXXX", root));
     ck_assert_ptr_nonnull(folder);
     ck_assert_int_eq(setenv("XDG_STATE_HOME", temp_path("state"), 1), 0);
