@@ -9,12 +9,12 @@
 
 enum {
     MARK_INTERVAL_MS = 450,         // a crash may lose 1 s of ticks; this marks every tick at the usual 2 Hz
+    MOST_UNSTORED_MS = 900,         // past this, ticks wait for a disk that has stalled
     MOST_REPLAY_NS = 700 * 1000000, // leaves time to write the checkpoint before a replay would take 1 s
     HASH_REST_FACTOR = 50,          // rows go without a hash rather than spend over 2% of the time on it
     RETRY_MS = 5000,
     MOST_BATCH_COMMANDS = 4096,
     MOST_BATCH_BYTES = 1 << 20,
-    COPY_SLICE_BYTES = 8 << 20, // between slices, the loop answers readers
     // Up to this many cells, a world is copied out whole and ticks go on while it is written. A larger one would
     // need too much memory for that, so its ticks wait for the disk.
     MOST_CELLS_COPIED_WHOLE = 1 << 18,
@@ -49,13 +49,14 @@ static void answer(Waiters *waiters, const Error *error) {
 }
 
 static void release_ticks(Store *store) {
-    if (store->ticks_released && !store->closer.done) store->ticks_released(store->context);
+    if (store->ticks_released && !store->closer.done && store_may_tick(store)) store->ticks_released(store->context);
 }
 
 static void note_change(Store *store, uint64_t start_ns) {
     const uint64_t before_ns = store->replay_ns;
     store->replay_ns += uv_hrtime() - start_ns;
     if (!store->needs_mark || (before_ns < MOST_REPLAY_NS && store->replay_ns >= MOST_REPLAY_NS)) pump_soon(store);
+    if (!store->needs_mark) store->unmarked_since_ms = now_ms(store);
     store->needs_mark = store->has_unsaved_changes = true;
 }
 
@@ -90,9 +91,10 @@ static void row_written(Store *store, const Error *error) {
         store->counters.durable_tick = row->tick;
     }
     answer(&store->syncing, error);
-    if (!store->committing.waiters.count) return;
-    apply_batch(store, error);
-    release_ticks(store);
+    const bool held_ticks = store->is_behind || store->committing.waiters.count;
+    store->is_behind = false;
+    if (store->committing.waiters.count) apply_batch(store, error);
+    if (held_ticks) release_ticks(store);
 }
 
 static void end_checkpoint(Store *store, const Error *error) {
@@ -194,7 +196,10 @@ static void hash_if_affordable(Store *store, JournalRow *row) {
 // With the oldest batch, if there is one.
 static void start_row(Store *store) {
     JournalRow *row = &store->writer.row;
-    *row = (JournalRow){.id = store->journal_id + 1, .unix_time = time(NULL), .tick = store->simulation.world->tick, .rules = RULES_VERSION};
+    *row = (JournalRow){.id = store->journal_id + 1,
+                        .unix_time = time(NULL),
+                        .tick = store->simulation.world->tick,
+                        .rules = RULES_VERSION};
     hash_if_affordable(store, row);
     if (store->queued.count) {
         store->committing = store->queued.items[0];
@@ -204,6 +209,7 @@ static void start_row(Store *store) {
         store->commit_start_ns = uv_hrtime();
     }
     store->syncing = take_waiters(&store->to_sync);
+    store->row_since_ms = store->needs_mark ? store->unmarked_since_ms : now_ms(store);
     store->needs_mark = false;
     store->row_time_ms = now_ms(store);
     start_writing(store, WRITE_ROW);
@@ -236,12 +242,12 @@ static void begin_checkpoint(Store *store) {
 
 static bool may_copy(const Store *store) {
     const bool whole = store->simulation.world->cell_count <= MOST_CELLS_COPIED_WHOLE;
-    return store->save_phase == SAVE_COPYING && store->unwritten_bytes < (whole ? WHOLE_COPY_BYTES : PARTIAL_COPY_BYTES);
+    return store->save_phase == SAVE_COPYING &&
+           store->unwritten_bytes < (whole ? WHOLE_COPY_BYTES : PARTIAL_COPY_BYTES);
 }
 
-static void copy_slice(Store *store) {
-    for (const uint64_t before = store->unwritten_bytes;
-         !store->cursor.is_done && may_copy(store) && store->unwritten_bytes - before < COPY_SLICE_BYTES;) {
+static void copy_parts(Store *store) {
+    while (!store->cursor.is_done && may_copy(store)) {
         const Bytes part = checkpoint_next_part(&store->simulation, &store->cursor, &store->checkpoint);
         store->unwritten_bytes += part.count;
         list_push(&store->parts, part);
@@ -276,12 +282,12 @@ static bool wants_row(Store *store) {
     if (store->save_phase == SAVE_COPYING) return false;
     if (store->queued.count) return true;
     if (!store->needs_mark) return false;
-    if (store->to_sync.count) return true;
+    if (store->to_sync.count || store->is_behind) return true;
     return store->closer.done ? !store->tried_last_mark : now_ms(store) >= store->row_time_ms + MARK_INTERVAL_MS;
 }
 
 static void choose_write(Store *store) {
-    if (store->is_checkpoints_turn && start_checkpoint_work(store)) return;
+    if (store->is_checkpoints_turn && !store->is_behind && start_checkpoint_work(store)) return;
     if (wants_row(store)) {
         store->tried_last_mark = store->closer.done && !store->queued.count;
         start_row(store);
@@ -291,6 +297,30 @@ static void choose_write(Store *store) {
     }
 }
 
+static void pump_at(Store *store, uint64_t due_ms) {
+    uv_timer_start(&store->timer, on_timer, due_ms > now_ms(store) ? due_ms - now_ms(store) : 0, 0);
+}
+
+// A disk that fails outright holds nothing up, as waiting would not help.
+static void watch_writer(Store *store) {
+    const bool is_marking = store->writer.task == WRITE_ROW;
+    if (!(is_marking || store->needs_mark) || store->counters.failing || store->closer.done) return;
+    const uint64_t due_ms = (is_marking ? store->row_since_ms : store->unmarked_since_ms) + MOST_UNSTORED_MS;
+    if (now_ms(store) >= due_ms)
+        store->is_behind = true;
+    else
+        pump_at(store, due_ms);
+}
+
+static void plan_next_pump(Store *store) {
+    if (!store->is_writing && (store->to_sync.count || store->to_save.count))
+        pump_soon(store);
+    else if (store->is_writing)
+        watch_writer(store);
+    else if (store->needs_mark || store->needs_checkpoint)
+        pump_at(store, store->needs_mark ? store->row_time_ms + MARK_INTERVAL_MS : store->retry_time_ms);
+}
+
 static void pump(Store *store) {
     if (!store->is_writing) {
         if (store->counters.durable_tick == store->simulation.world->tick) answer(&store->to_sync, NULL);
@@ -298,15 +328,9 @@ static void pump(Store *store) {
         if (store->save_phase == SAVE_IDLE && !store->writer.needs_sweep && wants_checkpoint(store))
             begin_checkpoint(store);
     }
-    if (may_copy(store)) copy_slice(store);
+    if (may_copy(store)) copy_parts(store);
     if (!store->is_writing) choose_write(store);
-
-    if (may_copy(store) || (!store->is_writing && (store->to_sync.count || store->to_save.count))) {
-        pump_soon(store);
-    } else if (!store->is_writing && (store->needs_mark || store->needs_checkpoint)) {
-        const uint64_t due_ms = store->needs_mark ? store->row_time_ms + MARK_INTERVAL_MS : store->retry_time_ms;
-        uv_timer_start(&store->timer, on_timer, due_ms > now_ms(store) ? due_ms - now_ms(store) : 0, 0);
-    }
+    plan_next_pump(store);
 }
 
 void store_start(Store *store, uv_loop_t *loop) {
@@ -326,7 +350,7 @@ World *store_world(const Store *store) { return store->simulation.world; }
 const StoreCounters *store_counters(const Store *store) { return &store->counters; }
 
 bool store_may_tick(const Store *store) {
-    return !store->committing.waiters.count && store->save_phase != SAVE_COPYING;
+    return !store->committing.waiters.count && store->save_phase != SAVE_COPYING && !store->is_behind;
 }
 
 void store_tick(Store *store) {

@@ -56,7 +56,8 @@ Store *store_open(uv_loop_t *loop, const StoreOptions *options, Error *error);
 // Read it freely, and change it only through the store. It is good until store_close calls back.
 World *store_world(const Store *store);
 
-// False while a batch is being committed, and while a very large world is being copied out for a checkpoint.
+// False while a batch is being committed, while the world is being copied out for a checkpoint, and while the disk
+// is so slow that a crash would lose over a second of ticks.
 bool store_may_tick(const Store *store);
 
 // Runs one tick and its events. Progress and checkpoints are written as the loop turns, so in a long run of ticks

@@ -47,7 +47,9 @@ struct Store {
     uint64_t journal_bytes;
     uint64_t row_time_ms; // by the loop's clock
     uint64_t next_hash_ns, commit_start_ns;
-    bool needs_mark; // the world has changed since the last row
+    bool needs_mark;                          // the world has changed since the last row
+    uint64_t unmarked_since_ms, row_since_ms; // the first change since that row, and the first that it covers
+    bool is_behind;                           // ticks wait for the next row
 
     SavePhase save_phase;
     Checkpoint checkpoint; // the one in hand, or the last

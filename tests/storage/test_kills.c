@@ -9,18 +9,20 @@
 enum { USUAL_KILLS = 6, MOST_IN_A_ROUND = 4096 };
 
 // The hall is never at rest, so that a checkpoint has several parts.
-static const char station[] = "planet: mars\n"
-                              "rooms:\n"
-                              "  - {name: hab, from: [0, 0, 0], to: [3, 1, 3], gas: air}\n"
-                              "  - {name: hall, from: [20, 0, 0], to: [59, 7, 39], gas: air}\n"
-                              "pipes: [{name: line}]\n"
-                              "things:\n"
-                              "  - {name: inside, type: passive_vent, at: [1, 0, 1], pipe: line}\n"
-                              "  - {name: outside, type: passive_vent, at: [8, 0, 1], pipe: line}\n"
-                              "  - {name: hatch, type: door, at: [3, 0, 1], face: +x}\n"
-                              "  - {name: field, type: force_field_door, at: [0, 0, 1], face: -x, logic: {Open: 0}}\n"
-                              "events:\n"
-                              "  - {tick: 0, every: 9, inject: [cell/40/4/20, {moles: {helium: 500}}]}\n";
+static const char station[] =
+    "planet: mars\n"
+    "rooms:\n"
+    "  - {name: hab, from: [0, 0, 0], to: [3, 1, 3], gas: air}\n"
+    "  - {name: hall, from: [20, 0, 0], to: [59, 7, 39], gas: air}\n"
+    "pipes: [{name: line}]\n"
+    "things:\n"
+    "  - {name: inside, type: passive_vent, at: [1, 0, 1], pipe: line}\n"
+    "  - {name: outside, type: passive_vent, at: [8, 0, 1], pipe: line}\n"
+    "  - {name: hatch, type: door, at: [3, 0, 1], face: +x}\n"
+    "  - {name: field, type: force_field_door, at: [0, 0, 1], face: -x, logic: {Open: 0}}\n"
+    "  - {type: ic_housing, at: [0, 0, 0], source: \"rand r1\\nadd r0 r0 r1\\nmod sp sp 99\\npush r0\\nj 0\"}\n"
+    "events:\n"
+    "  - {tick: 0, every: 9, inject: [cell/40/4/20, {moles: {helium: 500}}]}\n";
 
 typedef struct {
     const char *method, *arguments;

@@ -120,14 +120,16 @@ START_TEST(a_long_replay_brings_a_checkpoint) {
 END_TEST
 
 START_TEST(a_large_world_is_held_still_while_it_is_copied_in_slices) {
-    static const char hall[] = "rooms: [{name: hall, from: [0, 0, 0], to: [69, 59, 69], gas: air}]";
+    static const char hall[] = "rooms: [{name: hall, from: [0, 0, 0], to: [69, 59, 69], gas: {mix: "
+                               "{oxygen: 1, nitrogen: 1, methane: 1, helium: 1, ozone: 1}}}]";
     Store *store = open_store(hall, STORE_CONTINUE, 0);
     World *world = store_world(store);
     // Cells that are alike would take a byte each.
     for (AtmosphereId id = 0; id < world->atmospheres.count; id++)
         if (world->cells[id].place != NO_ID) atmosphere_add_energy(&world->atmospheres, id, id);
     store_save(store, await(), NULL);
-    while (store_may_tick(store)) uv_run(&loop, UV_RUN_NOWAIT);
+    while (store_may_tick(store) && awaited) uv_run(&loop, UV_RUN_ONCE);
+    ck_assert(!store_may_tick(store));
     set_supply(store, 5);
     tick_once(store);
     wait_for_all();
@@ -136,6 +138,25 @@ START_TEST(a_large_world_is_held_still_while_it_is_copied_in_slices) {
     run_sql(temp_folder(), "DELETE FROM checkpoints WHERE id <> 2");
     store = open_store(hall, STORE_CONTINUE, 0);
     ck_assert_uint_eq(close_store(store), hash);
+}
+END_TEST
+
+START_TEST(ticks_wait_for_a_disk_that_has_stalled) {
+    Store *store = open_store(LEAKY_WORLD, STORE_CONTINUE, 0);
+    store_save(store, await(), NULL);
+    wait_for_all();
+    sqlite3 *obstacle = open_stored(temp_folder());
+    ck_assert_int_eq(sqlite3_exec(obstacle, "BEGIN IMMEDIATE", NULL, NULL, NULL), SQLITE_OK);
+    // A machine that is busy enough may see the write time out first.
+    while (store_may_tick(store) && !store_counters(store)->failing) {
+        store_tick(store);
+        sleep_ms(20);
+        uv_run(&loop, UV_RUN_NOWAIT);
+    }
+    ck_assert_uint_le(store_world(store)->tick, 1000 / 20);
+    sqlite3_close(obstacle);
+    tick_once(store);
+    close_store(store);
 }
 END_TEST
 
@@ -158,6 +179,7 @@ START_TEST(only_a_scratch_world_is_ever_replaced) {
 }
 END_TEST
 
-TEST_SUITE("store", commands_share_a_commit_and_wait_for_it, history_is_bounded_and_what_is_left_replays,
-           many_saves_are_thinned_and_history_keeps_its_start, a_long_replay_brings_a_checkpoint,
-           a_large_world_is_held_still_while_it_is_copied_in_slices, only_a_scratch_world_is_ever_replaced)
+TEST_SUITE("store", ticks_wait_for_a_disk_that_has_stalled, commands_share_a_commit_and_wait_for_it,
+           history_is_bounded_and_what_is_left_replays, many_saves_are_thinned_and_history_keeps_its_start,
+           a_long_replay_brings_a_checkpoint, a_large_world_is_held_still_while_it_is_copied_in_slices,
+           only_a_scratch_world_is_ever_replaced)
