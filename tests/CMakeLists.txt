@@ -26,3 +26,10 @@ add_subdirectory(bench)
 add_executable(decode_frames web/decode_frames.c)
 set_target_properties(decode_frames PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(decode_frames atmos_client)
+
+# It builds a program on the installed library, which needs the same compiler and sanitizers.
+set(compiler ${CMAKE_C_COMPILER})
+if(ATMOS_SANITIZE)
+  string(APPEND compiler " -fsanitize=${ATMOS_SANITIZE}")
+endif()
+target_compile_definitions(test_client_documented_clients PRIVATE "ATMOS_COMPILER=\"${compiler}\"")

@@ -1,0 +1,185 @@
+// The client library over real sockets. Each test ends by proving that its loop closes.
+#include "client/atmos.h"
+#include "tests/support/served.h"
+#include "tests/support/suite.h"
+
+#include <uv.h>
+
+#define VENT_PAIR ATMOS_SOURCE_DIR "/tests/worlds/vent-pair.yaml"
+
+static uv_loop_t loop;
+static AtmosClient *client;
+static struct {
+    int frames, snapshots, disconnects, replies;
+    bool retrying;
+    AtmosError why, error;
+    double number;
+} seen;
+
+#define run_until(condition)                                                                                           \
+    while (!(condition)) uv_run(&loop, UV_RUN_ONCE)
+
+static void on_frame(void *context, const AtmosFrame *frame) {
+    (void)context;
+    seen.frames++;
+    seen.snapshots += frame->is_snapshot;
+}
+
+static void on_disconnect(void *context, const AtmosError *why, bool retrying) {
+    (void)context;
+    seen.disconnects++;
+    seen.why = *why;
+    seen.retrying = retrying;
+}
+
+// `context` is how many replies must have come before this one.
+static void on_reply(void *context, const AtmosValue *result, const AtmosError *error) {
+    ck_assert_int_eq(seen.replies++, (intptr_t)context);
+    seen.error = error ? *error : (AtmosError){0};
+    seen.number = result && result->kind == ATMOS_NUMBER ? result->number : NAN;
+}
+
+static void open_client(AtmosOptions options) {
+    signal(SIGPIPE, SIG_IGN);
+    memset(&seen, 0, sizeof seen);
+    if (!options.listener.on_frame) options.listener.on_frame = on_frame;
+    options.on_disconnect = on_disconnect;
+    client = atmos_connect(&loop, &options, NULL);
+    ck_assert_ptr_nonnull(client);
+}
+
+static void close_client_and_loop(void) {
+    atmos_close(client);
+    uv_run(&loop, UV_RUN_DEFAULT);
+    ck_assert_int_eq(uv_loop_close(&loop), 0);
+}
+
+static void call_and_wait(const char *method, const char *arguments) {
+    const intptr_t before = seen.replies;
+    ck_assert(atmos_call_json(client, method, arguments, on_reply, (void *)before));
+    run_until(seen.replies > before);
+}
+
+START_TEST(calls_are_pipelined_and_the_replica_follows) {
+    Served served = serve_world(VENT_PAIR, "--paused");
+    uv_loop_init(&loop);
+    open_client((AtmosOptions){.address = formatted("localhost:%u", served.port), .token = served.admin_token});
+    atmos_subscribe(client, &(AtmosSubscription){.cells = true});
+    const AtmosValue path = atmos_string("world.Tick");
+    for (intptr_t i = 0; i < 200; i++) atmos_call(client, "get", &path, 1, on_reply, (void *)i);
+    run_until(seen.replies == 200 && seen.snapshots == 1);
+    ck_assert(!atmos_call_json(client, "step", "{}", on_reply, NULL));
+    call_and_wait("get", "[\"nothing.Pressure\"]");
+    ck_assert_str_eq(seen.error.code, "not_found");
+
+    call_and_wait("step", "[10]");
+    call_and_wait("get", "[\"cell/1/0/1.Pressure\"]");
+    AtmosReplica *replica = atmos_replica(client);
+    run_until(atmos_replica_frame(replica)->tick == 10);
+    AtmosSample sample;
+    atmos_sample_global_atmosphere(replica, (AtmosCoord){1, 0, 1}, &sample);
+    assert_near(sample.pressure_kpa, seen.number, 1e-4);
+    ck_assert_double_lt(sample.pressure_kpa, 101);
+
+    atmos_subscribe(client,
+                    &(AtmosSubscription){.cells = true, .has_region = true, .from = {99, 0, 0}, .to = {99, 0, 0}});
+    run_until(seen.snapshots == 2);
+    ck_assert(!atmos_replica_cell(replica, (AtmosCoord){1, 0, 1}, &sample));
+    const AtmosCounts counts = atmos_counts(client);
+    ck_assert(counts.frames == (uint64_t)seen.frames && counts.connections == 1 && !counts.hash_mismatches);
+    close_client_and_loop();
+    served_stop(&served);
+}
+END_TEST
+
+START_TEST(it_subscribes_again_after_a_crash_and_repeats_no_call) {
+    Served served = serve_world(VENT_PAIR, "--paused");
+    uv_loop_init(&loop);
+    open_client((AtmosOptions){.state_folder = served.state_folder});
+    atmos_subscribe(client, &(AtmosSubscription){0});
+    run_until(seen.snapshots == 1);
+    process_stop(&served.process, SIGKILL);
+    call_and_wait("step", "[1]");
+    ck_assert_str_eq(seen.error.code, "io");
+    ck_assert(seen.retrying && atmos_replica_find(atmos_replica(client), "line"));
+
+    served = serve_in_folder(served.state_folder, ARGUMENTS(VENT_PAIR, "--paused"));
+    run_until(seen.snapshots == 2);
+    call_and_wait("get", "[\"world.Tick\"]");
+    ck_assert_double_eq(seen.number, 0);
+    close_client_and_loop();
+    served_stop(&served);
+}
+END_TEST
+
+START_TEST(it_gives_up_when_its_token_is_refused) {
+    Served served = serve_world(VENT_PAIR, "--paused");
+    uv_loop_init(&loop);
+    open_client((AtmosOptions){.address = served.address, .token = "guess"});
+    call_and_wait("status", "[]");
+    ck_assert_str_eq(seen.error.code, "forbidden");
+    ck_assert(seen.disconnects == 1 && !seen.retrying);
+    call_and_wait("status", "[]");
+    ck_assert_str_eq(seen.error.code, "io");
+    close_client_and_loop();
+    served_stop(&served);
+}
+END_TEST
+
+static void close_on_frame(void *context, const AtmosFrame *frame) {
+    on_frame(context, frame);
+    atmos_close(client);
+}
+
+START_TEST(it_can_be_closed_from_a_callback_or_at_any_turn) {
+    Served served = serve_world(VENT_PAIR, "--rate", "1000");
+    for (int turns = 0; turns < 5; turns++) {
+        uv_loop_init(&loop);
+        open_client((AtmosOptions){.address = turns % 2 ? served.address : formatted("localhost:%u", served.port)});
+        atmos_subscribe(client, &(AtmosSubscription){.cells = true});
+        for (int i = 0; i < turns; i++) uv_run(&loop, UV_RUN_NOWAIT);
+        close_client_and_loop();
+    }
+    uv_loop_init(&loop);
+    open_client((AtmosOptions){.address = served.address, .listener.on_frame = close_on_frame});
+    atmos_subscribe(client, &(AtmosSubscription){0});
+    uv_run(&loop, UV_RUN_DEFAULT);
+    ck_assert(seen.frames == 1 && !seen.disconnects && uv_loop_close(&loop) == 0);
+    served_stop(&served);
+}
+END_TEST
+
+// A false server: whoever connects is sent a snapshot whose hash is wrong.
+static uv_tcp_t listener, accepted[2];
+static size_t accepted_count;
+
+static void on_visitor(uv_stream_t *server, int status) {
+    static char lie[] = "\x93\x02\xA8snapshot\x91\x84\xA3seq\x01\xA4tick\x01\xA4hash\x07\xA5state\x80";
+    ck_assert_int_eq(status, 0);
+    uv_tcp_t *visitor = &accepted[accepted_count++];
+    uv_tcp_init(&loop, visitor);
+    uv_accept(server, (uv_stream_t *)visitor);
+    uv_try_write((uv_stream_t *)visitor, (uv_buf_t[]){uv_buf_init(lie, sizeof lie - 1)}, 1);
+}
+
+START_TEST(a_wrong_hash_is_counted_and_told) {
+    uv_loop_init(&loop);
+    struct sockaddr_in address;
+    uv_ip4_addr("127.0.0.1", 0, &address);
+    uv_tcp_init(&loop, &listener);
+    ck_assert(!uv_tcp_bind(&listener, (struct sockaddr *)&address, 0) &&
+              !uv_listen((uv_stream_t *)&listener, 1, on_visitor));
+    uv_tcp_getsockname(&listener, (struct sockaddr *)&address, &(int){sizeof address});
+    open_client((AtmosOptions){.address = formatted("127.0.0.1:%u", ntohs(address.sin_port))});
+    run_until(seen.disconnects == 2);
+    ck_assert_str_eq(seen.why.code, "bad_hash");
+    ck_assert(atmos_counts(client).hash_mismatches == 2 && !seen.frames);
+    uv_close((uv_handle_t *)&listener, NULL);
+    for (size_t i = 0; i < accepted_count; i++) uv_close((uv_handle_t *)&accepted[i], NULL);
+    close_client_and_loop();
+}
+END_TEST
+
+TEST_SUITE("client library", calls_are_pipelined_and_the_replica_follows,
+           it_subscribes_again_after_a_crash_and_repeats_no_call, it_gives_up_when_its_token_is_refused,
+           it_can_be_closed_from_a_callback_or_at_any_turn, a_wrong_hash_is_counted_and_told)
