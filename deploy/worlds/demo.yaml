@@ -1,12 +1,12 @@
 # The demo station, which `atmosd serve` hosts when it is given no world. Its events repeat, so it never settles.
 #
-#          +-------+------------+------------+
-#   vent ==|= hab  | greenhouse : cold-store :
-#          +---:---+-----:------+-----:------+------+
-#          |             corridor            : lock :
-#          +--+----:-----+------:-------+----+------+
-#             |  garage  |    hangar    |
 #             +-- blast -+--- field ----+
+#             |  garage  |    hangar    |
+#          +--+----:-----+------:-------+----+------+
+#          |             corridor            : lock :
+#          +---:---+-----:------+-----:------+------+
+#   vent ==|= hab  | greenhouse : cold-store :
+#          +-------+------------+------------+
 #
 # hab is sealed, yet it drains: its pipe has a second passive vent, outdoors. Ask `atmosctl why hab`.
 # The garage has a blast door and the hangar a force field, on one cable. When its power fails, only the door holds.
