@@ -7,16 +7,23 @@ import type { Camera } from "./camera";
 import { type Pen, strokeCased, type Theme } from "./canvas";
 import type { Plan } from "./plan";
 import { formatShade, type Shading } from "./shading";
-import type { Spot } from "./things";
+import { LEAST_RADIUS_FOR_ICON, type Spot } from "./things";
 
 type Point = readonly [x: number, y: number];
+
+interface Plate {
+  x: number;
+  y: number;
+  halfWidth: number;
+  halfHeight: number;
+}
 
 const LEAST_RING_RADIUS = 7;
 const MOST_TAGGED_ENDS = 24;
 
 export class Marks {
   private readonly spots: Map<string, Spot>;
-  private readonly taken: DOMRect[] = [];
+  private readonly taken: Plate[];
 
   constructor(
     private readonly pen: Pen,
@@ -26,6 +33,9 @@ export class Marks {
     spots: Spot[],
   ) {
     this.spots = new Map(spots.map((spot) => [spot.thing.target, spot]));
+    this.taken = spots
+      .filter(({ radius }) => radius >= LEAST_RADIUS_FOR_ICON)
+      .map(({ x, y, radius }) => ({ x, y, halfWidth: radius, halfHeight: radius }));
     Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
   }
 
@@ -36,13 +46,11 @@ export class Marks {
       const isSelected = room.target === selected;
       if (widthPx < room.target.length * 6.5 + 10 && !isSelected) continue;
       const reading = formatShade(shading, shading.ofRoom(this.station.fields(room.target)));
-      const at = plan.labelPlace(room);
-      const [x, y] = this.point(at);
-      // A room of one cell may hold devices, so its name steps aside.
-      const isCrowded = this.station.catalogue.thingsAt({ at }).length > 0;
-      const aside = isCrowded ? this.camera.scale / 2 + 22 : 0;
+      const places = plan.labelPlaces(room).map((at) => this.point(at));
       const hasSpace = widthPx >= 96 && this.camera.scale >= 20;
-      this.tag([x, y + aside], this.theme.text, room.target, hasSpace || isSelected ? reading : undefined);
+      // A room that is full of devices has its name beside it.
+      const beside = places.slice(0, 1).flatMap((place) => around(place, this.camera.scale / 2));
+      this.tag([...places, ...beside], this.theme.text, room.target, hasSpace || isSelected ? reading : undefined);
     }
   }
 
@@ -88,7 +96,7 @@ export class Marks {
     this.pen.lineCap = "butt";
     for (const target of stops) this.ring(target, this.theme.route, true);
     const heading = `${route.moles < 0 ? "to" : "from"} ${route.to}`;
-    this.tag([end[0], end[1] - 42], this.theme.route, heading, `${formatNumber(Math.abs(route.moles))} mol/tick`);
+    this.tag(around(end, 22), this.theme.route, heading, `${formatNumber(Math.abs(route.moles))} mol/tick`);
   }
 
   private point([x, , z]: Coord): Point {
@@ -131,7 +139,7 @@ export class Marks {
     pen.setLineDash(isHere ? [] : [4, 4]);
     strokeCased(pen, path, colour, 2.5, this.theme.casing, 1);
     pen.setLineDash([]);
-    if (!isHere && saysLevel) this.tag([x, y + halfY + 14], colour, `level ${place.at[1]}`);
+    if (!isHere && saysLevel) this.tag(around([x, y], halfY - 4).reverse(), colour, `level ${place.at[1]}`);
   }
 
   /** Pipes have no path in the world, so the ends are joined by the shortest tree that reaches them all. */
@@ -158,36 +166,48 @@ export class Marks {
     this.pen.setLineDash([]);
   }
 
-  /** One or two lines on a plate. A tag that would cover an earlier one is left out. */
-  private tag([x, y]: Point, colour: string, title: string, detail?: string): void {
+  /** One or two lines on a plate, at the first of `places` where it hides nothing. With no such place it is left out. */
+  private tag(places: Point[], colour: string, title: string, detail?: string): void {
     const { pen, theme, camera } = this;
-    if (x < -80 || y < -40 || x > camera.width + 80 || y > camera.height + 40) return;
+    const inView = places.filter(([x, y]) => x > 0 && y > 0 && x < camera.width && y < camera.height);
+    if (inView.length === 0) return;
     pen.font = `600 12px ${theme.sans}`;
     const width = Math.max(pen.measureText(title).width, (detail?.length ?? 0) * 6.3) + 12;
     const height = detail ? 34 : 20;
-    const plate = new DOMRect(x - width / 2, y - height / 2, width, height);
-    if (this.taken.some((other) => overlap(plate, other))) return;
+    const plate = inView
+      .map(([x, y]): Plate => ({ x, y, halfWidth: width / 2, halfHeight: height / 2 }))
+      .find((candidate) => !this.taken.some((other) => overlap(candidate, other)));
+    if (!plate) return;
     this.taken.push(plate);
+    const [x, top] = [plate.x, plate.y - height / 2];
 
     pen.beginPath();
-    pen.roundRect(plate.x, plate.y, width, height, 6);
+    pen.roundRect(x - width / 2, top, width, height, 6);
     pen.fillStyle = theme.panel;
     pen.globalAlpha = 0.88;
     pen.fill();
     pen.globalAlpha = 1;
     pen.fillStyle = colour;
-    pen.fillText(title, x, plate.y + 11);
+    pen.fillText(title, x, top + 11);
     if (!detail) return;
     pen.font = `11px ${theme.sans}`;
     pen.fillStyle = theme.text;
-    pen.fillText(detail, x, plate.y + 25);
+    pen.fillText(detail, x, top + 25);
   }
 }
 
 const distance = (a: Point, b: Point): number => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
-const overlap = (a: DOMRect, b: DOMRect): boolean =>
-  a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+const overlap = (a: Plate, b: Plate): boolean =>
+  Math.abs(a.x - b.x) < a.halfWidth + b.halfWidth && Math.abs(a.y - b.y) < a.halfHeight + b.halfHeight;
+
+/** Places for a tag that stands `gap` pixels clear of a point. */
+const around = ([x, y]: Point, gap: number): Point[] => [
+  [x, y - gap - 21],
+  [x + gap + 52, y],
+  [x - gap - 52, y],
+  [x, y + gap + 21],
+];
 
 /** Stops short of both ends, where rings are. Returns where it ends, if it has any length. */
 function addLine(path: Path2D, from: Point, to: Point, clearance = 18): Point | undefined {

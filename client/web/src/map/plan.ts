@@ -8,6 +8,7 @@ import { fillBars, type Pen, startDrawing, type Theme } from "./canvas";
 import { dashes, Sides } from "./sides";
 
 const LEAST_SCALE_FOR_GRID = 14;
+const MOST_LABEL_PLACES = 40;
 const UPRIGHT_SEATS = [Seat.x, Seat.z];
 
 export const wallWidthPx = (camera: Camera): number => Math.round(Math.min(5, Math.max(1, camera.scale / 12)));
@@ -23,7 +24,7 @@ export class Plan {
   private readonly unfinished = new Sides();
   private readonly openFrames: Coord[] = [];
   private readonly roomCells = new Map<number, Coord[]>();
-  private readonly labelPlaces = new Map<number, Coord>();
+  private readonly placesByRoom = new Map<number, Coord[]>();
   private readonly geometryVersion: object;
 
   constructor(
@@ -57,10 +58,19 @@ export class Plan {
     return sides;
   }
 
-  labelPlace(room: Room): Coord {
-    const place = this.labelPlaces.get(room.id) ?? this.findLabelPlace(room, this.roomCells.get(room.id) ?? []);
-    this.labelPlaces.set(room.id, place);
-    return place;
+  /** Where a room's name might go, best first: its middle if that is its own floor, then its cells outwards. */
+  labelPlaces(room: Room): Coord[] {
+    const known = this.placesByRoom.get(room.id);
+    if (known) return known;
+    const cells = this.roomCells.get(room.id) ?? [];
+    const mean = (axis: 0 | 2) => cells.reduce((sum, cell) => sum + cell[axis], 0) / cells.length;
+    const [x, z] = [mean(0), mean(2)];
+    const distance = (cell: Coord) => 1.5 * (cell[0] - x) ** 2 + (cell[2] - z) ** 2;
+    const places = cells.toSorted((a, b) => distance(a) - distance(b)).slice(0, MOST_LABEL_PLACES);
+    if (this.station.roomAt([Math.round(x), this.level, Math.round(z)])?.id === room.id)
+      places.unshift([x, this.level, z]);
+    this.placesByRoom.set(room.id, places);
+    return places;
   }
 
   draw(pen: Pen, camera: Camera, theme: Theme, selected: string | undefined): void {
@@ -103,22 +113,6 @@ export class Plan {
     const cells = this.roomCells.get(room);
     if (cells) cells.push([x, this.level, z]);
     else this.roomCells.set(room, [[x, this.level, z]]);
-  }
-
-  /** The room's middle if that is its own floor and clear of devices, or else the nearest cell that is. */
-  private findLabelPlace(room: Room, cells: Coord[]): Coord {
-    const mean = (axis: 0 | 2) => cells.reduce((sum, cell) => sum + cell[axis], 0) / cells.length;
-    const [x, z] = [mean(0), mean(2)];
-    const isClear = (at: Coord) =>
-      this.station.roomAt(at)?.id === room.id && this.station.catalogue.thingsAt({ at }).length === 0;
-    const roundings = [Math.floor, Math.ceil];
-    if (roundings.every((across) => roundings.every((up) => isClear([across(x), this.level, up(z)]))))
-      return [x, this.level, z];
-
-    const distance = (cell: Coord) => Math.hypot(1.2 * (cell[0] - x), cell[2] - z);
-    const least = cells.reduce((nearest, cell) => Math.min(nearest, distance(cell)), Number.POSITIVE_INFINITY);
-    const near = cells.filter((cell) => distance(cell) <= least + 2).sort((a, b) => distance(a) - distance(b));
-    return near.find(isClear) ?? near[0] ?? [x, this.level, z];
   }
 }
 

@@ -18,7 +18,7 @@ export interface Spot {
 }
 
 const LEAST_SCALE_FOR_DEVICES = 7;
-const LEAST_RADIUS_FOR_ICON = 5.5;
+export const LEAST_RADIUS_FOR_ICON = 4.5;
 const MOST_RADIUS = 14;
 
 const iconPaths = new Map(Object.entries(ICONS).map(([name, outline]) => [name as IconName, new Path2D(outline)]));
@@ -70,14 +70,8 @@ export function drawThings(pen: Pen, spots: Spot[], station: Station, camera: Ca
       drawBadge(pen, spot, theme.danger, theme.panel, theme);
     } else {
       const isIdle = fields.get("On") === 0 || fields.get("Power") === 0;
-      const isLit = !isIdle && fields.has("On");
-      drawBadge(
-        pen,
-        spot,
-        isLit ? theme.text : theme.panel,
-        isLit ? theme.panel : isIdle ? theme.muted : theme.text,
-        theme,
-      );
+      if (!isIdle && fields.has("On")) drawBadge(pen, spot, theme.accent, theme.panel, theme);
+      else drawBadge(pen, spot, theme.panel, isIdle ? theme.muted : theme.text, theme);
     }
   }
 }

@@ -19,7 +19,7 @@ function groupOf(entry: Named): Group | undefined {
 /** The largest rooms, the busiest networks and the things that someone troubled to name come first. */
 function prominence(catalogue: Catalogue, entry: Named): number {
   if (entry.kind === "room") return entry.cells;
-  if (entry.kind === "thing") return Number(entry.label !== undefined || !entry.target.startsWith("thing/"));
+  if (entry.kind === "thing") return entry.label ? 2 : Number(!entry.target.startsWith("thing/"));
   return catalogue.members(entry.target).length;
 }
 
