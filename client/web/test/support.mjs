@@ -80,10 +80,13 @@ export class Server {
   }
 }
 
+/** To the browser this is loopback under a name that it does not trust, as it trusts no plain http on a network. */
+export const PLAIN_HOST = "station.test";
+
 export function launchBrowser() {
   const executablePath = process.env.PATH.split(delimiter)
     .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)))
     .find(existsSync);
   if (!executablePath) throw new Error("These tests need chromium on PATH.");
-  return chromium.launch({ executablePath });
+  return chromium.launch({ executablePath, args: [`--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1`] });
 }

@@ -37,7 +37,7 @@ function findMatches(catalogue: Catalogue, query: string): Match[] {
     const detail = entry.kind === "thing" ? `${kind} · level ${entry.at[1]}` : kind;
     matches.push({ target: entry.target, title, detail, type: typeOf(entry), rank });
   }
-  return matches.sort((a, b) => a.rank - b.rank).slice(0, MOST_MATCHES);
+  return matches.sort((a, b) => a.rank - b.rank || a.title.length - b.title.length).slice(0, MOST_MATCHES);
 }
 
 export class Search {

@@ -132,7 +132,7 @@ export class Follower {
   /** True if `replica` has moved on. */
   receive(method: "snapshot" | "delta", frame: Frame, watch?: FieldWatcher): boolean {
     if (method === "delta") {
-      this.replica.apply(frame, watch);
+      this.applyDelta(frame, watch);
       return true;
     }
     this.arriving ??= new Replica();
@@ -142,6 +142,18 @@ export class Follower {
     this.replica = this.arriving;
     this.arriving = undefined;
     return true;
+  }
+
+  /** Nothing of a delta that fails its check is shown or remembered. It cannot be undone, so all is dropped. */
+  private applyDelta(frame: Frame, watch?: FieldWatcher): void {
+    const changes: Parameters<FieldWatcher>[] = [];
+    try {
+      this.replica.apply(frame, (...change) => changes.push(change));
+    } catch (error) {
+      this.replica = new Replica();
+      throw error;
+    }
+    for (const change of changes) watch?.(...change);
   }
 
   /** Call when a subscription ends, as it may in the middle of a snapshot. */
