@@ -80,6 +80,7 @@ typedef struct {
     X(UNCONNECTED, "unconnected", "Left unconnected, because their networks are uncertain")                            \
     X(OPEN_PORT, "open_port", "Left unconnected at a port where no pipe was found")                                    \
     X(SHUT, "shut_valve", "One-way valves left unconnected, because their levers are shut")                            \
+    X(UNPOWERED, "unpowered", "Running on mains, though they had no power in the save")                                \
     X(GENERIC, "generic", "Not simulated, and kept as generic because a script needs them")                            \
     X(LOST_PIN, "lost_pin", "Housings with a pin left empty, because its device is not in the save")                   \
     X(BAD_SCRIPT, "bad_script", "Housings whose script does not load, and is kept as a comment")                       \

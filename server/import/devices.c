@@ -126,6 +126,18 @@ static bool is_working(const Base *base, const SavedThing *thing) {
            (thing->build_state >= 0 && saved_flag(thing, FIELD_Power));
 }
 
+// On mains it starts up, and may move gas that was at rest in the game.
+static void note_lack_of_power(Base *base, const Piece *piece) {
+    const ThingType *type = thing_types[piece->kind];
+    const bool matters =
+        type->keys & (KEY_PIPE | KEY_INPUT | KEY_SCRIPT | KEY_FLUCTUATES) || piece->kind == THING_WALL_HEATER;
+    const SavedThing *thing = saved_of(base, piece);
+    double power;
+    if (matters && type->draws_power && saved_flag(thing, FIELD_On) && saved_value(thing, FIELD_Power, &power) &&
+        power == 0)
+        guess_about(base, GUESS_UNPOWERED, piece);
+}
+
 void place_devices(Base *base) {
     for (uint32_t i = 0; i < base->save.things.count; i++) {
         const SavedThing *thing = &base->save.things.items[i];
@@ -143,5 +155,8 @@ void place_devices(Base *base) {
     }
     for (uint32_t i = 0; i < base->save.things.count; i++)
         if (base->origins[i].prefab->family == FAMILY_FILTER) insert_filter(base, i);
-    for (uint32_t i = 0; i < base->pieces.count; i++) shrink_vent_to_fit(base, &base->pieces.items[i]);
+    for (uint32_t i = 0; i < base->pieces.count; i++) {
+        shrink_vent_to_fit(base, &base->pieces.items[i]);
+        note_lack_of_power(base, &base->pieces.items[i]);
+    }
 }

@@ -65,7 +65,7 @@ START_TEST(settings_and_filters_arrive) {
     Sketch sketch = {0};
     add_thing(&sketch, "StructureActiveVent", 0, 1, 1, 1,
               TAG("CustomName", "vent") TAG("ExternalPressure", "12") TAG("InternalPressure", "3400")
-                  STATES(STATE("Mode", 1)));
+                  STATES(STATE("Mode", 1) STATE("OnOff", 1) STATE("Powered", 0)));
     const int unit = add_thing(&sketch, "StructureFiltration", 2, 5, 0, 1, ON);
     static const char *const filters[][2] = {{"VolatilesM", "5"}, {"WaterInfinite", "100"}, {"Oxygen", "0"}};
     for (size_t i = 0; i < COUNT_OF(filters); i++)
@@ -75,6 +75,7 @@ START_TEST(settings_and_filters_arrive) {
     ck_assert_double_eq(value_after(base.path, 0, "vent.PressureExternal"), 12);
     ck_assert_double_eq(value_after(base.path, 0, "vent.PressureInternal"), 3400);
     assert_contains(base.world, "filters: [methane, steam]");
+    assert_contains(base.report, "no power in the save:\n    vent at [0, 0, 0]\n");
 }
 END_TEST
 
