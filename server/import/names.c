@@ -43,20 +43,28 @@ static const char *claim_numbered(Namer *namer, const char *stem, int64_t id) {
     return claim(namer);
 }
 
+// Reads one byte, or a Latin letter with its accent, which it drops.
+static unsigned char take_plain(const unsigned char **at) {
+    static const char latin_1[] = "AAAAAAACEEEEIIIIDNOOOOO-OUUUUYTsaaaaaaaceeeeiiiidnooooo-ouuuuyty"; // from U+00C0
+    unsigned char plain = *(*at)++;
+    if (plain == 0xC3) plain = (unsigned char)latin_1[*(*at)++ & 0x3F];
+    while (**at == 0xCC) *at += 2; // combining accents
+    return plain;
+}
+
 // Lower-case words joined by hyphens, from the first letter on. Empty if `text` has no letter.
-static void make_stem(const char *text, char stem[LONGEST_STEM + 2]) {
+static void make_stem(const char *text, bool capitals_start_words, char stem[LONGEST_STEM + 2]) {
     size_t length = 0;
-    bool is_apart = false;
-    for (const unsigned char *at = (const unsigned char *)text; *at && length < LONGEST_STEM; at++) {
+    unsigned char previous = 0;
+    for (const unsigned char *at = (const unsigned char *)text; *at && length < LONGEST_STEM;) {
         const char *tag_end = *at == '<' ? strchr((const char *)at, '>') : NULL; // the game's markup, as in <color=red>
         if (tag_end) at = (const unsigned char *)tag_end;
-        if (!(length ? isalnum(*at) : isalpha(*at))) {
-            is_apart = length > 0;
-            continue;
-        }
-        if (is_apart) stem[length++] = '-';
-        stem[length++] = (char)tolower(*at);
-        is_apart = false;
+        const unsigned char plain = take_plain(&at);
+        const bool starts_word = !isalnum(previous) || (capitals_start_words && isupper(plain) && islower(previous));
+        previous = plain;
+        if (!(length ? isalnum(plain) : isalpha(plain))) continue;
+        if (length && starts_word) stem[length++] = '-';
+        stem[length++] = (char)tolower(plain);
     }
     stem[length] = '\0';
 }
@@ -75,12 +83,12 @@ static void name_piece(Namer *namer, Piece *piece) {
     const SavedThing *thing = saved_of(base, piece);
     if (!thing || (!thing->label && !thing_types[piece->kind]->registers)) return;
     char stem[LONGEST_STEM + 2];
-    make_stem(thing->label ? thing->label : "", stem);
+    make_stem(thing->label ? thing->label : "", false, stem);
     if (*stem && !ask_for(namer, stem)) {
         piece->name = arena_copy_string(&namer->base->arena, stem, strlen(stem));
         return;
     }
-    if (!*stem) make_stem(kind_of(base, piece), stem);
+    if (!*stem) make_stem(kind_of(base, piece), true, stem);
     piece->name = claim_numbered(namer, *stem ? stem : "thing", thing->id);
 }
 

@@ -100,6 +100,7 @@ START_TEST(any_label_keeps_its_hash) {
         {"\xD0\xA8&#x85;&#x2028;&#xFEFF;&#x7F;&#9;&#13;\n", "\xD0\xA8\xC2\x85\xE2\x80\xA8\xEF\xBB\xBF\x7F\t\r\n",
          "gas-sensor-1005"},
         {"gas sensor 1005", "gas sensor 1005", "gas-sensor-1005-1006"},
+        {"K&#xFC;hl Tu&#x308;r", "K\xC3\xBChl Tu\xCC\x88r", "kuhl-tur"},
     };
     Sketch sketch = {0};
     for (size_t i = 0; i < COUNT_OF(labels); i++)

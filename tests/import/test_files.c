@@ -1,6 +1,7 @@
 // The forms that a save comes in, bad input, and the output file.
 #include "server/import/save.h"
 #include "tests/import/saves.h"
+#include "tests/support/served.h"
 
 #include <unistd.h>
 #include <zip.h>
@@ -47,6 +48,14 @@ START_TEST(every_container_gives_the_same_world) {
         hash = hash ? hash : formatted("%.17g", value_after(temp_path("base.yaml"), 9, "room-1.Pressure"));
         ck_assert_str_eq(formatted("%.17g", value_after(saves[i], 9, "room-1.Pressure")), hash);
     }
+}
+END_TEST
+
+START_TEST(a_served_save_is_named_after_its_folder) {
+    Served served = serve_world(OUTPOST "/world.xml", "--paused");
+    assert_contains(served_ctl(&served, "get", "dump-valve.On").out, "1");
+    const Outcome outcome = served_stop(&served);
+    assert_contains(formatted("%s%s", outcome.out, outcome.err), "serving outpost");
 }
 END_TEST
 
@@ -141,6 +150,6 @@ START_TEST(no_player_id_reaches_the_output) {
 }
 END_TEST
 
-TEST_SUITE("import files", every_container_gives_the_same_world, illegal_references_become_spaces_wherever_a_chunk_ends,
-           bad_input_names_its_cause, limits_are_enforced, nothing_is_overwritten_unasked_and_a_save_never,
-           no_player_id_reaches_the_output)
+TEST_SUITE("import files", every_container_gives_the_same_world, a_served_save_is_named_after_its_folder,
+           illegal_references_become_spaces_wherever_a_chunk_ends, bad_input_names_its_cause, limits_are_enforced,
+           nothing_is_overwritten_unasked_and_a_save_never, no_player_id_reaches_the_output)
