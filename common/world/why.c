@@ -75,6 +75,7 @@ static void add_edge(Search *search, Holder at, Holder other, Via via, double ga
 
 static void collect_edges(Search *search) {
     const FlowList *flows = &search->world->books.last_tick_flows;
+    if (!flows->count) return;
     bool meets_conduit = false;
     for (const Flow *flow = flows->items; flow != flows->items + flows->count; flow++) {
         if (flow->from != search->room && flow->to != search->room) continue;
