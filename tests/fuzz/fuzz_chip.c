@@ -1,0 +1,79 @@
+// Any bytes as a script. One that loads runs among a device of every type, in two worlds that must stay alike:
+// the second takes the general path for every line, and its chip is saved and restored after every tick.
+#include "common/ic10/chip.h"
+#include "common/state/hash.h"
+#include "common/things/ic_housing.h"
+#include "common/things/spawn.h"
+#include "common/world/build.h"
+#include "tests/fuzz/fuzz.h"
+
+#include <string.h>
+
+enum { TICKS = 4 };
+
+static void require_printable(const char *text) {
+    fuzz_require(utf8_valid_length(text, strlen(text)) == strlen(text));
+    for (const char *at = text; *at; at++) fuzz_require((unsigned char)*at >= ' ');
+}
+
+static World *station_with(const char *source, Thing **housing) {
+    World *world = world_create(ROLE_AUTHORITY, &(WorldSpec){.name = "fuzz"});
+    const GasSpec air = gas_spec_air();
+    fuzz_require(world_add_room(world, &(RoomSpec){.name = "hab", .walls = true, .gas = air}, NULL));
+    fuzz_require(world_add_pipe_network(world, "a", 100, &air, NULL) &&
+                 world_add_pipe_network(world, "b", 50, &air, NULL));
+    ThingRef ref = {0};
+    for (ThingKind kind = THING_NONE + 1; kind < THING_KIND_COUNT; kind++) {
+        if (!thing_types[kind]->is_device) continue;
+        ThingSpec spec = thing_spec_default(kind);
+        spec.name = thing_types[kind]->name;
+        spec.at.x = thing_types[kind]->stands == STANDS_ON_FACE ? (int32_t)kind : 0;
+        for (unsigned port = 0; port < PORT_COUNT; port++)
+            if (thing_types[kind]->keys & KEY_PIPE << port) spec.pipes[port] = port < PORT_OUTPUT ? "a" : "b";
+        if (kind == THING_IC_HOUSING) spec.source = source;
+        fuzz_require(world_spawn(world, &spec, kind == THING_IC_HOUSING ? &ref : NULL, NULL));
+    }
+    const ThingSpec pins = {.pins = {"active_vent", "force_field_door", "gas_sensor", "volume_pump", "button"}};
+    fuzz_require(world_connect(world, ref, &pins, NULL) && world_finish_loading(world, NULL));
+    *housing = thing_of(&world->things, ref);
+    return world;
+}
+
+static void save_and_restore(World *world, Thing *housing) {
+    const HousingState state = housing_state(housing);
+    Chip *old = chip_of(housing);
+    housing->extra = NULL;
+    fuzz_require(housing_restore(world, housing, &state, NULL));
+    chip_free(old);
+}
+
+static void run_both_ways(const char *source) {
+    Thing *quick_housing, *general_housing;
+    World *quick = station_with(source, &quick_housing), *general = station_with(source, &general_housing);
+    Program *program = chip_of(general_housing)->program;
+    for (uint32_t line = 0; line < program->statements.count; line++) program->quick[line].code = QUICK_GENERAL;
+    for (int tick = 0; tick < TICKS; tick++) {
+        game_tick(quick);
+        game_tick(general);
+        save_and_restore(general, general_housing);
+    }
+    fuzz_require(world_hash(quick) == world_hash(general));
+    fuzz_require(world_ledger_error(quick) < LEDGER_TOLERANCE);
+    for (uint32_t i = 0; i < quick->notices.list.count; i++) require_printable(quick->notices.list.items[i].text);
+    world_destroy(quick);
+    world_destroy(general);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    Text source = {0};
+    text_append(&source, (const char *)data, size);
+    ScriptReport report;
+    if (script_check(source.items, size, &report))
+        run_both_ways(source.items);
+    else
+        require_printable(report.error.text);
+    for (uint32_t i = 0; i < report.warnings.count; i++) require_printable(report.warnings.items[i].text);
+    script_report_free(&report);
+    list_free(&source);
+    return 0;
+}

@@ -1,0 +1,186 @@
+// What a chip does from tick to tick.
+#include "common/ic10/chip.h"
+#include "common/things/ic_housing.h"
+#include "tests/support/process.h"
+#include "tests/support/rig.h"
+#include "tests/support/suite.h"
+
+static double after(World *world, int ticks, const char *path) {
+    scene_run(world, ticks);
+    return scene_get(world, path);
+}
+
+static bool program(World *world, const char *script, Error *error) {
+    return target_program(world, scene_target(world, "ic"), with_newlines(script), error);
+}
+
+static void spawn_memory(World *world, int64_t id) {
+    ThingSpec spec = scene_spec(THING_MEMORY, NULL, AT(0, 0, 0), 0);
+    spec.reference_id = id;
+    scene_spawn(world, spec);
+}
+
+START_TEST(sleep_lasts_whole_ticks_and_its_line_costs_one_on_waking) {
+    const struct {
+        const char *seconds;
+        int ticks, lines_left;
+    } sleeps[] = {{"1", 2, 127}, {"0.1", 1, 127}, {"1.1", 3, 127}, {"0", 1, 128}, {"-5", 1, 128}};
+    for (size_t i = 0; i < COUNT_OF(sleeps); i++) {
+        World *world = rig_with(formatted("sleep %s;add r0 r0 1;j 1", sleeps[i].seconds));
+        ck_assert(after(world, sleeps[i].ticks, "ic.r0") == 0);
+        ck_assert(after(world, 1, "ic.r0") == 64);
+        ck_assert(scene_get(world, "ic.LineNumber") == 1 + sleeps[i].lines_left % 2);
+        world_destroy(world);
+    }
+    World *world = rig_with("div r1 0 0;sleep r1;move r0 1");
+    ck_assert(after(world, 50, "ic.LineNumber") == 1 && scene_get(world, "ic.Error") == 0);
+    world_destroy(world);
+}
+END_TEST
+
+START_TEST(a_failing_line_is_retried_until_it_succeeds) {
+    World *world = rig_with("add r0 r0 1;s 99 Setting 4;add r1 r1 1");
+    ck_assert(after(world, 3, "ic.Error") == 1 && scene_get(world, "ic.LineNumber") == 1);
+    spawn_memory(world, 99);
+    ck_assert(after(world, 3, "ic.Error") == 0 && scene_get(world, "thing/99.Setting") == 4);
+    ck_assert(scene_get(world, "ic.r0") == 1 && scene_get(world, "ic.r1") == 1); // it does not wrap to line 0
+    assert_accepted(program(world, "pop r0", &error));
+    ck_assert(after(world, 3, "ic.r16") == -3);
+    world_destroy(world);
+}
+END_TEST
+
+START_TEST(an_error_says_what_is_wrong) {
+    const char *const cases[][2] = {
+        {"yield;\tl r0 d5 On # why",
+         "line 1 (counting from 0): DeviceNotFound in `l r0 d5 On`: no device is on pin d5"},
+        {"l r0 d3 On", "memory \"far\" is not on the housing's cable network"},
+        {"s d1 Pressure 1", "gas_sensor \"sensor\" has no field Pressure to write"},
+        {"move x 1;alias x r0", "at \"x\", its alias line has not run yet"},
+        {"ls r0 d0 0 On", "no simulated device has slots"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        World *world = rig_with(cases[i][0]);
+        scene_run(world, 5);
+        Text text = {0};
+        ck_assert(housing_append_error(world, thing_named(world, "ic"), &text));
+        assert_contains(text.items, cases[i][1]);
+        ck_assert_uint_eq(count_notices(world, "chip_error"), 1);
+        assert_contains(notice_text(world, "chip_error"), text.items);
+        list_free(&text);
+        world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(switching_off_or_losing_power_only_pauses) {
+    World *world = rig_with("s db On 0;yield;sleep 1;move r0 1");
+    ck_assert(after(world, 9, "ic.r0") == 0);
+    scene_set(world, "ic.On", 1);
+    scene_run(world, 1);
+    scene_set(world, "mains.Supply", 0);
+    ck_assert(after(world, 9, "ic.r0") == 0);
+    scene_set(world, "mains.Supply", 1e6);
+    ck_assert(after(world, 1, "ic.r0") == 0 && after(world, 1, "ic.r0") == 1);
+    world_destroy(world);
+}
+END_TEST
+
+START_TEST(a_new_script_keeps_registers_and_stack_and_a_bad_one_changes_nothing) {
+    World *world = rig_with("alias x r0;push 6;add x x 1;yield;j 2");
+    scene_run(world, 2);
+    Error refusal;
+    ck_assert(!program(world, "yield;nonsense", &refusal));
+    assert_contains(refusal.message, "line 1 (counting from 0): UnrecognisedInstruction");
+    ck_assert(after(world, 1, "ic.r0") == 3);
+    assert_accepted(program(world, "get r1 db 0;move x 9;alias x r0", &error));
+    ck_assert(after(world, 1, "ic.r1") == 6 && scene_get(world, "ic.r0") == 3 && scene_get(world, "ic.r16") == 0);
+    ck_assert(scene_get(world, "ic.Error") == 1);
+    ck_assert(!target_program(world, scene_target(world, "cell"), "yield", &refusal));
+    world_destroy(world);
+}
+END_TEST
+
+START_TEST(chips_that_share_a_script_run_apart_in_order_of_id) {
+    World *world =
+        world_of("things:\n"
+                 "- {name: late, id: 9, type: ic_housing, at: [0, 0, 0], pins: {d0: count},\n"
+                 "   source: &s \"l r0 d0 Setting\\nalias x rr0\\nadd r0 r0 1\\ns d0 Setting r0\\nadd x x 10\"}\n"
+                 "- {name: early, id: 3, type: ic_housing, at: [0, 0, 0], pins: {d0: count}, source: *s}\n"
+                 "- {name: count, type: memory, at: [0, 0, 0]}\n");
+    ck_assert(after(world, 1, "early.r0") == 11 && scene_get(world, "early.r1") == 0);
+    ck_assert(scene_get(world, "late.r0") == 2 && scene_get(world, "late.r1") == 10);
+    world_destroy(world);
+}
+END_TEST
+
+START_TEST(more_aliases_than_the_quick_loop_follows_still_bind) {
+    Text script = {0};
+    for (int i = 0; i < 2 * QUICK_ALIASES; i++) text_printf(&script, "alias a%d r%d;add a%d a%d 1;", i, i % 2, i, i);
+    World *world = rig_with(script.items);
+    ck_assert(after(world, 1, "ic.r0") == QUICK_ALIASES && scene_get(world, "ic.r1") == QUICK_ALIASES);
+    list_free(&script);
+    world_destroy(world);
+}
+END_TEST
+
+START_TEST(pins_and_batches_follow_spawning_and_removal) {
+    World *world = rig_with("lb r0 HASH(\"StructureLogicMemory\") Setting Count;sdse r1 d0;yield;j 0");
+    ck_assert(after(world, 1, "ic.r0") == 3 && scene_get(world, "ic.r1") == 1);
+    scene_remove(world, "cell");
+    ck_assert(after(world, 1, "ic.r0") == 2 && scene_get(world, "ic.r1") == 0);
+    spawn_memory(world, 0); // it takes the slot of the one on the pin
+    ck_assert(after(world, 1, "ic.r0") == 3 && scene_get(world, "ic.r1") == 0);
+
+    ThingSpec spec = scene_spec(THING_IC_HOUSING, "fresh", AT(0, 0, 0), 0);
+    spec.source = "l r0 d0 Setting\ns d1 Setting r0";
+    spec.pins[0] = "thing/11";
+    Error refusal;
+    spec.pins[1] = "secnd";
+    ck_assert(!world_spawn(world, &spec, NULL, &refusal));
+    assert_contains(refusal.message, "\"second\"");
+    spec.pins[1] = "fresh";
+    scene_spawn(world, spec);
+    ck_assert(after(world, 1, "fresh.Setting") == 7);
+    world_destroy(world);
+}
+END_TEST
+
+START_TEST(batches_over_many_devices_end_the_turn_early) {
+    World *world = rig_with("add r0 r0 1;sb HASH(\"StructureLogicMemory\") Setting r0;j 0");
+    for (int i = 3; i < BATCH_VISITS_PER_TICK / 16; i++) spawn_memory(world, 0);
+    ck_assert(after(world, 1, "cell.Setting") == 16 && after(world, 1, "cell.Setting") == 32);
+    ck_assert_uint_eq(count_notices(world, "batch_limit"), 1);
+    world_destroy(world);
+}
+END_TEST
+
+START_TEST(an_impossible_saved_state_is_refused) {
+    World *world = rig_with("alias x r0;push 1;sleep 5;yield");
+    scene_run(world, 1);
+    const HousingState sound = housing_state(thing_named(world, "ic"));
+    HousingState states[] = {sound, sound, sound, sound, sound, sound, sound, sound, sound};
+    states[1].chip.line = 5;
+    states[2].chip.line = 3; // asleep, and not on a `sleep`
+    states[3].chip.sleep_ticks = NAN;
+    states[4].chip.fault = 3;
+    states[5].chip.stack_count = STACK_SIZE + 1;
+    states[6].chip.alias_count--;
+    states[7].chip.aliases = (const uint8_t[]){1, 1, 1, BINDING_COUNT};
+    states[8].source = "nonsense";
+    for (size_t i = 0; i < COUNT_OF(states); i++) {
+        Thing copy = {0};
+        ck_assert_msg(housing_restore(world, &copy, &states[i], NULL) == (i == 0), "state %zu", i);
+        chip_free(chip_of(&copy));
+    }
+    world_destroy(world);
+}
+END_TEST
+
+TEST_SUITE("running", sleep_lasts_whole_ticks_and_its_line_costs_one_on_waking,
+           a_failing_line_is_retried_until_it_succeeds, an_error_says_what_is_wrong,
+           switching_off_or_losing_power_only_pauses,
+           a_new_script_keeps_registers_and_stack_and_a_bad_one_changes_nothing,
+           chips_that_share_a_script_run_apart_in_order_of_id, more_aliases_than_the_quick_loop_follows_still_bind,
+           pins_and_batches_follow_spawning_and_removal, batches_over_many_devices_end_the_turn_early,
+           an_impossible_saved_state_is_refused)

@@ -1,0 +1,78 @@
+// Every field of every device, and the table of them in docs/devices.md.
+#include "common/things/logic.h"
+#include "tests/support/process.h"
+#include "tests/support/rig.h"
+#include "tests/support/suite.h"
+
+static World *world_with(ThingKind kind, const char *script) {
+    World *world = scene_begin(ROLE_AUTHORITY, "mars");
+    scene_spawn(world, scene_spec(kind, "it", AT(0, 0, 0), FACE_PLUS_X));
+    ThingSpec housing = scene_spec(THING_IC_HOUSING, "ic", AT(0, 0, 0), 0);
+    housing.source = script;
+    scene_spawn(world, housing);
+    scene_finish(world);
+    return world;
+}
+
+static void check_field(ThingKind kind, Field field) {
+    const FieldRule *rule = thing_field_rule(thing_types[kind], field);
+    const char *name = field_table[field].name, *path = formatted("it.%s", name);
+    World *world = world_with(kind, formatted("l r0 1 %s\ns 1 %s 123456.5\nl r1 1 %s", name, name, name));
+    const double before = scene_get(world, path);
+    scene_run(world, 1);
+    assert_near(scene_get(world, "ic.r0"), before, 1e-9);
+    ck_assert(scene_get(world, "ic.Error") == (rule->access == READ_ONLY));
+    ck_assert(target_set(world, scene_target(world, "it"), field, -7.5, NULL) == (rule->access != READ_ONLY));
+    if (rule->access != READ_ONLY && field != FIELD_LineNumber) {
+        ck_assert_msg(scene_get(world, "ic.r1") == fmin(123456.5, rule->most), "%s's %s", thing_types[kind]->name,
+                      name);
+        ck_assert_msg(scene_get(world, path) == fmax(-7.5, rule->least), "%s's %s", thing_types[kind]->name, name);
+    }
+    world_destroy(world);
+}
+
+START_TEST(commands_and_chips_reach_every_field_alike) {
+    for (ThingKind kind = THING_NONE + 1; kind < THING_KIND_COUNT; kind++)
+        for (Field field = 0; thing_types[kind]->is_device && field < LOGIC_TYPE_COUNT; field++)
+            if (thing_field_rule(thing_types[kind], field)) check_field(kind, field);
+}
+END_TEST
+
+// Leaves out what the page says once for all: the fields of every device, and of all that draw power.
+static void append_fields(const ThingType *type, bool writable, Text *row) {
+    const uint32_t start = row->count;
+    for (const FieldRule *rule = type->fields; rule && rule->field; rule++) {
+        if ((rule->access != READ_ONLY) != writable || rule->field >= LOGIC_TYPE_COUNT ||
+            (rule->field == FIELD_On && type->draws_power))
+            continue;
+        text_printf(row, "%s `%s`", row->count > start ? "," : "", field_table[rule->field].name);
+        if (writable && rule->most > 1 && rule->most < 1e9 && rule->field != FIELD_LineNumber)
+            text_printf(row, " (to %g)", rule->most);
+    }
+    static const char *const endings[PORT_COUNT] = {"", "Input", "Input2", "Output", "Output2"};
+    FOR_EACH_BIT (port, writable ? 0 : type->reading_ports)
+        text_printf(row, port ? "%s readings + `%s`" : "%s readings%s", row->count > start ? "," : "", endings[port]);
+    text_printf(row, " |");
+}
+
+START_TEST(the_manual_lists_every_device_as_it_is) {
+    Text table = {0};
+    for (ThingKind kind = THING_NONE + 1; kind < THING_KIND_COUNT; kind++) {
+        const ThingType *type = thing_types[kind];
+        if (!type->is_device) continue;
+        text_printf(&table, "| `%s` | %s |", type->name, type->prefab);
+        const bool varies = type->settle_draw || type->draw_w == 0;
+        if (type->draws_power) text_printf(&table, varies ? " varies" : " %g", type->draw_w);
+        text_printf(&table, " |%s |", type->starts_on ? " yes" : "");
+        append_fields(type, true, &table);
+        append_fields(type, false, &table);
+        text_printf(&table, "\n");
+    }
+    const bool listed = strstr(read_whole_file(ATMOS_SOURCE_DIR "/docs/devices.md", NULL), table.items);
+    if (!listed) fputs(table.items, stderr);
+    ck_assert_msg(listed, "docs/devices.md should have the table above");
+    list_free(&table);
+}
+END_TEST
+
+TEST_SUITE("fields", commands_and_chips_reach_every_field_alike, the_manual_lists_every_device_as_it_is)
