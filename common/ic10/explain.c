@@ -96,13 +96,14 @@ static bool may_reach(const World *world, const Thing *housing, const Operand *o
     return binding != BOUND_PIN + PIN_DB && thing_of(&world->things, chip->pins[binding - BOUND_PIN]) == device;
 }
 
-bool chip_may_write(const World *world, const Thing *housing, const Thing *device, Field field) {
+bool chip_may_write(const World *world, const Thing *housing, const Thing *device, Field field, bool zero) {
     const Program *program = chip_of(housing)->program;
     for (uint32_t line = 0; line < program->statements.count; line++) {
         const Statement *statement = &program->statements.items[line];
         const Operand *operands = operands_of(program, statement);
         if (!statement_writes(statement) || !operand_may_be(program, written_field(program, statement), field))
             continue;
+        if (zero && !operand_may_be(program, written_field(program, statement) + 1, 0)) continue;
         if (statement->operation == DO_write) {
             if (may_reach(world, housing, operands, device)) return true;
         } else if (operand_may_be(program, operands, device->prefab_hash) &&

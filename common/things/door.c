@@ -17,11 +17,12 @@ const FieldRule door_fields[] = {
 };
 
 // A script that also writes this door's Open knows the difference, and means On as the power switch.
+// One that writes On 0 and can never close the door does not.
 static void notice_on_write(World *world, const Thing *door) {
     const Thing *housing = world->things.running_chip;
     const bool on_drops_field = door->kind == THING_FORCE_FIELD_DOOR && world->off_cuts_power;
     if (world->things.being_spawned || on_drops_field || !write_notice_is_new(world, "on_is_not_open", door)) return;
-    if (housing && chip_may_write(world, housing, door, FIELD_Open)) return;
+    if (housing && chip_may_write(world, housing, door, FIELD_Open, !door->on)) return;
     write_notice_add(world, "on_is_not_open", door, FIELD_On,
                      "On is its power switch, and neither opens nor closes it; write Open");
 }

@@ -32,8 +32,9 @@ END_TEST
 
 START_TEST(the_airlocks_expectations_catch_a_broken_script) {
     const char *world = write_temp_file("airlock.yaml", read_whole_file(EXAMPLE("airlock.yaml"), NULL));
-    const char *const breaks[][3] = {{"s dr0 Open 0", "s dr0 On 0", "inner.Open: wanted 0"},
-                                     {"bgtz now empty", "move now 0", "lock.Pressure: wanted"}};
+    const char *const breaks[][3] = {
+        {"s d1 Open 0", "s d1 Open 1", "inner.Open: wanted 0 when outer.Open is 1, found 1"},
+        {"bgtz now empty", "move now 0", "lock.Pressure: wanted"}};
     for (size_t i = 0; i < COUNT_OF(breaks); i++) {
         write_temp_file("airlock.ic10", replaced(EXAMPLE("airlock.ic10"), breaks[i][0], breaks[i][1]));
         const Outcome outcome = run_program(ATMOSD, "run", world);

@@ -13,6 +13,8 @@ static const struct {
     {"s door On 1" FOREVER, "on_is_not_open", "blast_door \"door\" by ic_housing \"ic\", line 3"},
     {"s door On 0;s field Open 0" FOREVER, "on_is_not_open", "write Open"},
     {"sb HASH(\"StructureBlastDoor\") On 0" FOREVER, "on_is_not_open", "line 3"},
+    {"s door Open 1;yield;s door On 0", "on_is_not_open", "line 5"},
+    {"s door On 0;s door Open 0", NULL, NULL},
     {"s door On 1;yield;s door Open 1" FOREVER, NULL, NULL},
     {"s door On 1;sb HASH(\"StructureBlastDoor\") Open 1", NULL, NULL},
     {"s field Lock 1" FOREVER, "first_write_seals", "Lock written to force_field_door \"field\""},
