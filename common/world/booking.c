@@ -18,7 +18,14 @@ void book_outside(Books *books, Holder from, HolderKind outside, Via via, const 
     gas_add_scaled(&books->this_tick, gas, factor);
     books->any_this_tick = true;
     if (outside == HOLDER_INJECTED) note_largest(books, gas, factor);
-    if (from != outside) book_flow(books, from, outside, via, gas_total_moles(gas) * factor);
+    if (from == outside) return;
+    // A room's cells are injected into, or cleaned, one after another, and one flow serves them all.
+    Flow *last = books->flows.count ? &books->flows.items[books->flows.count - 1] : NULL;
+    if (last && last->from == from && last->to == outside && last->via.index == via.index &&
+        last->via.serial == via.serial)
+        last->moles += gas_total_moles(gas) * factor;
+    else
+        book_flow(books, from, outside, via, gas_total_moles(gas) * factor);
 }
 
 // Compensated, because a long run adds millions of small amounts to one large total.
