@@ -41,7 +41,10 @@ bool world_add_solid(World *world, Coord from, Coord to, Error *error) {
     if (!box_between(from, to, &box, error)) return false;
     // Overlapping boxes count each time, which bounds the work as well as the memory.
     world->solid_block_count += box_size(box, 2);
-    if (!grid_check_room(&(Grid){0}, world->solid_block_count, "to", error)) return false;
+    if (world->solid_block_count > MAX_BLOCKS)
+        return failure_at_key(error, ERROR_LIMIT, "to",
+                              "solids can reach into at most %d blocks of 4 x 4 x 4 cells, counting each solid's own",
+                              MAX_BLOCKS);
     const Coord first = block_origin(box.least);
     for (int32_t z = first.z; z <= box.most.z; z += BLOCK_SIDE)
         for (int32_t y = first.y; y <= box.most.y; y += BLOCK_SIDE)

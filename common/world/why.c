@@ -25,6 +25,7 @@ typedef struct {
     Route route;
     const char *phrase;
     uint32_t order;
+    bool circles; // back to the room: it has a twin that cancels it, and so explains nothing to people
 } FoundRoute;
 
 typedef struct {
@@ -141,7 +142,8 @@ static void add_route(Search *search, unsigned hops, double moles) {
         text_printf(&search->phrase, "%s", arrow);
     }
     const uint32_t order = search->routes.count;
-    list_push(&search->routes, (FoundRoute){route, take_text(search, &search->phrase), order});
+    list_push(&search->routes, (FoundRoute){route, take_text(search, &search->phrase), order,
+                                            search->path[hops - 1]->other == search->room});
 }
 
 static bool has_passed(const Search *search, unsigned hops, Holder place) {
@@ -200,26 +202,32 @@ static int decimals_for(double size) {
 
 static void write_routes(World *world, const Search *search, const Why *why, Text *text) {
     const Sample *sample = room_sample(world, holder_index(search->room));
-    const double largest = fabs(why->routes[0].moles), change = fabs(why->change);
+    const double change = fabs(why->change);
+    double largest = 0;
+    for (uint32_t i = 0; i < search->routes.count && largest == 0; i++)
+        if (!search->routes.items[i].circles) largest = fabs(why->routes[i].moles);
     const double kpa_per_s = sample->gas_volume_l > 0
                                  ? change * GAS_CONSTANT * sample->temperature_k / sample->gas_volume_l / TICK_SECONDS
                                  : 0;
-    if (change <= 1e-9 * largest)
+    if (change <= 1e-9 * fabs(why->routes[0].moles))
         text_printf(text, "%s is steady: as much gas enters it as leaves", why->room);
     else
         text_printf(text, "%s is %s %.*f mol a tick (%.*f kPa/s)", why->room, why->change < 0 ? "losing" : "gaining",
                     decimals_for(change), change, decimals_for(10 * kpa_per_s), kpa_per_s);
-    uint32_t shown = 0;
-    for (; shown < search->routes.count && shown < ROUTES_IN_TEXT; shown++) {
-        const double moles = why->routes[shown].moles;
-        if (fabs(moles) < LEAST_SHARE_IN_TEXT * largest) break;
+    uint32_t shown = 0, smaller = 0;
+    for (uint32_t i = 0; i < search->routes.count; i++) {
+        const FoundRoute *found = &search->routes.items[i];
+        if (found->circles) continue;
+        if (shown == ROUTES_IN_TEXT || fabs(found->route.moles) < LEAST_SHARE_IN_TEXT * largest) {
+            smaller++;
+            continue;
+        }
         // A route that runs against the room's change counts against it.
-        const double along = why->change < 0 ? -moles : moles;
-        text_printf(text, "\n  %.*f  %s", decimals_for(along), along, search->routes.items[shown].phrase);
+        const double along = why->change < 0 ? -found->route.moles : found->route.moles;
+        text_printf(text, "\n  %.*f  %s", decimals_for(along), along, found->phrase);
+        shown++;
     }
-    if (shown < why->route_count)
-        text_printf(text, "\n  and %u smaller route%s", why->route_count - shown,
-                    why->route_count - shown > 1 ? "s" : "");
+    if (smaller) text_printf(text, "\n  and %u smaller route%s", smaller, smaller > 1 ? "s" : "");
 }
 
 static void find_routes(Search *search, Why *why) {

@@ -78,5 +78,23 @@ START_TEST(a_force_field_says_why_it_is_down) {
 }
 END_TEST
 
-TEST_SUITE("why", a_vent_pair_is_followed_outdoors, a_sealed_room_says_so_and_an_open_one_does_not,
-           a_missing_or_unfinished_wall_is_named_by_its_face, a_force_field_says_why_it_is_down)
+START_TEST(gas_that_comes_back_is_left_out_of_the_text) {
+    World *world = begin_hab();
+    scene_pipe(world, "loop", 70);
+    scene_vent(world, "near", AT(0, 0, 0), "loop");
+    scene_vent(world, "far", AT(2, 0, 2), "loop");
+    scene_finish(world);
+    scene_run(world, 50);
+    scene_inject(world, "cell/0/0/0", SPECIES_OXYGEN, 100);
+    const Why why = why_after_a_tick(world, "hab");
+    ck_assert_str_eq(why.routes[0].to, "injected");
+    ck_assert_str_eq(why.routes[1].to, "hab");
+    assert_contains(why.text, "100  injected");
+    ck_assert_ptr_null(strstr(why.text, "room \"hab\""));
+    world_destroy(world);
+}
+END_TEST
+
+TEST_SUITE("why", gas_that_comes_back_is_left_out_of_the_text, a_vent_pair_is_followed_outdoors,
+           a_sealed_room_says_so_and_an_open_one_does_not, a_missing_or_unfinished_wall_is_named_by_its_face,
+           a_force_field_says_why_it_is_down)
