@@ -12,6 +12,7 @@
 #include "server/serve/tcp.h"
 
 #include <assert.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <sys/resource.h>
@@ -66,6 +67,10 @@ static bool share_descriptors(Daemon *daemon, Error *error) {
     const rlim_t wanted = (rlim_t)settings->max_clients + OWN_DESCRIPTORS + MAX_HTTP_SOCKETS;
     limit.rlim_cur = wanted < limit.rlim_max ? wanted : limit.rlim_max;
     setrlimit(RLIMIT_NOFILE, &limit);
+    // Once there are threads, each doubling of the kernel's table stops the process for many milliseconds. Using the
+    // last descriptor now grows it in one step.
+    const int last = fcntl(uv_backend_fd(daemon->server.loop), F_DUPFD_CLOEXEC, (int)limit.rlim_cur - 1);
+    if (last >= 0) close(last);
     daemon->http.max_sockets = MAX_HTTP_SOCKETS;
     if (limit.rlim_cur == wanted) return true;
     if (limit.rlim_cur < OWN_DESCRIPTORS + 8)
