@@ -3,18 +3,16 @@
 
 #include "common/base/memory.h"
 
-enum { FRAME_HEADROOM = 16 }; // at least LWS_PRE
-
 typedef struct {
     uint32_t references, size;
-    uint8_t storage[]; // FRAME_HEADROOM bytes that a transport may write over, then the message
+    uint8_t storage[];
 } Frame;
 
-static inline uint8_t *frame_bytes(Frame *frame) { return frame->storage + FRAME_HEADROOM; }
+static inline uint8_t *frame_bytes(Frame *frame) { return frame->storage; }
 
 // With one reference, and its bytes not yet written.
 static inline Frame *frame_create(size_t size) {
-    Frame *frame = reallocate(NULL, sizeof *frame + FRAME_HEADROOM + size, 1);
+    Frame *frame = reallocate(NULL, sizeof *frame + size, 1);
     *frame = (Frame){.references = 1, .size = (uint32_t)size};
     return frame;
 }

@@ -7,7 +7,7 @@ enum { IDLE_CAPACITY = 16, ALLOCATOR_OVERHEAD = 16 };
 static void count_holder(Backlogs *backlogs, const Frame *frame, bool holds) {
     const uint32_t found = id_map_get(&backlogs->holders, (uintptr_t)frame), before = found == NO_ID ? 0 : found;
     const uint32_t after = holds ? before + 1 : before - 1;
-    const size_t frame_memory = sizeof *frame + FRAME_HEADROOM + frame->size + ALLOCATOR_OVERHEAD;
+    const size_t frame_memory = sizeof *frame + frame->size + ALLOCATOR_OVERHEAD;
     const size_t memory = sizeof(Queued) + (before && after ? 0 : frame_memory);
     backlogs->bytes = holds ? backlogs->bytes + memory : backlogs->bytes - memory;
     if (after)

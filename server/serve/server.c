@@ -1,5 +1,7 @@
 #include "server/serve/server.h"
 
+#include "common/state/hash.h"
+
 #include <inttypes.h>
 
 enum { SWEEP_MS = 25 };
@@ -43,6 +45,9 @@ void server_world_changed(Server *server, bool for_everyone) {
 }
 
 void server_start(Server *server) {
+    // The first call of each reads the whole world. Better now than between two ticks, for someone's `status`.
+    world_hash(server->world);
+    world_ledger_error(server->world);
     server->started = uv_hrtime();
     server->guards.log = &server->log;
     uv_idle_init(server->loop, &server->turn);
