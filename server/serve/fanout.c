@@ -6,7 +6,8 @@ enum {
     MAX_QUEUED_DELTA_BYTES = 256 << 10,
     // So few are all served at once, and so miss no tick or command of a quick run of them.
     FEW_SUBSCRIBERS = 16,
-    SUBSCRIBERS_BETWEEN_CLOCKS = 8,
+    SUBSCRIBERS_BETWEEN_CLOCKS = 8, // while their writes are small
+    SMALL_WRITE_BYTES = 8 << 10,
 };
 
 static void advance(Server *server, bool for_everyone) {
@@ -78,6 +79,8 @@ bool fanout_serve(Connection *connection) {
 
 static void begin_pass(Server *server) {
     server->fanout.pass_left = roll_count(server, ROLL_SUBSCRIBERS);
+    if (server->fanout.tick_pass_left > server->fanout.pass_left)
+        server->fanout.tick_pass_left = server->fanout.pass_left;
     if (server->fanout.pass_left) server_wake(server);
 }
 
@@ -98,12 +101,14 @@ void fanout_publish(Server *server, bool for_everyone) {
 }
 
 // A subscriber that has been served goes to the back, so a pass that a new tick overtakes still reaches everyone.
-static void serve_next(Server *server, bool *was_slow) {
+// True if it had much to send.
+static bool serve_next(Server *server) {
     Connection *connection = roll_first(server, ROLL_SUBSCRIBERS);
     roll_leave(connection, ROLL_SUBSCRIBERS);
     roll_join(connection, ROLL_SUBSCRIBERS);
-    *was_slow = fanout_serve(connection) || connection->output.bytes[OUTPUT_DELTA] > BUFSIZ;
+    const bool much = fanout_serve(connection) || connection->output.bytes[OUTPUT_DELTA] > SMALL_WRITE_BYTES;
     connection_flush(connection);
+    return much;
 }
 
 bool fanout_work(Server *server, uint64_t deadline) {
@@ -112,11 +117,11 @@ bool fanout_work(Server *server, uint64_t deadline) {
     const uint64_t began = uv_hrtime();
     while (fanout->pass_left) {
         if (!roll_count(server, ROLL_SUBSCRIBERS)) {
-            fanout->pass_left = 0;
+            fanout->pass_left = fanout->tick_pass_left = 0;
             break;
         }
-        bool was_slow;
-        serve_next(server, &was_slow);
+        const bool was_slow = serve_next(server);
+        if (fanout->tick_pass_left) fanout->tick_pass_left--;
         if ((--fanout->pass_left % SUBSCRIBERS_BETWEEN_CLOCKS == 0 || was_slow) && uv_hrtime() >= deadline) break;
     }
     if (publisher_is_preparing(fanout->publisher) && publisher_prepare(fanout->publisher)) begin_pass(server);

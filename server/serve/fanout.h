@@ -5,8 +5,9 @@
 
 typedef struct {
     Publisher *publisher;
-    uint32_t pass_left; // subscribers that the present pass has yet to serve
-    uint64_t published; // when the last pass began
+    uint32_t pass_left;      // subscribers that the present pass has yet to serve
+    uint32_t tick_pass_left; // those of them that have not been served since the last tick
+    uint64_t published;      // when the last pass began
     uint64_t snapshots, deltas, resyncs;
     uint64_t pass_span; // the time that encoding and sending have taken in all
 } Fanout;

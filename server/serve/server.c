@@ -15,7 +15,8 @@ static void on_turn(uv_idle_t *turn) {
     const uint64_t share = ticks_left ? later_of(SLICE, server->ticker.last_span / 4) : SLICE;
     const bool connections_left = connections_work(server, uv_hrtime() + share);
     const bool frames_left = fanout_work(server, uv_hrtime() + share);
-    if (ticks_left || connections_left || frames_left) server_wake(server);
+    // Asked afresh, since a step may have been waiting for the pass that has just ended.
+    if (connections_left || frames_left || ticker_can_run(server, uv_hrtime())) server_wake(server);
 }
 
 void server_wake(Server *server) {

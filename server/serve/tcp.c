@@ -35,6 +35,7 @@ static bool write_output(Connection *connection) {
     return true;
 }
 
+// Writes again only after a write that was cut short by the number of its pieces, rather than by the kernel.
 static void write_and_watch(Connection *connection) {
     TcpLink *link = connection->link;
     uint32_t messages;

@@ -150,10 +150,10 @@ static void count_step(Server *server, uint64_t now) {
     if (now > ticker->due) add_beats(ticker, 1);
 }
 
-static bool tick_can_run(const Server *server, uint64_t now) {
+bool ticker_can_run(const Server *server, uint64_t now) {
     const Ticker *ticker = &server->ticker;
     if (server->stopping) return false;
-    const bool wanted = ticker->steps_left ? ticker->steps_left > LONGEST_WATCHED_STEP || !server->fanout.pass_left
+    const bool wanted = ticker->steps_left ? ticker->steps_left > LONGEST_WATCHED_STEP || !server->fanout.tick_pass_left
                                            : !ticker->paused && now >= ticker->due;
     return wanted && store_may_tick(server->store);
 }
@@ -165,6 +165,7 @@ static uint64_t run_tick(Server *server, uint64_t began) {
     store_tick(server->store);
     histogram_add(&ticker->durations, uv_hrtime() - began);
     server_world_changed(server, false);
+    server->fanout.tick_pass_left = server->fanout.pass_left;
     const uint64_t now = uv_hrtime();
     if (stepping) count_step(server, now);
     return now;
@@ -175,7 +176,7 @@ bool ticker_work(Server *server) {
     if (server->stopping) return false;
     const uint64_t began = uv_hrtime();
     uint64_t now = began;
-    while (now < began + SLICE && tick_can_run(server, now)) {
+    while (now < began + SLICE && ticker_can_run(server, now)) {
         ticker->last_end = now = run_tick(server, now);
         ticker->last_span = now - began;
         if (server->fanout.pass_left && !ticker->steps_left) break; // a late tick's frame still leaves before the next
@@ -185,7 +186,7 @@ bool ticker_work(Server *server) {
         fanout_publish(server, ticker->paused);
     }
     set_timer(server, now);
-    return tick_can_run(server, now);
+    return ticker_can_run(server, now);
 }
 
 void ticker_keep_time(Server *server) {

@@ -38,6 +38,7 @@ void ticker_step(Server *server, uint64_t ticks, Ticket *ticket);
 
 // Runs the ticks that are due, for about a slice. True if more can run at once.
 bool ticker_work(Server *server);
+bool ticker_can_run(const Server *server, uint64_t now);
 
 // libuv runs no timer while it works through ready sockets, and there may be thousands. So each socket's callback
 // starts with this, which runs a tick that has come due.

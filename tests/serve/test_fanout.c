@@ -73,6 +73,20 @@ START_TEST(every_subscriber_gets_every_tick_of_a_step) {
 }
 END_TEST
 
+// Each pass takes several turns of the loop. A step that then waited for a timer would not end within the test's time.
+START_TEST(a_step_goes_on_when_a_long_pass_ends) {
+    static Observer observers[700];
+    Served served = serve_world(leaky_world(), "--paused");
+    Wire admin = wire_open_as_admin(&served, OVER_TCP);
+    for (size_t i = 0; i < COUNT_OF(observers); i++) observers[i] = observe(&served, OVER_TCP, "[]");
+    wire_call(&admin, "step", "[200]");
+    follow_each_tick_to(&observers[COUNT_OF(observers) - 1], 200);
+    for (size_t i = 0; i < COUNT_OF(observers); i++) wire_close(&observers[i].wire);
+    wire_close(&admin);
+    served_stop(&served);
+}
+END_TEST
+
 START_TEST(while_paused_a_delta_follows_each_command_and_each_second) {
     Served served = serve_world(leaky_world(), "--paused");
     Wire admin = wire_open_as_admin(&served, OVER_TCP);
@@ -169,7 +183,7 @@ START_TEST(subscribing_over_and_over_piles_up_no_snapshots) {
 }
 END_TEST
 
-TEST_SUITE("fanout", every_subscriber_gets_every_tick_of_a_step,
+TEST_SUITE("fanout", every_subscriber_gets_every_tick_of_a_step, a_step_goes_on_when_a_long_pass_ends,
            while_paused_a_delta_follows_each_command_and_each_second, a_snapshot_of_megabytes_arrives_whole,
            a_stalled_client_holds_nobody_up_and_starts_again, past_the_limit_on_all_output_the_stalled_are_closed,
            subscribing_over_and_over_piles_up_no_snapshots)
