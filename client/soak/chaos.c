@@ -83,13 +83,16 @@ void chaos_beat(Soak *soak) {
         visitor_destroy(chaos->visitors.items[i]);
         chaos->visitors.items[i] = chaos->visitors.items[--chaos->visitors.count];
     }
-    if (soak->phase != PHASE_RUNNING) return;
-    // A kill waits until every observer is back from the last, so that each restart is seen to match.
-    if (soak->ran_s >= chaos->next_kill_s && !observers_behind(soak, 0)) {
+    // A kill waits until every observer is back from the last, and until there is a command to lose.
+    if (soak->ran_s >= chaos->next_kill_s && !observers_behind(soak, 0) && commands_have_left_a_mark(soak)) {
         kill_and_restart(soak);
         return;
     }
     while ((double)chaos->chosen < soak->ran_s * VISITS_PER_S) send_visitors(soak);
 }
 
-bool chaos_is_over(const Soak *soak) { return !soak->chaos->server_is_down && !soak->chaos->visitors.count; }
+bool chaos_is_over(const Soak *soak) {
+    const struct Chaos *chaos = soak->chaos;
+    return !chaos->server_is_down && !chaos->visitors.count && soak->counts.kills &&
+           (double)chaos->chosen >= soak->ran_s * VISITS_PER_S;
+}

@@ -16,7 +16,7 @@ struct Chaos {
 
 void chaos_start(Soak *soak);
 
-// While the soak runs it sends visitors and kills. After that it only lets those that are there finish.
+// Sends the visitors and kills that are due by soak->ran_s. However slow the machine, there is at least one kill.
 void chaos_beat(Soak *soak);
 bool chaos_is_over(const Soak *soak);
 void chaos_dismiss_visitors(Soak *soak);

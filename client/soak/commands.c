@@ -10,7 +10,8 @@
 
 enum { COMMANDS_PER_S = 20, MOST_UNANSWERED = 64, OWN_THINGS = 8 };
 
-// A memory device, far from any base. It counts, so that a lost command shows after a kill.
+// A memory device, far from any base and on no cable, where no script reaches it.
+// It counts, so that a lost command shows after a kill.
 #define MARK "atmos-soak-mark"
 
 typedef LIST(char *) Names;
@@ -182,7 +183,7 @@ static void advance_the_mark(Choice *choice) {
     commands->mark_is_pending = true;
     if (!atmos_replica_find(choice->world, MARK))
         call(choice->soak, on_reply, "spawn",
-             "[{\"name\": \"" MARK "\", \"type\": \"memory\", \"at\": [-77, 77, -77]}]");
+             "[{\"name\": \"" MARK "\", \"type\": \"memory\", \"cable\": \"none\", \"at\": [-77, 77, -77]}]");
     call(choice->soak, on_marked, "set", "[\"" MARK ".Setting\", %" PRIu64 "]", commands->mark_acknowledged + 1);
 }
 
@@ -201,6 +202,8 @@ static void on_mark_read(void *context, const AtmosValue *result, const AtmosErr
         soak_fail(soak, "kill -9 lost an acknowledged command: the mark was %" PRIu64 ", and is %g", acknowledged,
                   found);
 }
+
+bool commands_have_left_a_mark(const Soak *soak) { return soak->commands->mark_acknowledged > 0; }
 
 void commands_check_recovery(Soak *soak) {
     soak->commands->mark_is_pending = true;
@@ -252,6 +255,7 @@ void commands_start(Soak *soak) {
             names = &commands->devices;
         if (names) list_push(names, copy_string(entry->name));
     }
+    if (world) advance_the_mark(&(Choice){.soak = soak, .commands = commands, .world = world});
 }
 
 static void free_names(Names *names) {

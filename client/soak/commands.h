@@ -8,5 +8,7 @@ void commands_start(Soak *soak); // after the survey
 void commands_beat(Soak *soak);
 void commands_free(Soak *soak);
 
+bool commands_have_left_a_mark(const Soak *soak); // one that was acknowledged, and that a kill could lose
+
 // Once a killed server listens again: checks that it has every command that it acknowledged.
 void commands_check_recovery(Soak *soak);

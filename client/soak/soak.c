@@ -15,7 +15,8 @@
 #include <sys/wait.h>
 
 enum {
-    LONGEST_START_S = 600, // the largest world file takes a while to load
+    LONGEST_START_S = 600,               // the largest world file takes a while to load
+    LONGEST_SETTLING_S = 2 * PATIENCE_S, // a stalled visitor may outlast the run
     SPARE_DESCRIPTORS = 64,
     BEATS_PER_MEMORY_SAMPLE = 5,
 };
@@ -127,12 +128,12 @@ static void beat_settling(Run *run, double elapsed_s) {
     if (is_calm && !run->knows_last_tick) ask_status(run);
     const uint32_t behind = observers_behind(soak, run->last_tick);
     if (run->knows_last_tick && !behind) enter(run, PHASE_OVER);
-    if (!is_calm) run->phase_started_s = monotonic_s(); // visitors and restarts have limits of their own
-    if (elapsed_s <= PATIENCE_S) return;
-    if (run->knows_last_tick)
-        soak_fail(soak, "%u observers had not reached tick %" PRIu64 " after %d s", behind, run->last_tick, PATIENCE_S);
+    if (elapsed_s <= LONGEST_SETTLING_S) return;
+    if (behind)
+        soak_fail(soak, "%u observers had not reached tick %" PRIu64 " after %d s", behind, run->last_tick,
+                  LONGEST_SETTLING_S);
     else
-        soak_fail(soak, "the server left a request unanswered for %d s", PATIENCE_S);
+        soak_fail(soak, "the server left a request unanswered for %d s", LONGEST_SETTLING_S);
 }
 
 static void on_beat(uv_timer_t *timer) {

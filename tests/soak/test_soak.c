@@ -40,7 +40,7 @@ START_TEST(the_demo_passes_and_nothing_is_left_behind) {
 
 START_TEST(chaos_brings_every_kind_of_visitor_and_a_kill) {
     json_t *report = passing_report(
-        run_program(ATMOS_SOAK, "--chaos", "--observers", "20", "--seconds", "6", "--seed", "2", "--json"), 20);
+        run_program(ATMOS_SOAK, "--chaos", "--observers", "20", "--seconds", "3", "--seed", "2", "--json"), 20);
     ck_assert_double_ge(figure(report, "kills"), 1);
     ck_assert_double_ge(figure(report, "snapshots"), 2 * 20);
     const char *kind;
@@ -112,7 +112,7 @@ static const char *soak_beside(const char *script) {
 
 START_TEST(it_fails_when_a_restart_forgets_acknowledged_commands) {
     const char *soak = soak_beside("exec '" ATMOSD "' serve --fresh \"${@:2}\"");
-    const Outcome outcome = run_program(soak, "--chaos", "--observers", "2", "--seconds", "24", "--seed", "5");
+    const Outcome outcome = run_program(soak, "--chaos", "--observers", "2", "--seconds", "2", "--seed", "5");
     assert_status(outcome, 1);
     assert_contains(outcome.err, "lost an acknowledged command");
 }
