@@ -47,11 +47,11 @@ test("the map opens on the station, colours its cells, and subscribes to what is
   const colours = new Set([String(await viewer.middleColour())]);
   for (const [name, legend] of [
     ["Temperature", /Temperature, K/],
-    ["Gas", /Oxygen, %/],
+    ["Gas", /^%$/],
     ["Pressure", /Pressure, kPa/],
   ]) {
     await viewer.button(name).click();
-    await viewer.expectText(".legend", legend);
+    await viewer.expectText(".legend .title", legend);
     colours.add(String(await viewer.middleColour()));
   }
   assert.equal(colours.size, 3);

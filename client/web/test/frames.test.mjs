@@ -3,24 +3,14 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { before, test } from "node:test";
-import { pathToFileURL } from "node:url";
 import { encode } from "@msgpack/msgpack";
-import { build } from "esbuild";
-import { BUILD_DIR, Server, writeScratch } from "./support.mjs";
+import { BUILD_DIR, importSources, Server, writeScratch } from "./support.mjs";
 
-const { outputFiles } = await build({
-  stdin: {
-    contents: ["net/decoder", "world/replica", "world/places", "world/packed"]
-      .map((name) => `export * from "../src/${name}";`)
-      .join(""),
-    resolveDir: import.meta.dirname,
-  },
-  bundle: true,
-  format: "esm",
-  write: false,
-});
-const { createDecoder, Follower, PackedReader, slotOf } = await import(
-  pathToFileURL(writeScratch("viewer.mjs", outputFiles[0].contents))
+const { createDecoder, Follower, PackedReader, slotOf } = await importSources(
+  "net/decoder",
+  "world/replica",
+  "world/places",
+  "world/packed",
 );
 
 // Something of all that a frame can carry, with names that JavaScript's objects treat specially.

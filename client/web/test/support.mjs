@@ -6,7 +6,9 @@ import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { pathToFileURL } from "node:url";
 import { decodeMultiStream, encode } from "@msgpack/msgpack";
+import { build } from "esbuild";
 import { chromium } from "playwright-core";
 
 export const BUILD_DIR = process.env.ATMOS_BUILD_DIR ?? resolve(import.meta.dirname, "../../../build");
@@ -22,6 +24,14 @@ export function writeScratch(name, contents) {
   const path = join(mkdtempSync(join(scratch, "file-")), name);
   writeFileSync(path, contents);
   return path;
+}
+
+/** All that these modules of the viewer export. */
+export async function importSources(...names) {
+  const contents = names.map((name) => `export * from "../src/${name}";`).join("");
+  const stdin = { contents, resolveDir: import.meta.dirname };
+  const { outputFiles } = await build({ stdin, bundle: true, format: "esm", write: false });
+  return import(pathToFileURL(writeScratch("sources.mjs", outputFiles[0].contents)));
 }
 
 export class Server {

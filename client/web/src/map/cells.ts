@@ -9,9 +9,11 @@ import type { Scale } from "./shading";
 
 const SAMPLE_COUNT = 1024;
 
-/** Thin gas under the open sky is drawn faint, so that the station stands out from its plumes. */
+const DENSE_KPA = 25;
+
+/** Thin gas under the open sky is drawn faint, so that the station stands out from its plumes. By whole kPa. */
 const OUTDOOR_MASKS = new Uint32Array(
-  Uint8Array.from({ length: PALETTE_STEPS * 4 }, (_, byte) => (byte % 4 < 3 ? 255 : Math.min(170, 60 + byte))).buffer,
+  Uint8Array.from({ length: 4 * DENSE_KPA + 4 }, (_, byte) => (byte % 4 < 3 ? 255 : 56 + byte)).buffer,
 );
 
 export class CellLayer {
@@ -59,10 +61,12 @@ export class CellLayer {
       if (block.isRock(slot)) return rock;
       if (!block.isPresent(slot)) return block.stopsAir(slot, Seat.centre) ? frame : 0;
       const value = shading.ofCell(block, slot);
-      if (Number.isNaN(value)) return block.isIndoors(slot) ? empty : 0;
+      if (Number.isNaN(value)) return isInside(block, slot) ? empty : 0;
       const step = Math.min(PALETTE_STEPS - 1, Math.max(0, (value - low) * perUnit));
       const pixel = shading.palette.pixels[step | 0] ?? 0;
-      return block.isIndoors(slot) || block.roomId(slot) >= 0 ? pixel : pixel & (OUTDOOR_MASKS[step | 0] ?? 0);
+      return isInside(block, slot)
+        ? pixel
+        : pixel & (OUTDOOR_MASKS[Math.min(DENSE_KPA, block.pressure(slot)) | 0] ?? 0);
     };
     for (const block of blocks)
       for (let z = block.z * BLOCK_SIDE; z < (block.z + 1) * BLOCK_SIDE; z++)
@@ -93,6 +97,9 @@ export class CellLayer {
   }
 }
 
+/** A breached room is outdoors by the rules, but is still part of the station. */
+const isInside = (block: Block, slot: number): boolean => block.isIndoors(slot) || block.roomId(slot) >= 0;
+
 const overlaps = ({ x, z }: Block, [low, high]: Box): boolean =>
   x >= low[0] >> 2 && x <= high[0] >> 2 && z >= low[2] >> 2 && z <= high[2] >> 2;
 
@@ -106,7 +113,7 @@ function sample(blocks: Block[], level: number, { shading }: Scale): Float32Arra
     const [block, slot] = [blocks[cell >> 4], slotOf(cell, level, cell >> 2)];
     if (!block?.isPresent(slot)) continue;
     const value = shading.ofCell(block, slot);
-    if (!Number.isNaN(value)) (block.isIndoors(slot) || block.roomId(slot) >= 0 ? indoors : outdoors).push(value);
+    if (!Number.isNaN(value)) (isInside(block, slot) ? indoors : outdoors).push(value);
   }
   return Float32Array.from(indoors.length > 0 ? indoors : outdoors);
 }

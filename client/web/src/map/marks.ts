@@ -1,6 +1,7 @@
 // What is written and marked on top of the map: rooms' names, the selection, a network's ends and `why`'s routes.
 import type { Route } from "../net/replies";
 import { formatNumber } from "../ui/format";
+import { titleOf } from "../world/kinds";
 import { type Coord, centreOf, isOnLevel, type Place, step } from "../world/places";
 import type { Station } from "../world/station";
 import type { Camera } from "./camera";
@@ -47,7 +48,7 @@ export class Marks {
       if (widthPx < room.target.length * 6.5 + 10 && !isSelected) continue;
       const reading = formatShade(shading, shading.ofRoom(this.station.fields(room.target)));
       const places = plan.labelPlaces(room).map((at) => this.point(at));
-      const hasSpace = widthPx >= 96 && this.camera.scale >= 20;
+      const hasSpace = (widthPx >= 96 && this.camera.scale >= 20) || this.camera.scale >= 44;
       // A room that is full of devices has its name beside it.
       const beside = places.slice(0, 1).flatMap((place) => around(place, this.camera.scale / 2));
       this.tag([...places, ...beside], this.theme.text, room.target, hasSpace || isSelected ? reading : undefined);
@@ -95,8 +96,14 @@ export class Marks {
     strokeCased(this.pen, path, this.theme.route, 2.5, this.theme.casing, 1.5);
     this.pen.lineCap = "butt";
     for (const target of stops) this.ring(target, this.theme.route, true);
-    const heading = `${route.moles < 0 ? "to" : "from"} ${route.to}`;
-    this.tag(around(end, 22), this.theme.route, heading, `${formatNumber(Math.abs(route.moles))} mol/tick`);
+    const other = catalogue.entries.get(route.to);
+    const heading = `${route.moles < 0 ? "to" : "from"} ${other ? titleOf(other) : route.to}`;
+    this.tag(
+      [22, 50, 80].flatMap((gap) => around(end, gap)),
+      this.theme.route,
+      heading,
+      `${formatNumber(Math.abs(route.moles))} mol/tick`,
+    );
   }
 
   private point([x, , z]: Coord): Point {
@@ -135,11 +142,13 @@ export class Marks {
     const path = new Path2D();
     path.roundRect(x - halfX, y - halfY, 2 * halfX, 2 * halfY, 6);
 
+    this.taken.push({ x, y, halfWidth: halfX, halfHeight: halfY });
+
     const isHere = isOnLevel(place, camera.level);
     pen.setLineDash(isHere ? [] : [4, 4]);
     strokeCased(pen, path, colour, 2.5, this.theme.casing, 1);
     pen.setLineDash([]);
-    if (!isHere && saysLevel) this.tag(around([x, y], halfY - 4).reverse(), colour, `level ${place.at[1]}`);
+    if (!isHere && saysLevel) this.tag(around([x, y], halfY - 6).reverse(), colour, `level ${place.at[1]}`);
   }
 
   /** Pipes have no path in the world, so the ends are joined by the shortest tree that reaches them all. */

@@ -11,6 +11,8 @@ export interface Shading {
   title: string;
   unit: string;
   palette: Palette;
+  /** Above this is a furnace or a gas store, not a place to live. */
+  extreme: number;
   /** NaN for a cell that has none, such as the temperature of a vacuum. */
   ofCell(block: Block, slot: number): number;
   ofRoom(fields: Fields): number;
@@ -31,6 +33,7 @@ export const PRESSURE: Shading = {
   title: "Pressure",
   unit: "kPa",
   palette: VIRIDIS,
+  extreme: 500,
   ofCell: (block, slot) => block.pressure(slot),
   ofRoom: (fields) => fields.get("Pressure") ?? Number.NaN,
   rangeFor: (_, high) => [0, roundUp(Math.max(1, high))],
@@ -41,6 +44,7 @@ export const TEMPERATURE: Shading = {
   title: "Temperature",
   unit: "K",
   palette: PLASMA,
+  extreme: 500,
   ofCell: (block, slot) => block.temperature(slot) || Number.NaN,
   ofRoom: (fields) => fields.get("Temperature") || Number.NaN,
   rangeFor(low, high) {
@@ -56,6 +60,7 @@ export function shareOf(species: string, number: number): Shading {
     title: sentenceCase(species),
     unit: "%",
     palette: CIVIDIS,
+    extreme: 100,
     ofCell: (block, slot) => (block.temperature(slot) ? 100 * block.share(slot, number) : Number.NaN),
     ofRoom: (fields) => (fields.get("TotalMoles") ? 100 * (fields.get(field) ?? 0) : Number.NaN),
     rangeFor: (_, high) => [0, Math.min(100, roundUp(Math.max(1, high)))],
@@ -74,11 +79,12 @@ export class Scale {
     return this.chosen ?? this.shading.rangeFor(...(this.seen ?? [0, 100]));
   }
 
-  /** The rarest values at each end are left out, so that one furnace does not darken a whole base. */
-  widen(samples: Float32Array): void {
+  /** Leaves out extreme values while they are the fewer, and the rarest at each end: no furnace darkens a whole base. */
+  widen(all: Float32Array): void {
+    const ordinary = all.filter((value) => value <= this.shading.extreme);
+    const samples = (ordinary.length > all.length / 2 ? ordinary : all).toSorted();
     if (samples.length === 0) return;
-    samples.sort();
-    const outliers = Math.floor(samples.length * 0.03);
+    const outliers = Math.floor(samples.length * 0.01);
     const [low, high] = [samples.at(outliers) ?? 0, samples.at(-1 - outliers) ?? 0];
     this.seen = [Math.min(low, this.seen?.[0] ?? low), Math.max(high, this.seen?.[1] ?? high)];
   }

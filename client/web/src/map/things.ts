@@ -80,6 +80,7 @@ function drawBadge(pen: Pen, { thing, x, y, radius }: Spot, ground: string, ink:
   pen.fillStyle = ground;
   const icon = iconPaths.get(iconOfType(thing.type));
   if (radius < LEAST_RADIUS_FOR_ICON || !icon) {
+    if (ground === theme.panel) pen.fillStyle = theme.wall;
     const half = Math.max(0.75, radius * 0.6);
     pen.fillRect(x - half, y - half, 2 * half, 2 * half);
     return;

@@ -1,6 +1,6 @@
 // What floats over the map: the choice of shading, the legend, the level picker, zoom and the cursor's readout.
 import { element, fillOnChange, setText } from "../ui/dom";
-import { counted, formatField, formatNumber, sentenceCase } from "../ui/format";
+import { counted, formatField, sentenceCase } from "../ui/format";
 import { iconButton } from "../ui/icons";
 import { Seat } from "../world/block";
 import { doorState, isDoor, kindName, titleOf } from "../world/kinds";
@@ -13,6 +13,8 @@ const ZOOM_STEP = 1.5;
 const SPACE_HEIGHT = 500;
 const SHADING_LABELS = { pressure: "Pressure", temperature: "Temperature", share: "Gas" };
 
+const plain = (value: number): string => String(Number(value.toPrecision(6)));
+
 export class MapTools {
   readonly elements: HTMLElement[];
   /** The thing or wall under the pointer. */
@@ -24,7 +26,7 @@ export class MapTools {
     "aria-label": "Level",
     onchange: () => this.map.setLevel(Number(this.levels.value)),
   });
-  private readonly legendTitle = element("span");
+  private readonly legendTitle = element("span.title");
   private readonly ramp = element("div.ramp");
   private readonly middle = element("span");
   private readonly ends = [this.rangeInput("Low end of the scale"), this.rangeInput("High end of the scale")] as const;
@@ -43,12 +45,7 @@ export class MapTools {
       element(
         "div.map-top",
         {},
-        element(
-          "div.card.tools",
-          { role: "group", "aria-label": "Colour by" },
-          ...this.shadingButtons.values(),
-          this.species,
-        ),
+        element("div.card.tools", { role: "group", "aria-label": "Colour by" }, ...this.shadingButtons.values()),
         element(
           "div.card.tools",
           {},
@@ -63,7 +60,7 @@ export class MapTools {
         element(
           "div.card.legend",
           {},
-          element("div.spread", {}, this.legendTitle, this.automatic),
+          element("div.spread", {}, this.species, this.legendTitle, this.automatic),
           this.ramp,
           element("div.spread", {}, this.ends[0], this.middle, this.ends[1]),
         ),
@@ -99,11 +96,11 @@ export class MapTools {
     fillOnChange(this.species, species, () => species.map((name) => new Option(sentenceCase(name), name)));
     this.species.hidden = shading.name !== "share";
 
-    setText(this.legendTitle, `${shading.title}, ${shading.unit}`);
+    setText(this.legendTitle, this.species.hidden ? `${shading.title}, ${shading.unit}` : shading.unit);
     this.ramp.style.background = shading.palette.gradient;
-    setText(this.middle, formatNumber((range[0] + range[1]) / 2));
+    setText(this.middle, plain((range[0] + range[1]) / 2));
     for (const [index, input] of this.ends.entries()) {
-      const text = String(Number(range[index]?.toPrecision(6)));
+      const text = plain(range[index] ?? 0);
       if (input !== document.activeElement && input.value !== text) input.value = text;
     }
 

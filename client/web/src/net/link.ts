@@ -2,6 +2,7 @@
 import type { Frame, Notice } from "../world/frames";
 import { type Box, boxHolds, type Coord } from "../world/places";
 import type { Station } from "../world/station";
+import { Pace } from "./pace";
 import { failedWith, Rpc, RpcError } from "./rpc";
 import { keepToken, keptToken } from "./token";
 
@@ -17,8 +18,6 @@ export interface LinkListener {
 const FIRST_RETRY_MS = 200;
 const LONGEST_RETRY_MS = 3000;
 const PING_MS = 4000;
-/** A faster server is asked to skip ticks, as a browser cannot tell a WebSocket to slow down. */
-const MOST_FRAMES_A_SECOND = 20;
 
 const sentence = (text: string): string => `${text.charAt(0).toUpperCase()}${text.slice(1).replace(/\.$/, "")}.`;
 
@@ -30,7 +29,10 @@ export class Link {
 
   private rpc: Rpc | undefined;
   private region: Box | undefined;
-  private every = 1;
+  private readonly pace = new Pace();
+  /** One snapshot is asked for at a time, so that a long drag does not queue dozens. */
+  private subscription: "asked" | "asked, and outdated" | "held" = "asked";
+  private isAnswered = false;
   private retryMs = FIRST_RETRY_MS;
   private wake: (() => void) | undefined;
 
@@ -45,7 +47,7 @@ export class Link {
 
   watchRegion(region: Box): void {
     this.region = region;
-    if (this.state === "live") this.resubscribe();
+    this.resubscribe();
   }
 
   watches(at: Coord): boolean {
@@ -117,29 +119,39 @@ export class Link {
 
   private subscribe(): Promise<unknown> {
     // The first subscription has no cells: its index tells the map where to look.
-    const options = { index: true, cells: this.region !== undefined, region: this.region ?? null, every: this.every };
+    const { region = null, pace } = this;
+    this.subscription = "asked";
+    this.isAnswered = false;
     // The reply is where the old subscription ends, and this runs before the next message is read.
-    return this.call("subscribe", options).then(() => this.station.follower.dropPartialSnapshot());
+    return this.call("subscribe", { index: true, cells: region !== null, region, every: pace.every }).then(() => {
+      this.station.follower.dropPartialSnapshot();
+      this.isAnswered = true;
+    });
   }
 
   private resubscribe(): void {
-    this.subscribe().catch(() => this.rpc?.close());
+    if (this.state === "live" && this.subscription === "held") this.subscribe().catch(() => this.rpc?.close());
+    else this.subscription = "asked, and outdated";
   }
 
   private receive(method: "snapshot" | "delta", frame: Frame): void {
     const { follower, history } = this.station;
+    const start = performance.now();
     history.advance(frame.tick);
-    const isWhole = follower.receive(method, frame, (...change) => history.record(...change));
-    if (!isWhole) return;
-
-    if (method === "delta") this.retryMs = FIRST_RETRY_MS;
+    if (!follower.receive(method, frame, (...change) => history.record(...change))) return;
+    if (method === "delta") {
+      this.pace.deltaTook(performance.now() - start);
+      this.retryMs = FIRST_RETRY_MS;
+    }
     if (this.state !== "live") this.setState("live");
-    this.listener.frame(frame.notices ?? []);
 
     const { paused, rate } = follower.replica;
-    const every = paused ? 1 : Math.max(1, Math.ceil(rate / MOST_FRAMES_A_SECOND));
-    if (every === this.every) return;
-    this.every = every;
-    this.resubscribe();
+    let isOutdated = this.pace.adjust(paused ? 0 : rate);
+    if (method === "snapshot" && this.isAnswered) {
+      isOutdated ||= this.subscription === "asked, and outdated";
+      this.subscription = "held";
+    }
+    if (isOutdated) this.resubscribe();
+    this.listener.frame(frame.notices ?? []);
   }
 }

@@ -2,7 +2,7 @@
 import type { Description, Script, Why } from "../net/replies";
 import { failedWith } from "../net/rpc";
 import type { Context } from "../ui/context";
-import { type Child, element, fill, fillOnChange, setText } from "../ui/dom";
+import { element, fill, fillOnChange, setText } from "../ui/dom";
 import { formatField, sentenceCase } from "../ui/format";
 import { icon, iconButton } from "../ui/icons";
 import { History } from "../world/history";
@@ -29,7 +29,8 @@ export class Inspector implements Part {
   private readonly heading = element("div.heading");
   private readonly problem = element("p.problem");
   private readonly body = element("div", { hidden: true });
-  private readonly actions = element("div.actions");
+  private readonly pressing = element("div.actions");
+  private readonly removing = element("section.actions");
   private readonly plotTitle = element("span");
   private readonly plotValue = element("span.figure");
   private readonly plot = new Plot((text) => {
@@ -71,18 +72,19 @@ export class Inspector implements Part {
 
     fill(
       this.body,
-      this.actions,
       this.script?.element,
       section(element("span.spread", {}, this.plotTitle, this.plotValue), this.plot.element),
       this.why?.element,
       ...this.parts.map((part) => part.element),
       section("Fields", this.table.element),
       this.facts.element,
+      this.removing,
     );
     const header = element(
       "header",
       {},
       this.heading,
+      this.pressing,
       iconButton("locate", "Show on the map", () => context.show(target)),
       iconButton("close", "Close the inspector", () => context.show(undefined)),
     );
@@ -214,13 +216,15 @@ export class Inspector implements Part {
       if (this.structureType() !== "wall" && !confirm(`Remove ${target} from the world?`)) return;
       if (await context.command("remove", target)) context.show(undefined);
     };
-    const buttons = (): Child[] => [
-      pressable &&
-        element("button.primary", { type: "button", onclick: () => context.command("press", target) }, "Press"),
-      (kind === "thing" || kind === "structure") &&
-        element("button.plain", { type: "button", onclick: remove }, "Remove"),
-    ];
-    fillOnChange(this.actions, [kind, pressable], context.link.isAdmin ? buttons : () => []);
+    const press = () => context.command("press", target);
+    const canPress = context.link.isAdmin && pressable === true;
+    const canRemove = context.link.isAdmin && (kind === "thing" || kind === "structure");
+    fillOnChange(this.pressing, canPress, () => [
+      canPress && element("button.primary", { type: "button", onclick: press }, "Press"),
+    ]);
+    fillOnChange(this.removing, canRemove, () => [
+      canRemove && element("button.plain.alarming", { type: "button", onclick: remove }, "Remove"),
+    ]);
   }
 
   private showFields(): void {

@@ -50,12 +50,12 @@ export class Facts {
 }
 
 const FACE_NAMES: Record<Face, string> = {
-  "+x": "Right",
-  "-x": "Left",
+  "+x": "East",
+  "-x": "West",
   "+y": "Ceiling",
   "-y": "Floor",
-  "+z": "Top",
-  "-z": "Bottom",
+  "+z": "North",
+  "-z": "South",
 };
 
 /** A cell's six faces, where an admin builds and removes walls. */

@@ -33,7 +33,8 @@ function findMatches(catalogue: Catalogue, query: string): Match[] {
     const names = [title.toLowerCase(), entry.target.toLowerCase()];
     const text = `${names.join(" ")} ${kind.toLowerCase()} ${typeOf(entry)}`;
     if (!words.every((word) => text.includes(word))) continue;
-    const rank = names.includes(lower) ? 1 : names.some((name) => name.startsWith(lower)) ? 2 : 3;
+    const fits = (name: string) => (name === lower ? 1 : name.startsWith(lower) ? 2 : name.includes(lower) ? 3 : 4);
+    const rank = Math.min(...names.map(fits));
     const detail = entry.kind === "thing" ? `${kind} · level ${entry.at[1]}` : kind;
     matches.push({ target: entry.target, title, detail, type: typeOf(entry), rank });
   }

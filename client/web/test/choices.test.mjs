@@ -1,0 +1,68 @@
+// What the viewer decides by itself: where to open, the colour scale, how fast to follow, and what to remember.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { importSources } from "./support.mjs";
+
+const { Catalogue, History, HISTORY_TICKS, openingLevel, Pace, PRESSURE, Scale, stationBox } = await importSources(
+  ...["world/catalogue", "world/history", "map/opening", "map/shading", "net/pace"],
+);
+
+const catalogueOf = (entries) =>
+  new Catalogue(new Map(entries.map((entry, id) => [`n${id}`, { id, target: `n${id}`, ...entry }])));
+
+test("the map opens where the devices are, not on a larger cave or a far outpost", () => {
+  const lights = Array.from({ length: 120 }, (_, x) => ({ kind: "thing", type: "light", at: [x % 12, 3, 2] }));
+  const catalogue = catalogueOf([
+    { kind: "room", from: [-40, -9, -40], to: [39, -6, 39], cells: 25600 },
+    { kind: "room", from: [0, 3, 0], to: [11, 4, 7], cells: 192 },
+    { kind: "room", from: [700, 3, 700], to: [701, 3, 701], cells: 4 },
+    ...lights,
+  ]);
+  assert.equal(openingLevel(catalogue), 3);
+  assert.deepEqual(stationBox(catalogue, 3).flat(), [0, 3, 0, 11, 4, 7]);
+});
+
+test("a world with no rooms or things opens on its bounds", () => {
+  const catalogue = catalogueOf([{ kind: "world", from: [0, 8, 0], to: [7, 12, 3] }]);
+  assert.equal(openingLevel(catalogue), 10);
+  assert.deepEqual(stationBox(catalogue, 10).flat(), [0, 8, 0, 7, 12, 3]);
+});
+
+test("the scale ignores a gas store, and does not follow a room down as it drains", () => {
+  const cells = (...groups) => Float32Array.from(groups.flatMap(([count, kpa]) => Array(count).fill(kpa)));
+  const scale = new Scale(PRESSURE);
+  scale.widen(cells([80, 101], [20, 30000]));
+  assert.deepEqual(scale.range, [0, 120]);
+  scale.widen(cells([100, 3]));
+  assert.deepEqual(scale.range, [0, 120]);
+  scale.widen(cells([100, 30000]));
+  assert.deepEqual(scale.range, [0, 30000]);
+});
+
+test("ticks are skipped when the server is fast or its frames are heavy, and never while it is paused", () => {
+  const pace = new Pace();
+  assert.deepEqual([pace.adjust(20), pace.every], [false, 1]);
+  assert.deepEqual([pace.adjust(1000), pace.every], [true, 50]);
+  for (let frame = 0; frame < 100; frame++) pace.deltaTook(35);
+  assert.deepEqual([pace.adjust(20), pace.every], [true, 4]);
+  assert.deepEqual([pace.adjust(0), pace.every], [true, 1]);
+});
+
+test("history holds a step as a step, stays bounded, and ends when time goes back", () => {
+  const history = new History();
+  for (let tick = 10; tick <= 30; tick++) {
+    history.advance(tick);
+    if (tick === 20) history.record("door", "Open", 0, 1);
+  }
+  assert.deepEqual(history.series("door", "Open", 1).flat(), [10, 19, 20, 30, 0, 0, 1, 1]);
+
+  for (let tick = 31; tick < 10 * HISTORY_TICKS; tick++) {
+    history.advance(tick);
+    history.record("hab", "Pressure", tick - 1, tick);
+  }
+  const { length } = history.series("hab", "Pressure", 0)[0];
+  assert.ok(length >= HISTORY_TICKS && length < 2 * HISTORY_TICKS);
+
+  history.advance(0);
+  assert.deepEqual(history.series("hab", "Pressure", 101), [[0], [101]]);
+});
