@@ -33,3 +33,8 @@ if(ATMOS_SANITIZE)
   string(APPEND compiler " -fsanitize=${ATMOS_SANITIZE}")
 endif()
 target_compile_definitions(test_client_documented_clients PRIVATE "ATMOS_COMPILER=\"${compiler}\"")
+
+# deploy/check-package builds this against the installed library. Here it only meets the warnings and clang-tidy.
+add_library(installed_observer OBJECT deploy/observer.c)
+target_include_directories(installed_observer PRIVATE ${PROJECT_SOURCE_DIR}/client)
+target_link_libraries(installed_observer PkgConfig::UV)
