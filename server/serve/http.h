@@ -14,7 +14,7 @@ typedef struct {
 
 // With `server`, `site` and `max_sockets` set.
 bool http_start(Http *http, uv_loop_t *loop, Error *error);
-void http_accepted(void *http, int socket, const Peer *peer);
+void http_accepted(void *context, int socket, const Peer *peer); // `context` is the Http
 
 // Call it, let the loop drain, and call it again.
 void http_stop(Http *http);

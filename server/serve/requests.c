@@ -166,7 +166,7 @@ static void keep_input(Connection *connection, const char *bytes, size_t length)
 
 static void handle_kept_input(Connection *connection) {
     const Text *input = &connection->input;
-    const char *rest = input->items ? input->items + connection->input_start : NULL;
+    const char *rest = input->items ? input->items + connection->input_start : "";
     connection->input_start += (uint32_t)handle_input(connection, rest, input->count - connection->input_start);
     if (connection->input_start == input->count) drop_input(connection);
 }

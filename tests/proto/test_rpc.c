@@ -72,7 +72,7 @@ START_TEST(numbers_keep_their_bits) {
                    &(Value){.kind = VALUE_NUMBER, .number = numbers[i]});
         Value value;
         ck_assert(value_unpack(buffer.data, buffer.size, &(Arena){0}, &value, NULL));
-        ck_assert_mem_eq(&value.number, &numbers[i], sizeof(double));
+        ck_assert(value.number == numbers[i] && !signbit(value.number) == !signbit(numbers[i]));
         msgpack_sbuffer_destroy(&buffer);
     }
 }

@@ -33,7 +33,7 @@ static const msgpack_object *next_frame(Observer *observer) {
 static Observer observe(Served *served, WireTransport over, const char *params) {
     Observer observer = {.wire = wire_open(served, over)};
     wire_send(&observer.wire, "subscribe", params);
-    ck_assert(number_of(&wire_next(&observer.wire)->result));
+    ck_assert_double_eq(number_of(&wire_next(&observer.wire)->result), 1);
     next_frame(&observer);
     ck_assert_int_eq(observer.snapshots, 1);
     return observer;

@@ -17,7 +17,8 @@ START_TEST(an_observer_reads_the_world) {
         const msgpack_object *status = wire_call(&wire, "status", "[]");
         ck_assert_str_eq(text_at(status, "name"), "leaky");
         ck_assert_str_eq(text_at(status, "role"), "observer");
-        ck_assert(number_at(status, "paused") && number_at(status, "run_simulation"));
+        ck_assert_double_eq(number_at(status, "paused"), 1);
+        ck_assert_double_eq(number_at(status, "run_simulation"), 1);
         ck_assert_double_eq(number_at(status, "tick"), 0);
         ck_assert_double_ge(number_at(status, "cells"), 9);
         assert_near(number_of(wire_call(&wire, "get", "[\"hab.pressure\"]")), 101.325, 1e-12);

@@ -26,7 +26,7 @@ START_TEST(a_flag_outranks_a_variable_and_a_variable_the_file) {
     wire_call(&wire, "auth", "[\"sesame\"]");
     ck_assert_str_eq(text_at(wire_call(&wire, "status", "[]"), "name"), "from-flag");
     ck_assert_double_eq(wire_status(&wire, "rate"), 4);
-    ck_assert(wire_status(&wire, "paused"));
+    ck_assert_double_eq(wire_status(&wire, "paused"), 1);
     ck_assert_double_eq(served_metric(&served, "atmosd_clients_limit"), 5);
     wire_call(&wire, "get", "[\"backup.Supply\"]");
     wire_close(&wire);
