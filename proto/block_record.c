@@ -5,7 +5,7 @@
 
 enum { FIRST_GEOMETRY_ROW = CHANNEL_COUNT, PRESENCE_ROW = FIRST_GEOMETRY_ROW + COLUMN_COUNT, ROW_COUNT };
 
-enum { WIDE_CHANNELS = (1 << CHANNEL_SHARES) - 1 };
+#define SHARE_CHANNELS (UINT32_MAX << CHANNEL_SHARES)
 
 static const int32_t zeros[BLOCK_CELLS];
 
@@ -36,7 +36,7 @@ static void scatter(int32_t row[BLOCK_CELLS], const int32_t *packed, uint64_t sl
 }
 
 // Rows are kept in halves of 16 bits. A share needs only the low one.
-static unsigned halves_of(uint32_t channels) { return count_of(channels) + count_of(channels & WIDE_CHANNELS); }
+static unsigned halves_of(uint32_t channels) { return count_of(channels) + count_of(channels & ~SHARE_CHANNELS); }
 
 static inline void store_half(uint16_t *restrict half, const int32_t *restrict row, uint64_t slots, unsigned shift) {
     if (slots == UINT64_MAX)
@@ -131,20 +131,46 @@ static void subtract(int32_t *restrict difference, const int32_t *restrict after
     for (int slot = 0; slot < BLOCK_CELLS; slot++) difference[slot] = after[slot] - before[slot];
 }
 
-// Writes after - before at `slots`, for the channels in which that is not all zeros; nothing if there are none.
-static uint8_t *write_differences(uint8_t *out, const CellRows *before, const CellRows *after, uint64_t slots) {
-    if (!slots) return out;
-    const unsigned count = count_of(slots);
-    int32_t packed[CHANNEL_COUNT][BLOCK_CELLS], difference[BLOCK_CELLS];
-    uint32_t channels = 0;
-    FOR_EACH_BIT (channel, after->channels | (before ? before->channels : 0)) {
+// After minus before, for the cells of `slots` side by side.
+typedef struct {
+    int32_t packed[CHANNEL_COUNT][BLOCK_CELLS];
+    uint32_t channels; // those in which that is not all zeros
+    unsigned count;
+} Differences;
+
+static void find_differences(const CellRows *before, const CellRows *after, uint64_t slots, Differences *found) {
+    found->count = count_of(slots);
+    found->channels = 0;
+    int32_t difference[BLOCK_CELLS];
+    FOR_EACH_BIT (channel, slots ? after->channels | (before ? before->channels : 0) : 0) {
         subtract(difference, row_of(after, channel), row_of(before, channel));
-        gather(packed[channel], difference, slots);
-        if (memcmp(packed[channel], zeros, count * sizeof *zeros) != 0) channels |= 1U << channel;
+        gather(found->packed[channel], difference, slots);
+        if (memcmp(found->packed[channel], zeros, found->count * sizeof *zeros) != 0) found->channels |= 1U << channel;
     }
-    if (channels) out = write_uvar(out, channels);
-    FOR_EACH_BIT (channel, channels) write_run(&out, packed[channel], count);
+}
+
+static uint8_t *write_differences(uint8_t *out, const Differences *found) {
+    out = write_uvar(out, found->channels);
+    FOR_EACH_BIT (channel, found->channels) write_run(&out, found->packed[channel], found->count);
     return out;
+}
+
+// Shares add up to one, so unless a cell has filled or emptied, the others imply the one that changed most.
+// Gives its channel, or 0.
+static unsigned find_balance(const Differences *found) {
+    int32_t sums[BLOCK_CELLS] = {0}, most = 0;
+    unsigned balance = 0;
+    FOR_EACH_BIT (channel, found->channels & SHARE_CHANNELS) {
+        int32_t moved = 0;
+        for (unsigned i = 0; i < found->count; i++) {
+            sums[i] += found->packed[channel][i];
+            moved += abs(found->packed[channel][i]);
+        }
+        if (moved <= most) continue;
+        most = moved;
+        balance = (unsigned)channel;
+    }
+    return balance && !memcmp(sums, zeros, sizeof zeros) ? balance : 0;
 }
 
 // New cells have runs of their own, because their values are far larger than the changes of the others.
@@ -155,11 +181,22 @@ uint8_t *write_cells(uint8_t *out, const CellRows *before, const CellRows *after
         *flags |= RECORD_PRESENT;
         out = write_bitmap(out, after->present, BLOCK_CELLS);
     }
-    uint8_t *kept_end = write_differences(out, before, after, after->present & was_present);
-    uint8_t *new_end = write_differences(kept_end, NULL, after, after->present & ~was_present);
-    if (kept_end != out) *flags |= RECORD_KEPT;
-    if (new_end != kept_end) *flags |= RECORD_NEW;
-    return new_end;
+    Differences found;
+    find_differences(before, after, after->present & was_present, &found);
+    const unsigned balance = find_balance(&found);
+    if (balance) {
+        *flags |= RECORD_BALANCE;
+        *out++ = (uint8_t)balance;
+        found.channels &= ~(1U << balance);
+    }
+    if (found.channels) {
+        *flags |= RECORD_KEPT;
+        out = write_differences(out, &found);
+    }
+    find_differences(NULL, after, after->present & ~was_present, &found);
+    if (!found.channels) return out;
+    *flags |= RECORD_NEW;
+    return write_differences(out, &found);
 }
 
 static uint32_t add_row(int32_t *restrict row, const int32_t *restrict added) {
@@ -171,16 +208,25 @@ static uint32_t add_row(int32_t *restrict row, const int32_t *restrict added) {
     return bits;
 }
 
-static void read_differences(ByteReader *reader, CellRows *rows, uint64_t slots) {
-    int32_t packed[BLOCK_CELLS], difference[BLOCK_CELLS];
+static void add_difference(ByteReader *reader, CellRows *rows, uint64_t channel,
+                           const int32_t difference[BLOCK_CELLS]) {
+    if (!(rows->channels >> channel & 1)) memset(rows->codes[channel], 0, sizeof zeros);
+    const uint32_t bits = add_row(rows->codes[channel], difference);
+    if (bits > (channel < CHANNEL_SHARES ? MAX_CODE : UINT16_MAX)) reader->failed = true;
+    rows->channels = (rows->channels & ~(1U << channel)) | (uint32_t)(bits != 0) << channel;
+}
+
+static void read_differences(ByteReader *reader, CellRows *rows, uint64_t slots, unsigned balance) {
+    int32_t packed[BLOCK_CELLS], difference[BLOCK_CELLS], others[BLOCK_CELLS] = {0};
     FOR_EACH_BIT (channel, read_uvar(reader)) {
-        if (!(rows->channels >> channel & 1)) memset(rows->codes[channel], 0, sizeof zeros);
         read_run(reader, packed, count_of(slots));
         scatter(difference, packed, slots);
-        const uint32_t bits = add_row(rows->codes[channel], difference);
-        if (bits > (channel < CHANNEL_SHARES ? MAX_CODE : UINT16_MAX)) reader->failed = true;
-        rows->channels = (rows->channels & ~(1U << channel)) | (uint32_t)(bits != 0) << channel;
+        add_difference(reader, rows, channel, difference);
+        if (balance && channel >= CHANNEL_SHARES) add_row(others, difference);
     }
+    if (!balance || reader->failed) return;
+    subtract(difference, zeros, others);
+    add_difference(reader, rows, balance, difference);
 }
 
 void read_cells(ByteReader *reader, uint8_t flags, CellRows *rows) {
@@ -190,6 +236,8 @@ void read_cells(ByteReader *reader, uint8_t flags, CellRows *rows) {
     FOR_EACH_BIT (slot, was_present & ~rows->present) {
         FOR_EACH_BIT (channel, rows->channels) rows->codes[channel][slot] = 0;
     }
-    if (flags & RECORD_KEPT) read_differences(reader, rows, rows->present & was_present);
-    if (flags & RECORD_NEW) read_differences(reader, rows, rows->present & ~was_present);
+    const unsigned balance = flags & RECORD_BALANCE ? read_byte(reader) : 0;
+    if (balance >= CHANNEL_COUNT) reader->failed = true;
+    if (flags & RECORD_KEPT) read_differences(reader, rows, rows->present & was_present, balance);
+    if (flags & RECORD_NEW) read_differences(reader, rows, rows->present & ~was_present, 0);
 }

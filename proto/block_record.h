@@ -13,13 +13,14 @@ enum {
     RECORD_PRESENT = 4,
     RECORD_KEPT = 8,
     RECORD_NEW = 16,
-    RECORD_FLAGS = 31
+    RECORD_BALANCE = 32,
+    RECORD_FLAGS = 63
 };
 
 enum {
     RECORD_HEAD_MAX_BYTES = 3 * VARINT_MAX_BYTES + 1,
     GEOMETRY_MAX_BYTES = COLUMN_COUNT * RUN_MAX_BYTES,
-    CELLS_MAX_BYTES = 8 + 2 * (VARINT_MAX_BYTES + CHANNEL_COUNT * RUN_MAX_BYTES),
+    CELLS_MAX_BYTES = 8 + 1 + 2 * (VARINT_MAX_BYTES + CHANNEL_COUNT * RUN_MAX_BYTES),
 };
 
 // Only the rows that are in use, and in them only the cells that are present. All zeros is empty.

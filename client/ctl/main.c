@@ -128,5 +128,5 @@ int main(int argc, char **argv) {
         action.run ? action.run(&session, words) : run_call(&session, action.name, action.parameters, words);
     list_free(&session.found_folder);
     arguments_free(&arguments);
-    return finish_output(status);
+    return finish_output((int)status);
 }

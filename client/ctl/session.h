@@ -16,7 +16,7 @@ typedef struct {
     char token[TOKEN_BYTES]; // from `token_file`
     uv_loop_t *loop;
     AtmosClient *client;
-    int status;
+    ExitStatus status;
 } Session;
 
 // With neither an address nor a folder, finds the one server that runs under the default folder; or says why not.

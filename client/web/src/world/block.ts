@@ -21,6 +21,7 @@ const FORGETS_CELLS = 2;
 const HAS_PRESENCE = 4;
 const HAS_CHANGES = 8;
 const HAS_NEW_CELLS = 16;
+const HAS_BALANCE = 32;
 
 /** Where a cell holds a structure: its +x, +y and +z faces, and its centre. */
 export const Seat = { x: 0, y: 1, z: 2, centre: 3 } as const;
@@ -33,6 +34,7 @@ const ALL_SLOTS = Int32Array.from({ length: SLOTS }, (_, slot) => slot);
 
 // Scratch space, as one record is read at a time.
 const numbers = new Int32Array(SLOTS);
+const balancing = new Int32Array(SLOTS);
 const keptSlots = new Int32Array(SLOTS);
 const newSlots = new Int32Array(SLOTS);
 const goneSlots = new Int32Array(SLOTS);
@@ -141,8 +143,9 @@ export class Block {
     numbers.fill(1, 0, newCount);
     this.addNumbers(PRESENT, newSlots, newCount);
 
-    if (flags & HAS_CHANGES) this.readChannels(reader, keptSlots, keptCount);
-    if (flags & HAS_NEW_CELLS) this.readChannels(reader, newSlots, newCount);
+    const balance = flags & HAS_BALANCE ? reader.byte() : 0;
+    if (flags & HAS_CHANGES) this.readChannels(reader, keptSlots, keptCount, balance);
+    if (flags & HAS_NEW_CELLS) this.readChannels(reader, newSlots, newCount, 0);
     return (flags & HAS_GEOMETRY) !== 0;
   }
 
@@ -150,13 +153,20 @@ export class Block {
     return this.rows[row]?.[slot] ?? 0;
   }
 
-  private readChannels(reader: PackedReader, slots: Int32Array, count: number): void {
+  /** Shares add up to one, so the `balance` row, unless it is 0, loses what the other species gain. */
+  private readChannels(reader: PackedReader, slots: Int32Array, count: number, balance: number): void {
+    balancing.fill(0);
     const channels = reader.unsigned();
     for (let row = 0; row < CHANNEL_COUNT; row++) {
       if (((channels >>> row) & 1) === 0) continue;
       reader.run(numbers, count);
       this.addNumbers(row, slots, count);
+      if (balance === 0 || row < FIRST_SPECIES) continue;
+      for (let index = 0; index < count; index++) balancing[index] = (balancing[index] ?? 0) - (numbers[index] ?? 0);
     }
+    if (balance === 0) return;
+    numbers.set(balancing);
+    this.addNumbers(balance, slots, count);
   }
 
   private addNumbers(row: number, slots: Int32Array, count: number): void {
