@@ -195,14 +195,14 @@ void take_cells(Restorer *restorer) {
     ByteReader *in = &restorer->in;
     World *world = restorer->world;
     const Place first = take_block(restorer);
-    if (first == NO_ID || !reader_require(in, !place_block(&world->grid, first)->present, "a block is repeated"))
-        return;
+    if (first == NO_ID) return;
     ExactContents contents = {0};
     FOR_EACH_BIT (slot, take_mask(in)) {
         const uint64_t flags = take_whole(in, STATE_FLAGS | AS_THE_CELL_BEFORE);
         if (!(flags & AS_THE_CELL_BEFORE)) take_exact_contents(in, &contents);
         if (in->problem) return;
-        const AtmosphereId id = cell_create(world, first + (Place)slot);
+        AtmosphereId id = place_atmosphere(&world->grid, first + (Place)slot);
+        if (id == NO_ID) id = cell_create(world, first + (Place)slot);
         atmosphere_restore(&world->atmospheres, id, &contents);
         world->cells[id].flags = (uint8_t)((world->cells[id].flags & ~STATE_FLAGS) | (uint8_t)(flags & STATE_FLAGS));
     }
@@ -246,6 +246,8 @@ void take_room(Restorer *restorer) {
             if (!reader_require(in, is_free, "a room's cell is not its own")) return;
             block->rooms[place_slot(place)] = index;
             room->places[room->count++] = place;
+            // Every indoor cell has an atmosphere. Made in this order, they lie in memory as mixing visits them.
+            if (block->indoors & ~block->present & place_bit(place)) cell_create(world, place);
             place = place_step(&world->grid, place, FACE_PLUS_Z);
         }
     }

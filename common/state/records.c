@@ -54,6 +54,6 @@ void take_record(Restorer *restorer) {
     const RecordKind kind = (RecordKind)take_whole(&restorer->in, RECORD_END);
     const bool in_order = restorer->world ? kind > RECORD_WORLD && kind >= restorer->kind : kind == RECORD_WORLD;
     if (!reader_require(&restorer->in, in_order && restorer->kind != RECORD_END, "a record is out of order")) return;
-    restorer->kind = kind;
+    restorer->kind = kind == RECORD_ROOM ? RECORD_CELLS : kind;
     if (kinds[kind].take) kinds[kind].take(restorer);
 }

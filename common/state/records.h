@@ -1,5 +1,6 @@
 // A world's exact state as records. Its hash is the sum of its records' hashes, and a save is the records in order
-// of kind. No record holds a number that depends on where something is in memory.
+// of kind, though rooms and cells may come either way round.
+// No record holds a number that depends on where something is in memory.
 // Each kind's writer stands beside its reader, in the file that the comments below name.
 #pragma once
 
@@ -39,7 +40,7 @@ uint64_t put_record(RecordWriter *writer, RecordKind kind, uint32_t index);
 struct Restorer {
     World *world; // NULL until the first record
     ByteReader in;
-    RecordKind kind; // of the last record
+    RecordKind kind; // the least that may come next
     Error cause;     // room for a problem's text
     uint32_t cable_count;
     uint64_t room_cells, seated_things; // that the geometry promises, and that are yet to come

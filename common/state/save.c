@@ -4,13 +4,19 @@
 #include "common/world/build.h"
 #include "common/world/names.h"
 
+// Rooms go before cells, as restoring a room lays out its cells.
+static RecordKind kind_at(uint32_t position) {
+    return position == RECORD_CELLS ? RECORD_ROOM : position == RECORD_ROOM ? RECORD_CELLS : (RecordKind)position;
+}
+
 bool world_save_part(const World *world, SaveCursor *cursor, Bytes *part, size_t enough) {
     RecordWriter writer = {.world = world, .out = part, .saving = true};
-    if (!cursor->kind) cursor->kind = RECORD_WORLD;
-    for (; cursor->kind <= RECORD_END; cursor->kind++, cursor->index = 0)
-        for (const uint32_t count = record_count(world, cursor->kind); cursor->index < count; cursor->index++) {
+    if (!cursor->position) cursor->position = RECORD_WORLD;
+    for (; cursor->position <= RECORD_END; cursor->position++, cursor->index = 0)
+        for (const uint32_t count = record_count(world, kind_at(cursor->position)); cursor->index < count;
+             cursor->index++) {
             if (part->count >= enough) return false;
-            cursor->hash += put_record(&writer, cursor->kind, cursor->index);
+            cursor->hash += put_record(&writer, kind_at(cursor->position), cursor->index);
         }
     return true;
 }

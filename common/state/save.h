@@ -6,7 +6,7 @@
 
 // All zeros is the start.
 typedef struct {
-    uint32_t kind, index;
+    uint32_t position, index;
     uint64_t hash; // once the save is complete, what world_hash gives
 } SaveCursor;
 

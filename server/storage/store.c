@@ -360,14 +360,17 @@ void store_tick(Store *store) {
     note_change(store, start_ns);
 }
 
+static bool is_full(const Batch *batch) {
+    return batch->waiters.count == MOST_BATCH_COMMANDS || batch->commands.count >= MOST_BATCH_BYTES;
+}
+
 void store_submit(Store *store, const char *command, const Value *arguments, StoreDone *done, void *context) {
-    Batch *last = store->queued.count ? &store->queued.items[store->queued.count - 1] : NULL;
-    if (!last || last->waiters.count == MOST_BATCH_COMMANDS || last->commands.count >= MOST_BATCH_BYTES) {
+    if (!store->queued.count || is_full(&store->queued.items[store->queued.count - 1])) {
         list_push(&store->queued, (Batch){0});
-        last = &store->queued.items[store->queued.count - 1];
         if (store->save_phase != SAVE_COPYING) atomic_store(&store->writer.is_awaited, true);
         pump_soon(store);
     }
+    Batch *last = &store->queued.items[store->queued.count - 1];
     const uint32_t before = last->commands.count;
     put_command(&last->commands, command, arguments);
     store->counters.queued_bytes += last->commands.count - before;

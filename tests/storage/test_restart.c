@@ -144,16 +144,20 @@ static void fill_the_disk(const Served *served) {
     ck_assert_double_eq(call(served, "get", "[\"mains.Supply\"]").number, supply);
 }
 
-START_TEST(a_full_disk_refuses_commands_and_leaves_the_world_whole) {
-    const char *world = leaky();
-    Served served = serve_with_history(world);
-    fill_the_disk(&served);
-    assert_contains(log_of(&served), "cannot write");
+static void assert_survives_a_kill(Served served, const char *world) {
     const Reply before = status_of(&served);
     process_stop(&served.process, SIGKILL);
     served = serve_again(served, world, "--paused");
     assert_state(&served, before);
     assert_status(run_program(ATMOSD, "replay", served.state_folder), 0);
+}
+
+START_TEST(a_full_disk_refuses_commands_and_leaves_the_world_whole) {
+    const char *world = leaky();
+    Served served = serve_with_history(world);
+    fill_the_disk(&served);
+    assert_contains(log_of(&served), "cannot write");
+    assert_survives_a_kill(served, world);
 }
 END_TEST
 
@@ -166,11 +170,7 @@ START_TEST(commands_work_again_once_there_is_room) {
     call(&served, "set", "[\"mains.Supply\", 2]");
     call(&served, "save", "[]");
     assert_contains(log_of(&served), "can be written again");
-    const Reply before = status_of(&served);
-    process_stop(&served.process, SIGKILL);
-    served = serve_again(served, world, "--paused");
-    assert_state(&served, before);
-    assert_status(run_program(ATMOSD, "replay", served.state_folder), 0);
+    assert_survives_a_kill(served, world);
 }
 END_TEST
 
