@@ -85,7 +85,7 @@ static bool copy_into(Backup *backup, Database *source, const Folder *folder, Er
     if (!database_copy(source, folder->draft_path, error)) return false;
     Database *copy = database_open(folder->draft_path, DATABASE_WRITE, error);
     backup->at_fault = backup->source_path;
-    const bool finished = copy && finish_copy(backup, copy, error) && database_empty_log(copy, error);
+    const bool finished = copy && finish_copy(backup, copy, error) && database_drop_log(copy, error);
     if (finished) backup->bytes = database_bytes(copy);
     database_close(copy);
     if (!finished) return false;

@@ -40,7 +40,7 @@ static const char schema[] =
     X(FORGET, "DELETE FROM checkpoints WHERE id = ?")                                                                  \
     X(READ_CHECKPOINTS, "SELECT * FROM checkpoints ORDER BY id")                                                       \
     X(SWEEP_PARTS, "DELETE FROM checkpoint_parts WHERE rowid IN (SELECT rowid FROM checkpoint_parts"                   \
-                   " WHERE checkpoint NOT IN (SELECT id FROM checkpoints) LIMIT 4)")                                   \
+                   " WHERE checkpoint NOT IN (SELECT id FROM checkpoints) ORDER BY checkpoint DESC LIMIT 1)")          \
     X(SWEEP_ROWS, "DELETE FROM journal WHERE id IN (SELECT id FROM journal"                                            \
                   " WHERE id <= (SELECT min(journal_id) FROM checkpoints) ORDER BY id LIMIT 500)")                     \
     X(CUT_ROWS, "DELETE FROM journal WHERE id > ?")                                                                    \
@@ -151,9 +151,8 @@ void database_fold_log(Database *database) {
     database->folded_pages = database->log_pages;
 }
 
-bool database_empty_log(Database *database, Error *error) {
-    return sqlite3_wal_checkpoint_v2(database->sqlite, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL) == SQLITE_OK ||
-           sqlite_failure(database->sqlite, error);
+bool database_drop_log(Database *database, Error *error) {
+    return execute(database, "PRAGMA journal_mode = DELETE", error);
 }
 
 static bool check_format(Database *database, Error *error) {
@@ -359,10 +358,12 @@ bool checkpoint_forget(Database *database, int64_t id, Error *error) {
     return commit(database, begin(database, FORGET, NUMBERS(id), error), COMMIT_TO_KERNEL, error);
 }
 
+// A part whose pages are damaged cannot be deleted. In this order it holds up no row and no later part.
 bool database_sweep(Database *database, bool *more, Error *error) {
+    static const Statement sweeps[] = {SWEEP_ROWS, SWEEP_PARTS};
     *more = false;
-    for (Statement which = SWEEP_PARTS; which <= SWEEP_ROWS && !*more; which++) {
-        if (!commit(database, begin(database, which, NO_NUMBERS, error), COMMIT_TO_KERNEL, error)) return false;
+    for (size_t i = 0; i < COUNT_OF(sweeps) && !*more; i++) {
+        if (!commit(database, begin(database, sweeps[i], NO_NUMBERS, error), COMMIT_TO_KERNEL, error)) return false;
         *more = sqlite3_changes(database->sqlite) > 0;
     }
     return true;

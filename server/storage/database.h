@@ -27,7 +27,9 @@ uint64_t database_bytes(Database *database);
 // Writes go to a log first. Folding it into the file waits for the disk, so the caller picks the moment.
 bool database_log_is_long(const Database *database);
 void database_fold_log(Database *database);
-bool database_empty_log(Database *database, Error *error); // fails unless the file alone then holds everything
+
+// Leaves one plain file, which can be read from a folder that cannot be written.
+bool database_drop_log(Database *database, Error *error);
 
 typedef struct {
     uint64_t digest; // of the world file

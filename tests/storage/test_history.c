@@ -79,7 +79,8 @@ START_TEST(a_backup_taken_live_is_served) {
     call(&live, "resume", "[]");
     call(&live, "set", "[\"mains.Supply\", 777]");
     const Reply copied = state_in(run_program(ATMOSD, "backup", live.state_folder, copy, "--json"));
-    ck_assert(!file_exists(formatted("%s/world.db-wal", copy)));
+    assert_status(run_program(ATMOSD, "replay", copy), 0);
+    ck_assert(!file_exists(formatted("%s/world.db-wal", copy))); // reading it wrote nothing
 
     Served restored = serve_in_folder(copy, ARGUMENTS(world, "--paused"));
     assert_state(&restored, copied);
