@@ -65,7 +65,7 @@ test("the map opens on the station, colours its cells, and subscribes to what is
 
   await viewer.find("line");
   await viewer.expectText(".inspector .rows", /Passive vent 41\s+Passive vent 42/);
-  assert.ok((await viewer.countPixels("marks", "accent")) > 300);
+  await eventually(async () => assert.ok((await viewer.countPixels("marks", "accent")) > 300));
 
   await viewer.find("cave");
   await eventually(() => assert.ok(watches([902, -20, 902]) && !watches([0, 7, 0])));
@@ -99,7 +99,7 @@ test("an admin steps, sets the rate and writes fields, and sees a refusal", asyn
   const shutPixels = await viewer.countPixels("marks", "door");
   await inspector.getByRole("switch", { name: "Open" }).click();
   await viewer.expectReading("CanAirPass", (value) => value === 1);
-  assert.ok((await viewer.countPixels("marks", "door")) < shutPixels / 2);
+  await eventually(async () => assert.ok((await viewer.countPixels("marks", "door")) < shutPixels / 2));
 
   await viewer.button("Resume").click();
   await viewer.find("hab");

@@ -19,7 +19,7 @@ test("the demo, as its admin sees it", async (t) => {
     await viewer.expectReading("Pressure", (kpa) => kpa < 98);
     await viewer.expectText(".headline", /^hab is losing/);
     await viewer.expectText(".routes", /"inside" → pipe "line" → passive vent "outside" → outdoors/);
-    assert.ok((await viewer.countPixels("marks", "route")) > 100);
+    await eventually(async () => assert.ok((await viewer.countPixels("marks", "route")) > 100));
   });
 
   await t.test("the airlock cycles out and back", async () => {
