@@ -10,7 +10,7 @@ enum { LINES_LOOKED_BACK = 32 };
 
 static bool writes_field(const Program *program, const Statement *statement, Field field) {
     return statement_writes(statement) && operand_is_fixed(program, written_field(program, statement)) &&
-           written_field(program, statement)->number == field;
+           written_field(program, statement)->number == (int)field;
 }
 
 static bool is_batch_to(const Program *program, const Statement *statement, int32_t prefab_hash) {

@@ -58,7 +58,8 @@ static Fault use_memory(World *world, Operation operation, bool by_id, const Arg
 
 Fault use_device(Turn *turn, const Statement *statement, const Arguments *arguments) {
     const Operation operation = statement->operation;
-    const bool by_id = operands_of(turn->chip->program, statement)[arguments->result != NULL].role == ROLE_ID;
+    const bool by_id =
+        operands_of(turn->chip->program, statement)[operation == DO_read || operation == DO_get].role == ROLE_ID;
     const Device device = arguments->device;
     const double selector = arguments->numbers[0];
     if (!device_is_present(device)) return operation == DO_read && by_id ? FAULT_Unknown : FAULT_DeviceNotFound;

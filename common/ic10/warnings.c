@@ -4,6 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
+enum { MOST_HINTS = 16 }; // looking for the nearest name is slow in a script that has thousands
+
 #define warn(compiler, ...) report_warning(&(compiler)->program->report, (compiler)->line, __VA_ARGS__)
 
 void warn_of_oddity(Compiler *compiler, const char *word, Literal literal) {
@@ -50,9 +52,10 @@ static const char *known_trap(const Compiler *compiler, const Statement *stateme
 static void warn_of_fault(Compiler *compiler, const Statement *statement, const Operand *operand) {
     const char *word = operand_word(compiler->program, operand), *trap = known_trap(compiler, statement, operand);
     Nearest nearest = {.typed = word};
-    for (uint32_t i = 0; !trap && i < compiler->names.count; i++)
+    const bool hints = !trap && compiler->program->report.warnings.count < MOST_HINTS;
+    for (uint32_t i = 0; hints && i < compiler->names.count; i++)
         nearest_offer(&nearest, compiler->program->words.items + compiler->names.items[i].word);
-    if (!trap && role_is_selector(operand->role)) literal_offer_selectors(operand->role, &nearest);
+    if (hints && role_is_selector(operand->role)) literal_offer_selectors(operand->role, &nearest);
     warn(compiler, "bad_operand", "\"%.60s\" raises %s when it is reached: %s%s", word, fault_name(operand->index),
          trap ? trap : "nothing has this name", nearest_hint(&nearest));
 }

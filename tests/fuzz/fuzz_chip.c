@@ -29,7 +29,7 @@ static World *station_with(const char *source, Thing **housing) {
         spec.name = thing_types[kind]->name;
         spec.at.x = thing_types[kind]->stands == STANDS_ON_FACE ? (int32_t)kind : 0;
         for (unsigned port = 0; port < PORT_COUNT; port++)
-            if (thing_types[kind]->keys & KEY_PIPE << port) spec.pipes[port] = port < PORT_OUTPUT ? "a" : "b";
+            if (thing_types[kind]->keys & (uint32_t)KEY_PIPE << port) spec.pipes[port] = port < PORT_OUTPUT ? "a" : "b";
         if (kind == THING_IC_HOUSING) spec.source = source;
         fuzz_require(world_spawn(world, &spec, kind == THING_IC_HOUSING ? &ref : NULL, NULL));
     }
