@@ -35,8 +35,15 @@ static void scatter(int32_t row[BLOCK_CELLS], const int32_t *packed, uint64_t sl
         FOR_EACH_BIT (slot, slots) row[slot] = *packed++;
 }
 
-// Rows are kept in halves of 16 bits. A share needs only the low one.
-static unsigned halves_of(uint32_t channels) { return count_of(channels) + count_of(channels & ~SHARE_CHANNELS); }
+static inline uint32_t wide_channels(const CellRows *rows) {
+    uint32_t wide = 0;
+    FOR_EACH_BIT (channel, rows->channels & ~SHARE_CHANNELS) {
+        int32_t bits = 0;
+        for (int slot = 0; slot < BLOCK_CELLS; slot++) bits |= rows->codes[channel][slot];
+        wide |= (uint32_t)(bits > UINT16_MAX) << channel;
+    }
+    return wide;
+}
 
 static inline void store_half(uint16_t *restrict half, const int32_t *restrict row, uint64_t slots, unsigned shift) {
     if (slots == UINT64_MAX)
@@ -53,7 +60,8 @@ static inline void load_half(int32_t *restrict row, const uint16_t *restrict hal
 }
 
 WIDEST_VECTORS(held_cells_store, (HeldCells * held, const CellRows *rows), (held, rows)) {
-    const unsigned cells = count_of(rows->present), wanted = cells * halves_of(rows->channels);
+    held->wide = wide_channels(rows);
+    const unsigned cells = count_of(rows->present), wanted = cells * (count_of(rows->channels) + count_of(held->wide));
     if (wanted > held->capacity || wanted < held->capacity / 2) {
         free(held->halves);
         held->halves = wanted ? reallocate(NULL, wanted, sizeof *held->halves) : NULL;
@@ -64,7 +72,7 @@ WIDEST_VECTORS(held_cells_store, (HeldCells * held, const CellRows *rows), (held
     size_t at = 0;
     FOR_EACH_BIT (channel, held->channels) {
         store_half(held->halves + cells * at++, rows->codes[channel], rows->present, 0);
-        if (channel < CHANNEL_SHARES) store_half(held->halves + cells * at++, rows->codes[channel], rows->present, 16);
+        if (held->wide >> channel & 1) store_half(held->halves + cells * at++, rows->codes[channel], rows->present, 16);
     }
 }
 
@@ -76,7 +84,7 @@ WIDEST_VECTORS(held_cells_load, (const HeldCells *held, CellRows *rows), (held, 
     FOR_EACH_BIT (channel, held->channels) {
         memset(rows->codes[channel], 0, sizeof zeros);
         load_half(rows->codes[channel], held->halves + cells * at++, held->present, 0);
-        if (channel < CHANNEL_SHARES) load_half(rows->codes[channel], held->halves + cells * at++, held->present, 16);
+        if (held->wide >> channel & 1) load_half(rows->codes[channel], held->halves + cells * at++, held->present, 16);
     }
 }
 
@@ -87,7 +95,7 @@ bool held_cell(const HeldCells *held, unsigned slot, PublishedCell *cell) {
     size_t at = 0;
     FOR_EACH_BIT (channel, held->channels) {
         codes[channel] = held->halves[cells * at++ + nth];
-        if (channel < CHANNEL_SHARES) codes[channel] |= held->halves[cells * at++ + nth] << 16;
+        if (held->wide >> channel & 1) codes[channel] |= held->halves[cells * at++ + nth] << 16;
     }
     published_cell(codes, cell);
     return true;

@@ -27,6 +27,7 @@ enum {
 typedef struct {
     uint64_t present;
     uint32_t channels, capacity;
+    uint32_t wide; // channels whose row of low halves is followed by one of high halves: past 2 MPa or 1024 K
     uint16_t *halves;
 } HeldCells;
 

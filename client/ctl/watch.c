@@ -74,7 +74,8 @@ static json_t *json_of_changes(const AtmosReplica *replica) {
 
 static json_t *json_of_targets(const Watch *watch, const AtmosReplica *replica) {
     json_t *state = json_object();
-    for (const Watched *target = watch->targets.items; target < watch->targets.items + watch->targets.count; target++) {
+    for (uint32_t i = 0; i < watch->targets.count; i++) {
+        const Watched *target = &watch->targets.items[i];
         const AtmosEntry *entry = atmos_replica_find(replica, target->name);
         json_t *fields = entry ? json_of_fields(entry, 0) : json_incref(target->inspected);
         if (!json_object_get(state, target->name))
@@ -149,7 +150,8 @@ static void on_frame(void *context, const AtmosFrame *frame) {
     Watch *watch = context;
     AtmosClient *client = watch->session->client;
     if (watch->unanswered) return;
-    for (Watched *target = watch->targets.items; target < watch->targets.items + watch->targets.count; target++) {
+    for (uint32_t i = 0; i < watch->targets.count; i++) {
+        Watched *target = &watch->targets.items[i];
         if (target->is_known && atmos_replica_find(atmos_replica(client), target->name)) continue;
         const AtmosValue name = atmos_string(target->name);
         atmos_call(client, "inspect", &name, 1, on_inspected, target);

@@ -198,11 +198,10 @@ START_TEST(runs_read_back_at_every_width_and_length) {
     for (unsigned trial = 0; trial < 20000; trial++) {
         const unsigned count = trial % (RUN_MAX_NUMBERS + 1), zeros_in_eight = random_below(&random, 9);
         const uint32_t reach = 1U << random_below(&random, 31);
+        const int32_t least = -(int32_t)random_below(&random, reach);
         int32_t numbers[RUN_MAX_NUMBERS], found[RUN_MAX_NUMBERS];
         for (unsigned i = 0; i < count; i++)
-            numbers[i] = random_below(&random, 8) < zeros_in_eight
-                             ? 0
-                             : (int32_t)random_below(&random, reach) - (int32_t)random_below(&random, reach);
+            numbers[i] = random_below(&random, 8) < zeros_in_eight ? 0 : least + (int32_t)random_below(&random, reach);
         uint8_t bytes[RUN_MAX_BYTES];
         uint8_t *end = bytes;
         write_run(&end, numbers, count);
