@@ -38,6 +38,10 @@ double number_printed_by(const char *const *arguments) {
     return strtod(printed, NULL);
 }
 
+bool is_installed(const char *program) {
+    return number_printed_by((const char *[]){"sh", "-c", "command -v \"$0\" | wc -l", program, NULL}) > 0;
+}
+
 static void print_figure(double figure, const char *unit) {
     printf(figure >= 1000 ? "%.0f %s" : "%.3g %s", figure, unit);
 }

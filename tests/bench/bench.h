@@ -17,6 +17,8 @@ double median(double *samples, size_t count);
 // Runs a program, named by path or on PATH, and reads the one number that it prints.
 double number_printed_by(const char *const *arguments);
 
+bool is_installed(const char *program); // on PATH
+
 typedef struct {
     const char *what, *unit;
     double figure;

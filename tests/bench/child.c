@@ -83,10 +83,12 @@ static int remove_entry(const char *path, __attribute__((unused)) const struct s
     return remove(path);
 }
 
+void remove_folder(const char *path) { nftw(path, remove_entry, 4, FTW_DEPTH | FTW_PHYS); }
+
 void child_stop(const Child *child) {
     kill(child->pid, SIGKILL);
     waitpid(child->pid, NULL, 0);
-    nftw(child->folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    remove_folder(child->folder);
 }
 
 double child_cpu_seconds(const Child *child) {
@@ -94,6 +96,27 @@ double child_cpu_seconds(const Child *child) {
     struct timespec spent = {0};
     insist(clock_getcpuclockid(child->pid, &clock) == 0 && clock_gettime(clock, &spent) == 0, NULL, "reading CPU time");
     return (double)spent.tv_sec + (double)spent.tv_nsec / 1e9;
+}
+
+static int open_proc_file(const Child *child, const char *name, int flags) {
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/%s", child->pid, name);
+    return open(path, flags | O_CLOEXEC);
+}
+
+void child_reset_peak(const Child *child) {
+    const int file = open_proc_file(child, "clear_refs", O_WRONLY);
+    insist(write(file, "5", 1) == 1, NULL, "resetting the peak of memory");
+    close(file);
+}
+
+double child_peak_bytes(const Child *child) {
+    char status[4096] = "";
+    const int file = open_proc_file(child, "status", O_RDONLY);
+    const char *line = read(file, status, sizeof status - 1) > 0 ? strstr(status, "VmHWM:") : NULL;
+    close(file);
+    insist(line, NULL, "reading the peak of memory");
+    return line ? 1024 * strtod(line + strlen("VmHWM:"), NULL) : 0;
 }
 
 double atmosd_metric(const Child *child, const char *name) {

@@ -17,6 +17,9 @@ Child atmosd_start(int rate_hz); // with the demo
 void child_stop(const Child *child);
 
 double child_cpu_seconds(const Child *child);
+void child_reset_peak(const Child *child);
+double child_peak_bytes(const Child *child); // resident, since the reset
 double atmosd_metric(const Child *child, const char *name);
 
+void remove_folder(const char *path);
 int connect_and_send(uint16_t port, const char *bytes, size_t size);

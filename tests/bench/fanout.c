@@ -1,16 +1,15 @@
 // Many observers of a real server, on loopback.
 #include "common/base/text.h"
 #include "tests/bench/bench.h"
-#include "tests/bench/child.h"
+#include "tests/bench/prober.h"
 
-#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/epoll.h>
 #include <unistd.h>
 #include <uv.h>
 
-enum { OBSERVERS = 1000, CROWD = 10000, RATE_HZ = 20, SAMPLE_S = 2, MAX_PROBES = 20000 };
+enum { OBSERVERS = 1000, CROWD = 10000, RATE_HZ = 20, SAMPLE_S = 1, HANDSHAKES = 500 };
 
 #define BYTES(literal) literal, sizeof(literal) - 1
 #define SUBSCRIBE "\x94\x00\x01\xA9subscribe\x90"
@@ -27,6 +26,21 @@ static void readers_add(Readers *readers, int count, uint16_t port, const char *
     for (int i = 0; i < count; i++) {
         const int made = readers->sockets[readers->count++] = connect_and_send(port, greeting, size);
         epoll_ctl(readers->epoll, EPOLL_CTL_ADD, made, &(struct epoll_event){EPOLLIN, {.fd = made}});
+    }
+}
+
+static void observers_add(Readers *readers, int count, const Child *child, bool websocket) {
+    static const char handshake[] =
+        "GET /ws HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+        "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n";
+    if (!websocket) readers_add(readers, count, child->port, BYTES(SUBSCRIBE));
+    for (char reply[512]; websocket && count > 0; count -= HANDSHAKES) {
+        readers_add(readers, HANDSHAKES, child->http_port, BYTES(handshake));
+        // A binary message of 14 bytes, masked with zeros.
+        for (int i = readers->count - HANDSHAKES; i < readers->count; i++)
+            insist(read(readers->sockets[i], reply, sizeof reply) > 0 &&
+                       write(readers->sockets[i], BYTES("\x82\x8E\0\0\0\0" SUBSCRIBE)) > 0,
+                   NULL, "opening a WebSocket");
     }
 }
 
@@ -66,9 +80,9 @@ static double microseconds_a_byte(const Child *child, Readers *readers, const Te
 }
 
 // This and the next two give the cost of one frame to one reader. Ours includes the ticks and storing them.
-static double atmosd_us(Readers *readers, int *frame_bytes) {
+static double atmosd_us(Readers *readers, bool websocket, int *frame_bytes) {
     const Child child = atmosd_start(RATE_HZ);
-    readers_add(readers, OBSERVERS, child.port, BYTES(SUBSCRIBE));
+    observers_add(readers, OBSERVERS, &child, websocket);
     readers_settle(readers, 0.3);
     const double frames_before = atmosd_metric(&child, "atmosd_deltas_total");
     const double bytes_before = atmosd_metric(&child, "atmosd_sent_bytes_total");
@@ -78,7 +92,7 @@ static double atmosd_us(Readers *readers, int *frame_bytes) {
     readers_close(readers);
     child_stop(&child);
     *frame_bytes = (int)size;
-    return cost * size;
+    return cost * (size + (!websocket ? 0 : size < 126 ? 2 : 4)); // with its header
 }
 
 static double floor_us(Readers *readers, int frame_bytes) {
@@ -109,66 +123,53 @@ static double redis_us(Readers *readers, int frame_bytes) {
 
 void bench_fanout(void) {
     static Readers readers;
-    double ours[SAMPLES], floors[SAMPLES], redis[SAMPLES];
+    const bool has_redis = is_installed("redis-server");
+    double ours[SAMPLES], web[SAMPLES], floors[SAMPLES], redis[SAMPLES];
     for (int i = 0, frame_bytes; i < SAMPLES; i++) {
-        ours[i] = atmosd_us(&readers, &frame_bytes);
+        web[i] = atmosd_us(&readers, true, &frame_bytes);
+        ours[i] = atmosd_us(&readers, false, &frame_bytes);
         floors[i] = floor_us(&readers, frame_bytes);
-        redis[i] = redis_us(&readers, frame_bytes);
+        redis[i] = has_redis ? redis_us(&readers, frame_bytes) : 0;
     }
     const char *what = "Fan-out to 1,000 observers at 20 Hz", *unit = "µs a frame";
     report((Result){what, unit, median(ours, SAMPLES), "bare writes", median(floors, SAMPLES), 1.15});
-    report((Result){what, unit, median(ours, SAMPLES), "Redis pub/sub", median(redis, SAMPLES), 0});
+    if (has_redis)
+        report((Result){what, unit, median(ours, SAMPLES), "Redis pub/sub", median(redis, SAMPLES), 0});
+    else
+        printf("| %s | | redis-server is not installed | | |\n", what);
+    report((Result){"The same by WebSocket", unit, median(web, SAMPLES), "bare writes", median(floors, SAMPLES), 1.15});
 }
 
-typedef struct {
-    uint16_t port;
-    atomic_bool stop;
-    size_t count;
-    double spans_ms[MAX_PROBES];
-} Prober;
-
-static void probe(void *context) {
-    Prober *prober = context;
-    const int asker = connect_and_send(prober->port, "", 0);
-    for (char reply[13]; !prober->stop && prober->count < MAX_PROBES; uv_sleep(1)) {
-        const double began = wall_seconds();
-        insist(write(asker, BYTES("\x94\x00\x01\xA3get\x91\xAChab.Pressure")) > 0 &&
-                   recv(asker, reply, sizeof reply, MSG_WAITALL) == sizeof reply && reply[3] == '\xC0',
-               NULL, "get");
-        prober->spans_ms[prober->count++] = 1e3 * (wall_seconds() - began);
-    }
-    close(asker);
-}
-
-// These are waits, so they are in wall time, and want a quiet machine.
-void bench_crowd(void) {
+// These are waits, so they are in wall time, and want a quiet machine. Memory is the growth of the resident set.
+static void crowd(bool websocket) {
     static Readers readers;
-    static Prober prober;
     double late_ms[SAMPLES], get_ms[SAMPLES], join_s[SAMPLES], bytes_each[SAMPLES];
     for (int i = 0; i < SAMPLES; i++) {
         const Child child = atmosd_start(2);
         const double memory_before = atmosd_metric(&child, "process_resident_memory_bytes");
-        prober = (Prober){.port = child.port};
-        uv_thread_t thread;
-        insist(uv_thread_create(&thread, probe, &prober) == 0, NULL, "starting a thread");
+        Prober prober = {.child = &child, .path = "hab.Pressure"};
+        prober_start(&prober);
         uv_sleep(400); // so that a tick falls while they join
         const double began = wall_seconds();
-        readers_add(&readers, CROWD, child.port, BYTES(SUBSCRIBE));
+        observers_add(&readers, CROWD, &child, websocket);
         while (atmosd_metric(&child, "atmosd_snapshots_total") < CROWD) uv_sleep(5);
         join_s[i] = wall_seconds() - began;
         readers_settle(&readers, SAMPLE_S);
-        prober.stop = true;
-        uv_thread_join(&thread);
-        median(prober.spans_ms, prober.count); // sorts them
-        get_ms[i] = prober.spans_ms[prober.count * 99 / 100];
+        get_ms[i] = prober_stop(&prober, 0.99);
         late_ms[i] = 1e3 * atmosd_metric(&child, "atmosd_tick_lateness_max_seconds");
         bytes_each[i] = (atmosd_metric(&child, "process_resident_memory_bytes") - memory_before) / CROWD;
         readers_close(&readers);
         child_stop(&child);
     }
-    report((Result){"10,000 observers joining at once, until all have a snapshot", "s", median(join_s, SAMPLES),
-                    .most = 0});
-    report((Result){"The latest tick, as 10,000 join and watch at 2 Hz", "ms", median(late_ms, SAMPLES), .most = 10});
+    report((Result){websocket ? "10,000 joining by WebSocket, 500 handshakes at a time"
+                              : "10,000 observers joining at once, until all have a snapshot",
+                    "s", median(join_s, SAMPLES), .most = 0});
+    report((Result){"The latest tick, as they join and watch at 2 Hz", "ms", median(late_ms, SAMPLES), .most = 10});
     report((Result){"`get` meanwhile, p99", "ms", median(get_ms, SAMPLES), .most = 10});
-    report((Result){"Memory for an idle observer", "B", median(bytes_each, SAMPLES), .most = 2048});
+    report((Result){"Memory for each of them", "B", median(bytes_each, SAMPLES), .most = 2048});
+}
+
+void bench_crowd(void) {
+    crowd(false);
+    crowd(true);
 }
