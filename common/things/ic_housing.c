@@ -39,10 +39,14 @@ static void notice_warnings(World *world, const Thing *housing) {
     }
 }
 
-static bool check(World *world, const ThingSpec *spec, Error *error) {
-    Program *program = spec->source ? acquire(world, spec->source, spec->script_name, error) : NULL;
+bool housing_check_script(World *world, const char *source, const char *script_name, Error *error) {
+    Program *program = acquire(world, source, script_name, error);
     program_release(program);
-    return program || !spec->source;
+    return program != NULL;
+}
+
+static bool check(World *world, const ThingSpec *spec, Error *error) {
+    return !spec->source || housing_check_script(world, spec->source, spec->script_name, error);
 }
 
 static void spawned(World *world, Thing *housing, const ThingSpec *spec) {

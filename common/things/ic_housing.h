@@ -25,3 +25,6 @@ void housing_set_pin(Thing *housing, unsigned pin, ThingRef device);
 
 // Appends the chip's error with its line and cause, safe to print. False if there is none.
 bool housing_append_error(const World *world, const Thing *housing, Text *text);
+
+// Whether a housing would take this script. `script_name`, for the message, may be NULL.
+bool housing_check_script(World *world, const char *source, const char *script_name, Error *error);

@@ -57,13 +57,9 @@ static bool is_piece_volume(double volume_l) {
     return volume_l >= 1 && volume_l <= MAX_PIECE_VOLUME_L && volume_l == (int)volume_l;
 }
 
-static bool check_spec(World *world, const ThingSpec *spec, Error *error) {
+bool thing_spec_check(const ThingSpec *spec, Error *error) {
     const ThingType *type = thing_types[spec->kind];
-    if (!check_room(world, error) || !coord_check(spec->at, "at", error)) return false;
-    if (spec->name && !name_check_free(world, spec->name, error)) return false;
-    if (thing_by_reference_id(&world->things, spec->reference_id))
-        return failure_at_key(error, ERROR_BAD_REQUEST, "id", "the id %" PRId64 " is already in use",
-                              spec->reference_id);
+    if (!coord_check(spec->at, "at", error)) return false;
     if (spec->build_state > type->finished_state || (spec->build_state < 0 && !type_is_structure(type)))
         return failure_at_key(error, ERROR_BAD_REQUEST, "build_state",
                               "a %s is finished at build state %d, and has none %s", type->name, type->finished_state,
@@ -76,6 +72,16 @@ static bool check_spec(World *world, const ThingSpec *spec, Error *error) {
     if (!gas_spec_check(&spec->gas, spec->volume_l, error)) return false;
     for (uint32_t i = 0; i < spec->logic_count; i++)
         if (!type_check_write(type, spec->logic[i].field, error)) return false;
+    return true;
+}
+
+static bool check_spec(World *world, const ThingSpec *spec, Error *error) {
+    const ThingType *type = thing_types[spec->kind];
+    if (!check_room(world, error) || !thing_spec_check(spec, error)) return false;
+    if (spec->name && !name_check_free(world, spec->name, error)) return false;
+    if (thing_by_reference_id(&world->things, spec->reference_id))
+        return failure_at_key(error, ERROR_BAD_REQUEST, "id", "the id %" PRId64 " is already in use",
+                              spec->reference_id);
     return !type->check || type->check(world, spec, error);
 }
 

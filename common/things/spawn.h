@@ -10,6 +10,9 @@
 // `spawned`, which may be NULL, gets the new thing, or all zeros for a plain wall, window or frame.
 bool world_spawn(World *world, const ThingSpec *spec, ThingRef *spawned, Error *error);
 
+// Finds the faults that would have a spawn refused in any world, its script's aside.
+bool thing_spec_check(const ThingSpec *spec, Error *error);
+
 // While loading, once every thing is there: resolves the `vent` and `pins` of a thing that has them.
 bool world_connect(World *world, ThingRef thing, const ThingSpec *spec, Error *error);
 

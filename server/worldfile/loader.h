@@ -24,6 +24,7 @@ typedef struct {
     LIST(LooseEnd) loose_ends;
     LIST(Value) scripts; // each file is read once
     IdMap scripts_by_path;
+    IdMap checked_sources; // of events, by hash: aliases can repeat a long script at no cost to the file
     uint64_t last_named_tick;
     bool names_a_tick;
 } Loader;

@@ -1,4 +1,6 @@
 // The sections `events` and `expect`.
+#include "common/things/ic_housing.h"
+#include "common/things/spawn.h"
 #include "common/world/names.h"
 #include "common/world/target.h"
 #include "server/worldfile/loader.h"
@@ -34,11 +36,20 @@ static bool check_spawn_networks(Loader *loader, const Value *thing, const Thing
     return known || error_locate(error, thing);
 }
 
+static bool check_source(Loader *loader, const char *source, const char *script_name) {
+    const uint64_t key = XXH3_64bits(source, strlen(source));
+    if (id_map_get(&loader->checked_sources, key) != NO_ID) return true;
+    id_map_put(&loader->checked_sources, key, 0);
+    return housing_check_script(loader->world, source, script_name, loader->error);
+}
+
 static bool prepare_spawn(Loader *loader, Value *thing) {
     const char *script_name;
     ThingSpec spec;
     if (!inline_script(loader, thing, &script_name) || !read_thing(thing, &loader->item_arena, &spec, loader->error))
         return false;
+    if (!thing_spec_check(&spec, loader->error) || (spec.source && !check_source(loader, spec.source, script_name)))
+        return error_locate(loader->error, thing);
     if (spec.name) id_map_put(&loader->file->spawned_names, XXH3_64bits(spec.name, strlen(spec.name)), 0);
     return check_spawn_networks(loader, thing, &spec);
 }
@@ -56,7 +67,14 @@ static bool read_arguments(Loader *loader, const Value *given, Event *event) {
         event->arguments.items = thing;
         return prepare_spawn(loader, thing);
     }
-    return command_check(event->command, &event->arguments, loader->error);
+    if (!command_check(event->command, &event->arguments, loader->error)) return false;
+    for (uint32_t i = 0; i < event->arguments.count; i++) {
+        const Value *argument = &event->arguments.items[i];
+        if (event->command->parameters[i].kind == PARAMETER_SOURCE && argument->kind == VALUE_STRING &&
+            !check_source(loader, argument->string, NULL))
+            return error_locate(loader->error, argument);
+    }
+    return true;
 }
 
 bool load_event(Loader *loader, Value *item) {
@@ -117,12 +135,25 @@ bool world_file_check_path(const WorldFile *file, const char *path, Error *error
     return strchr(target, '/') || may_be_spawned(file, target) || world_get(file->world, path, &value, error);
 }
 
+static bool check_partner_name(Loader *loader, const Value *name) {
+    return !name || name->kind != VALUE_STRING || check_target(loader->file, name->string, loader->error) ||
+           error_locate(loader->error, name);
+}
+
+static bool check_partner_names(Loader *loader, const Value *thing) {
+    const Value *pins = value_member(thing, "pins");
+    for (uint32_t i = 0; pins && pins->kind == VALUE_MAP && i < pins->count; i++)
+        if (!check_partner_name(loader, &pins->items[2 * i + 1])) return false;
+    return check_partner_name(loader, value_member(thing, "vent"));
+}
+
 bool check_event_names(Loader *loader) {
     const Schedule *schedule = &loader->file->schedule;
     for (uint32_t i = 0; i < schedule->events.count; i++) {
         const Event *event = &schedule->events.items[i];
-        if (event->command->parameters[0].kind != PARAMETER_TEXT) continue;
         const Value *first = &event->arguments.items[0];
+        if (strcmp(event->command->name, "spawn") == 0 && !check_partner_names(loader, first)) return false;
+        if (event->command->parameters[0].kind != PARAMETER_TEXT) continue;
         char target[TARGET_TEXT_BYTES];
         Field field;
         const bool is_path = strcmp(event->command->name, "set") == 0;

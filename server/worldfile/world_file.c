@@ -255,6 +255,7 @@ bool world_file_load(const WorldSource *source, WorldFile *file, Error *error) {
     list_free(&loader.loose_ends);
     list_free(&loader.scripts);
     id_map_free(&loader.scripts_by_path);
+    id_map_free(&loader.checked_sources);
     if (!loaded && error && is_save(source)) error->line = error->column = 0; // those of text that nobody sees
     if (!loaded) world_file_free(file);
 #ifdef __GLIBC__
