@@ -189,9 +189,14 @@ static bool substitute_radix(LineText *line, const Radix *radix) {
     return true;
 }
 
-// The length of the white space at `at`. Text copied from a web page often has no-break spaces.
+// The length of the white space at `at`. Web pages, East Asian keyboards and joined files leave unseen characters.
 static size_t space_at(const char *at) {
-    return isspace((unsigned char)*at) ? 1 : at[0] == '\xC2' && at[1] == '\xA0' ? 2 : 0;
+    static const char *const unseen[] = {"\u00A0", "\u2002", "\u2003", "\u2009",
+                                         "\u200B", "\u202F", "\u3000", "\uFEFF"};
+    if (isascii(*at)) return isspace((unsigned char)*at) != 0;
+    for (size_t i = 0; i < COUNT_OF(unseen); i++)
+        if (!strncmp(at, unseen[i], strlen(unseen[i]))) return strlen(unseen[i]);
+    return 0;
 }
 
 static void split_words(const char *at, Text *words, LineWords *found) {

@@ -28,7 +28,7 @@ static const Member members[] = {
 #undef MEMBER
 };
 
-// The game has these enums too. We lack their numbers, which matter only to devices that are not simulated.
+// The game has these enums too. We lack their numbers, but for those that a simulated device takes.
 static const char *const unlisted_families[] = {
     "Sound",          "TransmitterMode",    "ElevatorMode",       "EntityState",       "DaylightSensorMode",
     "FiltrationMode", "RobotMode",          "SortingClass",       "SlotClass",         "RocketMode",
@@ -87,9 +87,10 @@ bool literal_enum(const char *word, Literal *literal) {
     if (!dot) return find_member(UNPREFIXED, word, literal);
     char family[LONGEST_MEMBER];
     snprintf(family, sizeof family, "%.*s", (int)(dot - word), word);
+    if (find_member(family, dot + 1, literal)) return true;
     for (size_t i = 0; i < COUNT_OF(unlisted_families); i++)
         if (dot[1] && !strcasecmp(family, unlisted_families[i])) return accept(literal, 0, ODDITY_UNKNOWN_MEMBER);
-    return find_member(family, dot + 1, literal);
+    return false;
 }
 
 static const char *family_of(OperandRole role) {

@@ -1,8 +1,8 @@
 // atmosd check: finds what is wrong with worlds and scripts.
 #include "common/ic10/check.h"
-#include "common/cli/files.h"
 #include "common/cli/json.h"
 #include "common/cli/options.h"
+#include "common/cli/script_file.h"
 #include "common/cli/terminal.h"
 #include "server/import/import.h"
 #include "server/run/run.h"
@@ -75,7 +75,7 @@ static bool check_world(Findings *findings, Error *error) {
 
 static bool check_script(Findings *findings, Error *error) {
     Text source = {0};
-    if (!read_file(findings->path, MAX_SCRIPT_BYTES, &source, error)) return false;
+    if (!read_script(findings->path, &source, error)) return false;
     ScriptReport report;
     const bool loads = script_check(source.items, source.count, &report);
     for (uint32_t i = 0; i < report.warnings.count; i++) {

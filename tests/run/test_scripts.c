@@ -39,6 +39,16 @@ START_TEST(a_script_is_found_beside_its_world_however_it_was_saved) {
 }
 END_TEST
 
+START_TEST(latin_1_reads_as_utf_8_does_in_check_and_in_a_housing) {
+    const char *script = "alias T\xFCr r0\nalias T\xE4r r1\nmove\xA0T\xFCr 1";
+    assert_status(run_program(ATMOSD, "check", write_temp_file("old.ic10", script)), 0);
+    const char *path = station_with(script, "expect: [{tick: 1, get: chip.r0, is: 1}]");
+    assert_status(run_program(ATMOSD, "run", path), 0);
+    const uint64_t digest = digest_of(path);
+    ck_assert_uint_eq(digest_of(station_with("alias Tür r0\nalias Tär r1\nmove\u00A0Tür 1", "")), digest);
+}
+END_TEST
+
 START_TEST(the_digest_covers_the_text_of_scripts) {
     const uint64_t digest = digest_of(station_with("yield\nj 0\n", ""));
     ck_assert_uint_eq(digest_of(station_with("\xEF\xBB\xBFyield\r\nj 0\r\n", "")), digest);
@@ -85,6 +95,32 @@ START_TEST(a_script_that_does_not_load_is_bad_input) {
 }
 END_TEST
 
+START_TEST(check_finds_the_faults_of_events_too_late_for_its_trial) {
+    write_temp_file("base/late.ic10", "yield\nmvoe r0 1");
+    static const struct {
+        const char *command, *place, *cause;
+    } faults[] = {
+        {"program: [chip, mvoe r0 1]", "5:34", "line 0 (counting from 0): UnrecognisedInstruction"},
+        {"spawn: {type: ic_housing, at: [1, 0, 0], source: move r0}", "5:67", "IncorrectArgumentCount"},
+        {"spawn: {type: ic_housing, at: [1, 0, 0], script: late.ic10}", "5:67", "late.ic10 does not load: line 1"},
+        {"spawn: {type: ic_housing, at: [1, 0, 0], pins: {d0: hutch}}", "5:70", "did you mean \"hatch\""},
+        {"spawn: {type: arm_dock, at: [1, 0, 0], vent: absent}", "5:63", "absent"},
+        {"spawn: {type: memory, at: [1, 0, 0], logic: {Open: 1}}", "5:", "has no field Open"},
+        {"spawn: {type: tank, at: [1, 0, 0], volume: 0}", "5:", "volume"},
+    };
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        const char *path = station_with("yield", formatted("events:\n- {tick: 100000, %s}", faults[i].command));
+        const Outcome outcome = run_program(ATMOSD, "check", path);
+        assert_status(outcome, 2);
+        assert_contains(outcome.err, formatted("world.yaml:%s", faults[i].place));
+        assert_contains(outcome.err, faults[i].cause);
+    }
+    const char *pinned_to_a_spawn = "events:\n- {tick: 2, spawn: {type: ic_housing, at: [1, 0, 0], pins: {d0: cell}}}\n"
+                                    "- {tick: 1, spawn: {name: cell, type: memory, at: [1, 0, 0]}}";
+    assert_status(run_program(ATMOSD, "run", station_with("yield", pinned_to_a_spawn)), 0);
+}
+END_TEST
+
 START_TEST(a_chip_in_error_fails_a_run_unless_that_is_expected) {
     const Outcome outcome = run_program(ATMOSD, "run", station_with("s d1 Open 1", ""));
     assert_status(outcome, 1);
@@ -128,6 +164,7 @@ START_TEST(check_goes_by_the_extension_and_reports_every_file) {
 END_TEST
 
 TEST_SUITE("scripts in check and run", a_script_is_found_beside_its_world_however_it_was_saved,
-           the_digest_covers_the_text_of_scripts, nothing_but_a_world_on_disk_opens_a_script,
-           a_script_that_does_not_load_is_bad_input, a_chip_in_error_fails_a_run_unless_that_is_expected,
+           latin_1_reads_as_utf_8_does_in_check_and_in_a_housing, the_digest_covers_the_text_of_scripts,
+           nothing_but_a_world_on_disk_opens_a_script, a_script_that_does_not_load_is_bad_input,
+           check_finds_the_faults_of_events_too_late_for_its_trial, a_chip_in_error_fails_a_run_unless_that_is_expected,
            notices_warn_and_fail_nothing, check_goes_by_the_extension_and_reports_every_file)
