@@ -186,8 +186,11 @@ static Via first_opening(World *world, const Room *room, Holder own) {
 static void write_still(World *world, Search *search, Text *text) {
     const Room *room = &world->rooms.items[holder_index(search->room)];
     const Via opening = first_opening(world, room, search->room);
-    const char *moved = world->tick ? "no gas entered or left it in the last tick" : "no tick has run yet";
-    text_printf(text, "%s is %s: %s", room->name, opening.index == NO_ID ? "sealed" : "steady", moved);
+    if (world->tick)
+        text_printf(text, "%s is %s: no gas entered or left it in the last tick", room->name,
+                    opening.index == NO_ID ? "sealed" : "steady");
+    else
+        text_printf(text, "no tick has run yet, so it is too early to say whether %s is sealed", room->name);
     if (opening.index == NO_ID) return;
     text_printf(text, "\n  air can pass: ");
     describe_via(world, search->room, opening, &search->target, text);

@@ -24,7 +24,10 @@ START_TEST(a_vent_pair_is_followed_outdoors) {
     scene_vent(world, "inside", AT(1, 0, 1), "line");
     scene_vent(world, "outside", AT(6, 0, 1), "line");
     scene_finish(world);
-    const Why why = why_after_a_tick(world, "hab");
+    Why why;
+    assert_accepted(world_why(world, "hab", &arena, &why, &error));
+    assert_contains(why.text, "too early to say");
+    why = why_after_a_tick(world, "hab");
     assert_contains(why.text, "hab is losing 10.9 mol a tick (0.74 kPa/s)\n"
                               "  10.5  passive vent \"inside\" → pipe \"line\" → passive vent \"outside\" → outdoors\n"
                               "  0.354  passive vent \"inside\" → pipe \"line\"");
