@@ -89,6 +89,17 @@ START_TEST(a_housing_shows_its_script_and_keeps_it_when_a_new_one_does_not_load)
     ck_assert_double_eq(number_at(chip, "line"), 1);
     assert_contains(text_at(chip, "error_text"), "d0");
     ck_assert_str_eq(text_at(object_member(wire_call(&wire, "describe", "[\"chip\"]"), "pins"), "d2"), "hatch");
+
+    wire_call(&wire, "spawn",
+              "[{\"name\": \"battery\", \"type\": \"generic\", \"prefab\": \"StructureBattery\", \"at\": [1, 0, 0],"
+              " \"logic\": {\"Ratio\": 0.8, \"On\": 1}}]");
+    const msgpack_object *battery = wire_call(&wire, "describe", "[\"battery\"]");
+    ck_assert_str_eq(text_at(battery, "type"), "generic");
+    ck_assert_str_eq(text_at(battery, "prefab"), "StructureBattery");
+    const msgpack_object_array writable = object_member(battery, "writable")->via.array;
+    ck_assert_uint_eq(writable.size, 2);
+    ck_assert_str_eq(text_of(&writable.ptr[0]), "Ratio");
+    ck_assert_str_eq(text_of(&writable.ptr[1]), "On");
     wire_close(&wire);
     served_stop(&served);
 }
