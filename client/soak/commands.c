@@ -236,26 +236,28 @@ void commands_beat(Soak *soak) {
             send_one(&(Choice){soak, commands, world, soak_random(soak, CHOICE_COMMAND, commands->chosen)});
 }
 
+static void learn_name(struct Commands *commands, const AtmosReplica *world, const AtmosEntry *entry) {
+    double unused;
+    Names *names = &commands->devices;
+    if (strcmp(entry->kind, "room") == 0)
+        names = &commands->rooms;
+    else if (strcmp(entry->kind, "pipe") == 0)
+        names = &commands->pipes;
+    else if (strstr(entry->type, "door") || strcmp(entry->type, "airlock") == 0)
+        names = &commands->doors;
+    else if (strcmp(entry->type, "button") == 0 || strcmp(entry->type, "lever") == 0)
+        names = &commands->switches;
+    else if (!atmos_replica_get(world, entry->name, "On", &unused))
+        return;
+    list_push(names, copy_string(entry->name));
+}
+
 void commands_start(Soak *soak) {
     struct Commands *commands = soak->commands = allocate_zeroed(1, sizeof *commands);
     const AtmosReplica *world = observers_whole_world(soak);
     uint32_t cursor = 0;
-    for (const AtmosEntry *entry; world && (entry = atmos_replica_next(world, &cursor));) {
-        double unused;
-        Names *names = NULL;
-        if (strcmp(entry->kind, "room") == 0)
-            names = &commands->rooms;
-        else if (strcmp(entry->kind, "pipe") == 0)
-            names = &commands->pipes;
-        else if (strstr(entry->type, "door") || strcmp(entry->type, "airlock") == 0)
-            names = &commands->doors;
-        else if (strcmp(entry->type, "button") == 0 || strcmp(entry->type, "lever") == 0)
-            names = &commands->switches;
-        else if (atmos_replica_get(world, entry->name, "On", &unused))
-            names = &commands->devices;
-        if (names) list_push(names, copy_string(entry->name));
-    }
-    if (world) advance_the_mark(&(Choice){.soak = soak, .commands = commands, .world = world});
+    for (const AtmosEntry *entry; (entry = atmos_replica_next(world, &cursor));) learn_name(commands, world, entry);
+    advance_the_mark(&(Choice){.soak = soak, .commands = commands, .world = world});
 }
 
 static void free_names(Names *names) {

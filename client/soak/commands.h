@@ -4,7 +4,7 @@
 
 #include "client/soak/soak.h"
 
-void commands_start(Soak *soak); // after the survey
+void commands_start(Soak *soak); // while observers_whole_world has a replica
 void commands_beat(Soak *soak);
 void commands_free(Soak *soak);
 

@@ -96,7 +96,7 @@ static void enter(Run *run, Phase phase) {
 
 static void beat_surveying(Run *run, double elapsed_s) {
     Soak *soak = run->soak;
-    if (!soak->cells.count) {
+    if (!observers_whole_world(soak)) {
         if (elapsed_s > PATIENCE_S) soak_fail(soak, "no snapshot came in %d s", PATIENCE_S);
         return;
     }

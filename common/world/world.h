@@ -40,9 +40,9 @@ typedef struct {
     double channels[8];
     // Worked out from the things.
     bool unsettled;
-    int64_t load;         // the present demand in whole units of 1e-7 W, so that the order of changes cannot round it
+    int64_t load; // the present demand in whole units of 1e-7 W, so that the order of changes cannot round it
     WriteOrigin overloaded_by; // only for notices
-    IdList devices;       // thing indexes, by rising ReferenceId
+    IdList devices;            // thing indexes, by rising ReferenceId
 } CableNetwork;
 
 typedef enum { ROCKET_ON_LAUNCH_MOUNT = 1, ROCKET_LAUNCHING, ROCKET_IN_SPACE, ROCKET_LANDING } RocketState;
