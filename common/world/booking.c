@@ -21,7 +21,7 @@ void book_outside(Books *books, Holder from, HolderKind outside, Via via, const 
     if (from == outside) return;
     // A room's cells are injected into, or cleaned, one after another, and one flow serves them all.
     Flow *last = books->flows.count ? &books->flows.items[books->flows.count - 1] : NULL;
-    if (last && last->from == from && last->to == outside && last->via.index == via.index &&
+    if (books->flows.count && last->from == from && last->to == outside && last->via.index == via.index &&
         last->via.serial == via.serial)
         last->moles += gas_total_moles(gas) * factor;
     else
