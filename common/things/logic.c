@@ -162,7 +162,8 @@ bool thing_write(World *world, Thing *thing, Field field, double value) {
         thing_changed(world, thing);
         return true;
     }
-    if (field != FIELD_BuildState && !thing_is_finished(thing)) return true;
+    const bool is_control = field == FIELD_On || field == FIELD_Open || field == FIELD_Lock || field == FIELD_Mode;
+    if (is_control && !thing_is_finished(thing)) return true;
     const double before = read_member(world, thing, field);
     write_member(thing, field, fit(rule, value));
     if (type->written) type->written(world, thing, field, before);

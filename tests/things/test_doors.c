@@ -57,12 +57,18 @@ START_TEST(in_mode_1_a_press_only_asks) {
 }
 END_TEST
 
-START_TEST(an_unfinished_door_ignores_writes_and_draws_nothing) {
+START_TEST(an_unfinished_door_ignores_its_controls_and_draws_nothing) {
     World *world = room_with(THING_BLAST_DOOR);
     scene_set(world, "gate.BuildState", 0);
-    scene_set(world, "gate.Open", 1);
+    const char *const controls[] = {"gate.On", "gate.Open", "gate.Lock", "gate.Mode"};
+    for (size_t i = 0; i < COUNT_OF(controls); i++) {
+        const double before = scene_get(world, controls[i]);
+        scene_set(world, controls[i], 1 - before);
+        ck_assert_double_eq(scene_get(world, controls[i]), before);
+    }
+    scene_set(world, "gate.Setting", 1);
     game_tick(world);
-    ck_assert_double_eq(scene_get(world, "gate.Open"), 0);
+    ck_assert_double_eq(scene_get(world, "gate.Setting"), 1);
     ck_assert_double_eq(scene_get(world, "mains.Demand"), 0);
     scene_set(world, "gate.BuildState", 9);
     game_tick(world);
@@ -86,5 +92,5 @@ START_TEST(a_plain_wall_keeps_its_damage_and_falls_at_zero) {
 END_TEST
 
 TEST_SUITE("doors", jitter_stays_within_1110_to_1160_w_at_one_atmosphere, a_press_needs_a_running_unlocked_door,
-           in_mode_1_a_press_only_asks, an_unfinished_door_ignores_writes_and_draws_nothing,
+           in_mode_1_a_press_only_asks, an_unfinished_door_ignores_its_controls_and_draws_nothing,
            a_plain_wall_keeps_its_damage_and_falls_at_zero)
