@@ -51,8 +51,9 @@ static inline __attribute__((always_inline)) bool mix(Atmospheres *store, Atmosp
                                                  store->liquids[split.larger].amounts, LIQUID_COUNT + 1, split.share))))
         return false;
 
+    // Liquid that stays is left out of the count, where a great deal of it would round the gas away.
     const double before =
-        wet ? atmosphere_total_moles(store, split.smaller) : atmosphere_gas_moles(store, split.smaller);
+        with_liquids ? atmosphere_total_moles(store, split.smaller) : atmosphere_gas_moles(store, split.smaller);
     share_out(store->common[split.smaller].lane, store->common[split.larger].lane, LINE_LANES, split.share);
     if (rare) share_out(store->rare[split.smaller].lane, store->rare[split.larger].lane, LINE_LANES, split.share);
     if (with_liquids) {
@@ -66,7 +67,7 @@ static inline __attribute__((always_inline)) bool mix(Atmospheres *store, Atmosp
         atmosphere_settle_liquids(store, b);
     }
     const double after =
-        wet ? atmosphere_total_moles(store, split.smaller) : atmosphere_gas_moles(store, split.smaller);
+        with_liquids ? atmosphere_total_moles(store, split.smaller) : atmosphere_gas_moles(store, split.smaller);
     *moved = split.smaller == a ? before - after : after - before;
     return true;
 }

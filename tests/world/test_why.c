@@ -98,6 +98,20 @@ START_TEST(gas_that_comes_back_is_left_out_of_the_text) {
 }
 END_TEST
 
-TEST_SUITE("why", gas_that_comes_back_is_left_out_of_the_text, a_vent_pair_is_followed_outdoors,
+START_TEST(liquid_that_stays_in_a_network_does_not_blur_the_gas_that_enters_it) {
+    World *world = begin_hab();
+    scene_pipe(world, "line", 70);
+    scene_vent(world, "inside", AT(1, 0, 1), "line");
+    scene_finish(world);
+    scene_inject(world, "line", SPECIES_WATER, 1e12);
+    const double before = scene_get(world, "hab.TotalMoles"), change = why_after_a_tick(world, "hab").change;
+    ck_assert_double_lt(change, 0);
+    ck_assert_double_eq_tol(change, scene_get(world, "hab.TotalMoles") - before, 1e-9);
+    world_destroy(world);
+}
+END_TEST
+
+TEST_SUITE("why", liquid_that_stays_in_a_network_does_not_blur_the_gas_that_enters_it,
+           gas_that_comes_back_is_left_out_of_the_text, a_vent_pair_is_followed_outdoors,
            a_sealed_room_says_so_and_an_open_one_does_not, a_missing_or_unfinished_wall_is_named_by_its_face,
            a_force_field_says_why_it_is_down)
