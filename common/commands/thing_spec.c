@@ -4,7 +4,6 @@
 #include <string.h>
 
 #define CELL_HEIGHT_M 2.0
-#define MIN_OWN_VOLUME_L 1.0
 
 // Each key, with the ThingKey that a type needs to take it, or 0 if all do. The five ports are in the order of Port.
 #define THING_KEYS(X)                                                                                                  \
@@ -144,8 +143,7 @@ static bool read_settings(const Value *const *found, Arena *arena, ThingSpec *sp
            read_truth(found[ALWAYS_BLOCK_AIR], "always_block_air", &spec->always_block_air, error) &&
            read_truth(found[FLUCTUATES], "fluctuates", &spec->fluctuates, error) &&
            read_filters(found[FILTERS], &spec->filters, error) &&
-           read_quantity(found[VOLUME], "volume", UNIT_VOLUME, MIN_OWN_VOLUME_L, MAX_VOLUME_L, &spec->volume_l,
-                         error) &&
+           read_quantity(found[VOLUME], "volume", UNIT_VOLUME, 0, MAX_VOLUME_L, &spec->volume_l, error) &&
            read_quantity(found[HEIGHT], "height", UNIT_LENGTH, 0, CELL_HEIGHT_M, &spec->height_m, error) &&
            read_gas(found[GAS], "gas", &spec->gas, error) &&
            read_text(found[SOURCE], "source", MAX_SCRIPT_BYTES, &spec->source, error);

@@ -197,8 +197,7 @@ static Thing *admit(World *world, const Thing *draft, const ThingSpec *spec) {
     if (type->own_volume_l > 0) thing->atmosphere = world_create_atmosphere(world, spec->volume_l, false);
     thing_enlist(world, thing);
     if (thing->atmosphere != NO_ID) {
-        const bool in_space = thing_coord(world, thing).y >= SPACE_HEIGHT;
-        const Gas gas = gas_from_spec(&spec->gas, spec->volume_l, in_space ? &(Gas){0} : &world->planet);
+        const Gas gas = gas_from_spec(&spec->gas, spec->volume_l, &world->planet);
         transfer_inject(world, thing_end(world, thing), &gas);
     }
     change_network_volume(world, thing, true);

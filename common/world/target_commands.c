@@ -48,7 +48,8 @@ bool target_press(World *world, Target target, Error *error) {
 }
 
 static void inject_at(World *world, Place place, const GasSpec *spec) {
-    const Gas gas = gas_for_place(world, spec, place);
+    const Gas gas = crew_module_at(world, place) ? gas_from_spec(spec, CELL_VOLUME_L, &world->planet)
+                                                 : gas_for_place(world, spec, place);
     transfer_inject(world, end_of_place(world, place), &gas);
 }
 

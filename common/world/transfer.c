@@ -3,6 +3,8 @@
 #include "common/gas/mix.h"
 #include "common/world/world.h"
 
+#define ROUNDING_SHARE 1e-14
+
 End end_of_pipe(const World *world, uint32_t pipe) {
     if (pipe == NO_ID) return (End){NO_ID, HOLDER_DISCARDED};
     const PipeNetwork *network = &world->pipes.items[pipe];
@@ -86,7 +88,9 @@ void transfer_moles(World *world, End from, End to, MatterState state, double mo
     if (!can_exchange(from, to) || !(moles > 0)) return;
     const double gas = atmosphere_gas_moles(&world->atmospheres, from.atmosphere);
     const double all = state == MATTER_GAS ? gas : atmosphere_total_moles(&world->atmospheres, from.atmosphere);
-    transfer_fraction(world, from, to, state, moles / (state == MATTER_LIQUID ? all - gas : all), via);
+    const double fraction = moles / (state == MATTER_LIQUID ? all - gas : all);
+    // Draining to 0 kPa asks for everything, give or take a rounding. A speck left behind would keep its temperature.
+    transfer_fraction(world, from, to, state, fraction > 1 - ROUNDING_SHARE ? 1 : fraction, via);
 }
 
 void transfer_inject(World *world, End to, const Gas *gas) {

@@ -49,6 +49,7 @@ static const struct {
     {"one_way_valve" A_TO_B, "{pressure: 100}", "{pressure: 300}", "b.Pressure", 300},
     {"tank, pipe: a, volume: 300", WET, "vacuum", "it.TotalMoles", 82.5},
     {"tank, gas: air", "vacuum", "vacuum", "it.TotalMoles", 101.325 * 6000 / RT},
+    {"tank, volume: 0.5, gas: air", "vacuum", "vacuum", "it.Pressure", 101.325},
     {"active_vent, pipe: wide, logic: {On: 1, PressureExternal: 500}", "air", "air", "hab.Pressure", 111.325},
     {"active_vent, pipe: wide, logic: {On: 1, PressureExternal: 105}", "air", "air", "hab.Pressure", 105},
     {"active_vent, pipe: a, logic: {On: 1, PressureExternal: 500, PressureInternal: 60}", "air", "air", "a.Pressure",
@@ -185,7 +186,34 @@ START_TEST(a_generic_device_holds_just_what_it_lists) {
 }
 END_TEST
 
-TEST_SUITE("devices", each_device_follows_its_rule, a_mixer_keeps_its_blend_when_an_input_runs_short,
-           filtration_splits_its_input_by_species, a_heater_needs_gas_that_is_not_too_hot,
-           only_a_change_of_mode_resets_a_vents_limits, every_chip_sees_a_press_and_a_lock_stops_only_presses,
-           a_generic_device_holds_just_what_it_lists)
+START_TEST(draining_to_zero_leaves_no_speck) {
+    const char *const drains[] = {"active_vent, pipe: a, logic: {On: 1, PressureExternal: 500}",
+                                  "back_pressure_regulator" A_TO_B ", logic: {On: 1}"};
+    for (int i = 0; i < 100; i++) {
+        const char *gas = formatted("{pressure: %g, temperature: %d}", 1 + i * 0.07, 200 + i);
+        World *world = bench(drains[i % 2], gas, "vacuum", "vacuum");
+        scene_run(world, 1);
+        ck_assert_double_eq(scene_get(world, "a.TotalMoles"), 0);
+        ck_assert_double_eq(scene_get(world, "a.Temperature"), 0);
+        finish(world);
+    }
+}
+END_TEST
+
+START_TEST(a_tank_or_crew_module_takes_gas_as_itself_and_not_as_its_cell) {
+    World *world = world_of("planet: europa\n"
+                            "cells: [{at: [0, 500, 0], volume: 1000}]\n"
+                            "things: [{name: store, type: tank, at: [0, 500, 0], volume: 4000, gas: planet},\n"
+                            "         {name: cabin, type: crew_module, at: [0, 500, 0], gas: planet}]\n");
+    assert_reads("store.TotalMoles", 170);
+    assert_accepted(target_inject(world, scene_target(world, "cell/0/500/0"), &(GasSpec){.kind = GAS_PLANET}, &error));
+    assert_reads("cabin.TotalMoles", 680);
+    finish(world);
+}
+END_TEST
+
+TEST_SUITE("devices", each_device_follows_its_rule, draining_to_zero_leaves_no_speck,
+           a_tank_or_crew_module_takes_gas_as_itself_and_not_as_its_cell,
+           a_mixer_keeps_its_blend_when_an_input_runs_short, filtration_splits_its_input_by_species,
+           a_heater_needs_gas_that_is_not_too_hot, only_a_change_of_mode_resets_a_vents_limits,
+           every_chip_sees_a_press_and_a_lock_stops_only_presses, a_generic_device_holds_just_what_it_lists)
