@@ -81,7 +81,10 @@ static double follow_trend(Table *table, const AtmosEntry *entry, uint64_t tick)
     return trend->change_kpa_s;
 }
 
-static bool is_short(const AtmosEntry *cable) { return reading(cable, FIELD_Demand) > reading(cable, FIELD_Supply); }
+static bool is_short(const AtmosEntry *cable) {
+    const double demand_w = reading(cable, FIELD_Demand);
+    return demand_w > 0 && demand_w >= reading(cable, FIELD_Supply);
+}
 
 static void sort_into_sections(Table *table, const AtmosReplica *replica, uint64_t tick, Section *sections) {
     const AtmosEntry *entry;
@@ -98,15 +101,16 @@ static void sort_into_sections(Table *table, const AtmosReplica *replica, uint64
     }
 }
 
-// Deals the rows out in turn, so that a long section does not crowd out the others.
+// Deals the rows out in turn, so that a long section does not crowd out the others. A section's first row pays for its
+// heading, so a short terminal drops whole sections from the end.
 static void share_out_rows(Section *sections, int rows) {
-    for (int kind = 0; kind < SECTION_COUNT; kind++) rows -= sections[kind].rows.count ? HEADING_ROWS : 0;
     for (bool is_wanted = true; is_wanted;) {
         is_wanted = false;
-        for (int kind = 0; kind < SECTION_COUNT && rows > 0; kind++) {
-            if (sections[kind].shown == sections[kind].rows.count) continue;
+        for (int kind = 0; kind < SECTION_COUNT; kind++) {
+            const int cost = sections[kind].shown ? 1 : HEADING_ROWS + 1;
+            if (sections[kind].shown == sections[kind].rows.count || cost > rows) continue;
             sections[kind].shown++;
-            rows--;
+            rows -= cost;
             is_wanted = true;
         }
     }
@@ -170,7 +174,7 @@ static const struct {
 };
 
 static void put_section(Table *table, SectionKind kind, const Section *section, int name_width) {
-    if (!section->rows.count) return;
+    if (!section->shown) return;
     Text text = {0};
     text_printf(&text, "%-*s  %s", name_width, layouts[kind].name, layouts[kind].columns);
     if (section->shown < section->rows.count) text_printf(&text, "  (%u of %u)", section->shown, section->rows.count);

@@ -151,28 +151,38 @@ START_TEST(watch_prints_json_lines_and_outlives_a_restart) {
 }
 END_TEST
 
-START_TEST(watch_draws_a_table_on_a_terminal) {
-    Served served = serve_world(small_world(), "--rate", "20");
+// What `watch` draws until a drawing has shown a falling pressure, and one has shown `awaited`.
+static const char *watch_on_terminal(Served *served, unsigned short rows, const char *awaited) {
     int screen, terminal;
     char name[128], seen[1 << 15] = "";
-    ck_assert_int_eq(openpty(&screen, &terminal, name, NULL, &(struct winsize){.ws_row = 24, .ws_col = 80}), 0);
+    ck_assert_int_eq(openpty(&screen, &terminal, name, NULL, &(struct winsize){.ws_row = rows, .ws_col = 80}), 0);
     Process watch =
         process_start(ARGUMENTS("sh", "-c", "TERM=xterm NO_COLOR=1 exec \"$0\" --state \"$1\" watch >\"$2\"", ATMOSCTL,
-                                served.state_folder, name),
+                                served->state_folder, name),
                       NULL);
-    // Until two drawings have shown the room, the second with its fall.
-    for (size_t size = 0; !strstr(seen, "   -") || !strstr(seen, "stopped");) {
+    for (size_t size = 0; !strstr(seen, "   -") || !strstr(seen, awaited);) {
         const ssize_t more = read(screen, seen + size, sizeof seen - size - 1);
         ck_assert_int_gt(more, 0);
         size += (size_t)more;
     }
+    assert_status(process_stop(&watch, SIGINT), 0);
+    close(screen);
+    close(terminal);
+    return formatted("%s", seen);
+}
+
+START_TEST(watch_draws_a_table_on_a_terminal) {
+    Served served = serve_world(small_world(), "--rate", "20");
+    const char *seen = watch_on_terminal(&served, 24, "stopped");
     assert_contains(seen, "20 ticks a second");
     assert_contains(seen, "nitrogen 79%, oxygen 21%");
     assert_contains(seen, "hatch   door              closed  stopped  yes");
     ck_assert_ptr_null(strstr(seen, "\033[1m"));
-    assert_status(process_stop(&watch, SIGINT), 0);
-    close(screen);
-    close(terminal);
+    // A short terminal has rows for its first sections, not headings for all.
+    ck_assert_ptr_null(strstr(watch_on_terminal(&served, 8, "line  "), "CABLE"));
+    // A Supply that only equals the Demand powers nothing.
+    output_of(served_ctl(&served, "set", "mains.Supply", formatted("%g", get(&served, "mains.Demand"))));
+    watch_on_terminal(&served, 24, "60  short of power");
     served_stop(&served);
 }
 END_TEST
