@@ -83,7 +83,7 @@ static bool check_script(Findings *findings, Error *error) {
         warn(findings, warning->line + 1, warning->code, warning->text);
     }
     if (!loads) {
-        error_set(error, ERROR_BAD_REQUEST, NULL, "%s [%s]", report.error.text, report.error.code);
+        error_set(error, ERROR_BAD_REQUEST, NULL, "%s", report.error.text);
         error->line = report.error.line + 1;
     }
     script_report_free(&report);
