@@ -24,13 +24,10 @@ static const struct {
      "passive-vent-33379"},
 };
 
-static const char *base_path(size_t index) {
-    const char *folder = getenv("ATMOS_SAVES");
-    return formatted("%s/%s", folder ? folder : ATMOS_SOURCE_DIR "/../shared/saves", bases[index].file);
-}
+static const char *base_path(size_t index) { return formatted("%s/%s", getenv("ATMOS_SAVES"), bases[index].file); }
 
 static bool are_absent(void) {
-    if (file_exists(base_path(0))) return false;
+    if (getenv("ATMOS_SAVES")) return false;
     fprintf(stderr, "skipped: the real bases are absent; ATMOS_SAVES names their folder\n");
     return true;
 }
