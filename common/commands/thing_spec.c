@@ -76,12 +76,9 @@ static bool read_logic(const Value *map, Arena *arena, ThingSpec *spec, Error *e
     bool seen[FIELD_COUNT] = {0};
     for (size_t i = 0; i < map->count; i++) {
         const Value *key = &map->items[2 * i];
-        if (value_is_word(key, "true"))
-            return failure_at(error, key, ERROR_BAD_REQUEST,
-                              "\"%s\" is not a field: a YAML 1.1 tool, such as Python's, has read On as a boolean "
-                              "and rewritten it; write \"On\" in quotes",
-                              key->string);
-        if (!field_find(key->string, &writes[i].field, error)) return error_locate(error, key);
+        // A YAML 1.1 tool, such as Python's, reads On as a boolean and writes it back so. No other field is one.
+        const char *name = value_is_word(key, "true") ? "On" : key->string;
+        if (!field_find(name, &writes[i].field, error)) return error_locate(error, key);
         if (seen[writes[i].field]) return repeated_key(error, key);
         seen[writes[i].field] = true;
         if (!read_field_value(key + 1, writes[i].field, &writes[i].value, error)) return false;

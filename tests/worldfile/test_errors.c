@@ -74,7 +74,7 @@ START_TEST(unknown_and_repeated_words) {
         {THING("type: arm_dock, at: [0, 0, 0], vent: none-such"), "2:41", "none-such"},
         {DOOR("logic: {Opne: 1}"), "2:49", "did you mean \"Open\"?"},
         {DOOR("logic: {Open: 1, OPEN: 0}"), "2:58", "given twice"},
-        {DOOR("logic: {true: 1}"), "2:49", "has read On as a boolean"},
+        {DOOR("logic: {On: 0, true: 1}"), "2:56", "true"},
         {DOOR("name: two words"), "2:47", "must be a name"},
         {HAB "pipes:\n- {name: hab}\n", "4:10", "hab"},
         {"rooms:\n- {name: hab, from: [0, 0, 0]}\n", "2:3", "either \"from\" and \"to\""},

@@ -58,6 +58,13 @@ START_TEST(the_way_a_file_is_saved_changes_nothing) {
 }
 END_TEST
 
+START_TEST(on_survives_a_tool_that_takes_it_for_a_boolean) {
+    WorldFile file = load("things: [{name: lamp, type: light, at: [0, 0, 0], logic: {true: 1}}]");
+    ck_assert_double_eq(get(&file, "lamp.On"), 1);
+    world_file_free(&file);
+}
+END_TEST
+
 START_TEST(json_in_any_order_is_the_same_world) {
     assert_same_as_plain(
         load("{\"events\":[{\"set\":[\"d.Open\",true],\"tick\":3.0}],\n\t\"things\":["
@@ -149,6 +156,7 @@ START_TEST(a_world_is_named_after_its_file) {
 }
 END_TEST
 
-TEST_SUITE("loading world files", the_way_a_file_is_saved_changes_nothing, json_in_any_order_is_the_same_world,
+TEST_SUITE("loading world files", the_way_a_file_is_saved_changes_nothing,
+           on_survives_a_tool_that_takes_it_for_a_boolean, json_in_any_order_is_the_same_world,
            aliases_and_merges_stand_for_what_they_name, the_digest_follows_what_a_server_would_run, units_and_defaults,
            a_label_is_kept_as_it_was_typed, a_world_is_named_after_its_file)
