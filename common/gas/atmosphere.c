@@ -11,9 +11,15 @@ void atmospheres_free(Atmospheres *store) {
     free_aligned(store->common);
     free_aligned(store->rare);
     free(store->liquids);
+    free(store->liquid_sums);
     free(store->volumes);
     free(store->traits);
     list_free(&store->unused);
+}
+
+static void grow_liquids(Atmospheres *store) {
+    store->liquids = reallocate(store->liquids, store->capacity, sizeof(Liquids));
+    store->liquid_sums = reallocate(store->liquid_sums, store->capacity, sizeof(LiquidSums));
 }
 
 static void grow(Atmospheres *store) {
@@ -21,7 +27,7 @@ static void grow(Atmospheres *store) {
     store->capacity += store->capacity / 2 + 4;
     store->common = reallocate_aligned(store->common, kept, store->capacity * sizeof(Line));
     if (store->rare) store->rare = reallocate_aligned(store->rare, kept, store->capacity * sizeof(Line));
-    if (store->liquids) store->liquids = reallocate(store->liquids, store->capacity, sizeof(Liquids));
+    if (store->liquids) grow_liquids(store);
     store->volumes = reallocate(store->volumes, store->capacity, sizeof(Volume));
     store->traits = reallocate(store->traits, store->capacity, 1);
 }
@@ -37,79 +43,49 @@ AtmosphereId atmosphere_create(Atmospheres *store, double volume_l, bool in_cell
 
 void atmosphere_destroy(Atmospheres *store, AtmosphereId id) { list_push(&store->unused, id); }
 
-typedef struct {
-    double moles, heat_capacity, litres, swelling_moles;
-} LiquidSums;
-
-static LiquidSums sum_liquids(const Atmospheres *store, AtmosphereId id) {
-    LiquidSums sums = {0};
-    if (!(store->traits[id] & ATMOSPHERE_WET)) return sums;
-    for (int liquid = 0; liquid < LIQUID_COUNT; liquid++) {
-        const double moles = store->liquids[id].moles[liquid];
-        if (moles == 0) continue;
-        const SpeciesInfo *info = &species_table[GAS_COUNT + liquid];
-        sums.moles += moles;
-        sums.heat_capacity += moles * info->heat_capacity;
-        sums.litres += moles * info->litres_per_mol;
-        sums.swelling_moles += moles * info->swelling;
-    }
-    return sums;
-}
-
-static double occupied_l(const Atmospheres *store, AtmosphereId id, LiquidSums sums) {
-    const bool swells = store->traits[id] & ATMOSPHERE_IN_CELL && sums.moles > 0;
-    return swells ? sums.litres * (sums.swelling_moles / sums.moles) : sums.litres;
-}
-
-static void update_gas_volume(Atmospheres *store, AtmosphereId id, LiquidSums sums) {
+static void update_gas_volume(Atmospheres *store, AtmosphereId id) {
     const double least = store->traits[id] & ATMOSPHERE_IN_CELL ? LEAST_GAS_VOLUME_IN_CELL_L : LEAST_GAS_VOLUME_L;
-    const double left = store->volumes[id].total_l - occupied_l(store, id, sums);
+    const double left = store->volumes[id].total_l - atmosphere_occupied_l(store, id);
     store->volumes[id].gas_l = left > least ? left : least;
+}
+
+// `added` holds any liquids that have come since they were last summed.
+static void sum_liquids(Atmospheres *store, AtmosphereId id, SpeciesSet added) {
+    if (!(store->traits[id] & ATMOSPHERE_WET)) return;
+    LiquidSums sums = {0};
+    double swelling_moles = 0;
+    FOR_EACH_BIT (species, store->liquid_sums[id].species | (added & ALL_LIQUIDS)) {
+        const double moles = store->liquids[id].moles[species - GAS_COUNT];
+        if (moles == 0) continue;
+        sums.species |= 1U << species;
+        sums.moles += moles;
+        sums.heat_capacity += moles * species_table[species].heat_capacity;
+        sums.litres += moles * species_table[species].litres_per_mol;
+        swelling_moles += moles * species_table[species].swelling;
+    }
+    const bool swells = store->traits[id] & ATMOSPHERE_IN_CELL && sums.species;
+    sums.occupied_l = swells ? sums.litres * (swelling_moles / sums.moles) : sums.litres;
+    store->liquid_sums[id] = sums;
+    if (!sums.species) store->traits[id] &= (uint8_t)~ATMOSPHERE_WET;
+    update_gas_volume(store, id);
 }
 
 void atmosphere_set_volume(Atmospheres *store, AtmosphereId id, double volume_l) {
     store->volumes[id].total_l = volume_l;
     store->traits[id] &= (uint8_t)~ATMOSPHERE_SMALL;
     if (volume_l < CELL_VOLUME_L) store->traits[id] |= ATMOSPHERE_SMALL;
-    update_gas_volume(store, id, sum_liquids(store, id));
+    update_gas_volume(store, id);
 }
 
 void atmosphere_settle_liquids(Atmospheres *store, AtmosphereId id) {
-    if (!(store->traits[id] & ATMOSPHERE_WET)) return;
-    const LiquidSums sums = sum_liquids(store, id);
-    double *lane = store->common[id].lane, *liquid_energy_j = &store->liquids[id].energy_j;
-    if (sums.moles > 0) {
-        const double temperature_k =
-            (lane[LANE_ENERGY] + *liquid_energy_j) / (lane[LANE_HEAT_CAPACITY] + sums.heat_capacity);
-        lane[LANE_ENERGY] = temperature_k * lane[LANE_HEAT_CAPACITY];
-        *liquid_energy_j = temperature_k * sums.heat_capacity;
-    } else {
-        store->traits[id] &= (uint8_t)~ATMOSPHERE_WET;
-    }
-    update_gas_volume(store, id, sums);
-}
-
-double atmosphere_temperature_k(const Atmospheres *store, AtmosphereId id) {
-    const double *lane = store->common[id].lane;
-    if (lane[LANE_HEAT_CAPACITY] > 0) return lane[LANE_ENERGY] / lane[LANE_HEAT_CAPACITY];
-    const double heat_capacity = sum_liquids(store, id).heat_capacity;
-    return heat_capacity > 0 ? store->liquids[id].energy_j / heat_capacity : 0;
-}
-
-double atmosphere_total_moles(const Atmospheres *store, AtmosphereId id) {
-    return atmosphere_gas_moles(store, id) + sum_liquids(store, id).moles;
-}
-
-double atmosphere_liquid_l(const Atmospheres *store, AtmosphereId id) { return sum_liquids(store, id).litres; }
-
-double atmosphere_occupied_l(const Atmospheres *store, AtmosphereId id) {
-    return occupied_l(store, id, sum_liquids(store, id));
+    sum_liquids(store, id, ALL_LIQUIDS);
+    atmosphere_level_temperature(store, id);
 }
 
 bool atmosphere_is_submerged(const Atmospheres *store, AtmosphereId id, double height_m) {
-    const LiquidSums sums = sum_liquids(store, id);
+    const LiquidSums sums = atmosphere_liquids(store, id);
     return sums.litres > SUBMERGING_LIQUID_L &&
-           height_m <= CELL_HEIGHT_M * occupied_l(store, id, sums) / store->volumes[id].total_l;
+           height_m <= CELL_HEIGHT_M * sums.occupied_l / store->volumes[id].total_l;
 }
 
 void atmosphere_read(const Atmospheres *store, AtmosphereId id, Gas *gas) {
@@ -138,15 +114,16 @@ void atmosphere_use_rare_line(Atmospheres *store, AtmosphereId id) {
 
 void atmosphere_use_liquids(Atmospheres *store, AtmosphereId id) {
     if (store->traits[id] & ATMOSPHERE_WET) return;
-    if (!store->liquids) store->liquids = reallocate(NULL, store->capacity, sizeof(Liquids));
+    if (!store->liquids) grow_liquids(store);
     store->liquids[id] = (Liquids){0};
+    store->liquid_sums[id] = (LiquidSums){0};
     store->traits[id] |= ATMOSPHERE_WET;
 }
 
 // Where an atmosphere keeps a species, making room for it if need be.
-static double *amount_of(Atmospheres *store, AtmosphereId id, uint64_t species) {
+static inline double *amount_of(Atmospheres *store, AtmosphereId id, uint64_t species) {
     if (species >= GAS_COUNT) {
-        atmosphere_use_liquids(store, id);
+        if (!(store->traits[id] & ATMOSPHERE_WET)) atmosphere_use_liquids(store, id);
         return &store->liquids[id].moles[species - GAS_COUNT];
     }
     if (!store->lane_of[species]) {
@@ -159,9 +136,10 @@ static double *amount_of(Atmospheres *store, AtmosphereId id, uint64_t species) 
     return &store->rare[id].lane[lane - LINE_LANES];
 }
 
-static void add_moles(Atmospheres *store, AtmosphereId id, const double moles[SPECIES_COUNT]) {
-    for (uint64_t species = 0; species < SPECIES_COUNT; species++)
+static void add_moles(Atmospheres *store, AtmosphereId id, SpeciesSet species_set, const double moles[SPECIES_COUNT]) {
+    FOR_EACH_BIT (species, species_set)
         if (moles[species] > 0) *amount_of(store, id, species) += moles[species];
+    if (species_set & ALL_LIQUIDS) sum_liquids(store, id, species_set);
 }
 
 static void sum_gases(Atmospheres *store, AtmosphereId id) {
@@ -177,19 +155,23 @@ static void sum_gases(Atmospheres *store, AtmosphereId id) {
 
 void atmosphere_add_energy(Atmospheres *store, AtmosphereId id, double energy_j) {
     store->common[id].lane[LANE_ENERGY] += energy_j;
-    atmosphere_settle_liquids(store, id);
+    atmosphere_level_temperature(store, id);
+}
+
+void atmosphere_add_species(Atmospheres *store, AtmosphereId id, SpeciesSet species_set, const Gas *gas) {
+    add_moles(store, id, species_set, gas->moles);
+    sum_gases(store, id);
+    atmosphere_add_energy(store, id, gas->energy_j);
 }
 
 void atmosphere_add(Atmospheres *store, AtmosphereId id, const Gas *gas) {
-    add_moles(store, id, gas->moles);
-    sum_gases(store, id);
-    atmosphere_add_energy(store, id, gas->energy_j);
+    atmosphere_add_species(store, id, gas_species(gas), gas);
 }
 
 static void empty(Atmospheres *store, AtmosphereId id) {
     store->common[id] = (Line){0};
     store->traits[id] &= (uint8_t) ~(ATMOSPHERE_RARE | ATMOSPHERE_WET);
-    update_gas_volume(store, id, (LiquidSums){0});
+    update_gas_volume(store, id);
 }
 
 void atmosphere_write(Atmospheres *store, AtmosphereId id, const Gas *gas) {
@@ -199,13 +181,12 @@ void atmosphere_write(Atmospheres *store, AtmosphereId id, const Gas *gas) {
 
 void atmosphere_restore(Atmospheres *store, AtmosphereId id, const ExactContents *contents) {
     empty(store, id);
-    add_moles(store, id, contents->moles);
+    add_moles(store, id, ALL_SPECIES, contents->moles);
     double *lane = store->common[id].lane;
     lane[LANE_MOLES] = contents->gas_moles;
     lane[LANE_HEAT_CAPACITY] = contents->gas_heat_capacity;
     lane[LANE_ENERGY] = contents->gas_energy_j;
     if (store->traits[id] & ATMOSPHERE_WET) store->liquids[id].energy_j = contents->liquid_energy_j;
-    update_gas_volume(store, id, sum_liquids(store, id));
 }
 
 void atmosphere_copy_gases(Atmospheres *store, AtmosphereId to, AtmosphereId from, double factor) {
@@ -219,26 +200,30 @@ void atmosphere_copy_gases(Atmospheres *store, AtmosphereId to, AtmosphereId fro
     store->common[to] = common;
     if (!(store->traits[to] & ATMOSPHERE_WET)) return;
     store->traits[to] &= (uint8_t)~ATMOSPHERE_WET;
-    update_gas_volume(store, to, (LiquidSums){0});
+    update_gas_volume(store, to);
 }
 
-void atmosphere_take(Atmospheres *store, AtmosphereId id, SpeciesSet species_set, double fraction, Gas *taken) {
+SpeciesSet atmosphere_take(Atmospheres *store, AtmosphereId id, SpeciesSet species_set, double fraction, Gas *taken) {
     const double temperature_k = atmosphere_temperature_k(store, id);
     double heat_capacity = 0;
-    *taken = (Gas){0};
+    SpeciesSet found = 0;
     FOR_EACH_BIT (species, species_set & atmosphere_species(store, id)) {
-        const double moles = atmosphere_moles(store, id, (Species)species) * fraction;
+        const double moles = atmosphere_moles(store, id, (Species)species);
         if (moles == 0) continue;
-        *amount_of(store, id, species) -= taken->moles[species] = moles;
-        heat_capacity += moles * species_table[species].heat_capacity;
+        found |= 1U << species;
+        *amount_of(store, id, species) -= taken->moles[species] = moles * fraction;
+        heat_capacity += moles * fraction * species_table[species].heat_capacity;
     }
+    if (!found) return 0;
     taken->energy_j = temperature_k * heat_capacity;
     // What stays keeps its temperature. Subtracting the energy instead would leave noise when nearly all is taken.
     sum_gases(store, id);
+    if (found & ALL_LIQUIDS) sum_liquids(store, id, 0);
     store->common[id].lane[LANE_ENERGY] = temperature_k * store->common[id].lane[LANE_HEAT_CAPACITY];
     if (store->traits[id] & ATMOSPHERE_WET)
-        store->liquids[id].energy_j = temperature_k * sum_liquids(store, id).heat_capacity;
-    atmosphere_settle_liquids(store, id);
+        store->liquids[id].energy_j = temperature_k * store->liquid_sums[id].heat_capacity;
+    atmosphere_level_temperature(store, id);
+    return found;
 }
 
 void tally_add(Tally *tally, const Atmospheres *store, AtmosphereId id, double factor) {

@@ -37,6 +37,13 @@ typedef union {
     double amounts[LIQUID_COUNT + 1];
 } Liquids;
 
+// Kept beside the liquids, which are read far more often than they change.
+typedef struct {
+    double moles, heat_capacity;
+    double litres, occupied_l; // before and after swelling
+    SpeciesSet species;        // those that are present
+} LiquidSums;
+
 typedef struct {
     double total_l, gas_l;
 } Volume;
@@ -52,6 +59,7 @@ enum {
 typedef struct {
     Line *common, *rare;
     Liquids *liquids;
+    LiquidSums *liquid_sums;
     Volume *volumes;
     uint8_t *traits;
     uint32_t count, capacity;
@@ -68,14 +76,33 @@ AtmosphereId atmosphere_create(Atmospheres *store, double volume_l, bool in_cell
 void atmosphere_destroy(Atmospheres *store, AtmosphereId id);
 void atmosphere_set_volume(Atmospheres *store, AtmosphereId id, double volume_l);
 
-double atmosphere_temperature_k(const Atmospheres *store, AtmosphereId id);
-double atmosphere_total_moles(const Atmospheres *store, AtmosphereId id);
-double atmosphere_liquid_l(const Atmospheres *store, AtmosphereId id);   // before swelling
-double atmosphere_occupied_l(const Atmospheres *store, AtmosphereId id); // what its liquid fills
 bool atmosphere_is_submerged(const Atmospheres *store, AtmosphereId id, double height_m);
+
+static inline LiquidSums atmosphere_liquids(const Atmospheres *store, AtmosphereId id) {
+    return store->traits[id] & ATMOSPHERE_WET ? store->liquid_sums[id] : (LiquidSums){0};
+}
+
+static inline double atmosphere_liquid_l(const Atmospheres *store, AtmosphereId id) { // before swelling
+    return atmosphere_liquids(store, id).litres;
+}
+
+static inline double atmosphere_occupied_l(const Atmospheres *store, AtmosphereId id) { // what its liquid fills
+    return atmosphere_liquids(store, id).occupied_l;
+}
 
 static inline double atmosphere_gas_moles(const Atmospheres *store, AtmosphereId id) {
     return store->common[id].lane[LANE_MOLES];
+}
+
+static inline double atmosphere_total_moles(const Atmospheres *store, AtmosphereId id) {
+    return atmosphere_gas_moles(store, id) + atmosphere_liquids(store, id).moles;
+}
+
+static inline double atmosphere_temperature_k(const Atmospheres *store, AtmosphereId id) {
+    const double *lane = store->common[id].lane;
+    if (lane[LANE_HEAT_CAPACITY] > 0) return lane[LANE_ENERGY] / lane[LANE_HEAT_CAPACITY];
+    const double heat_capacity = atmosphere_liquids(store, id).heat_capacity;
+    return heat_capacity > 0 ? store->liquids[id].energy_j / heat_capacity : 0;
 }
 
 static inline double atmosphere_pressure_kpa(const Atmospheres *store, AtmosphereId id) {
@@ -86,7 +113,7 @@ static inline double atmosphere_pressure_kpa(const Atmospheres *store, Atmospher
 
 // The species that may be present: some of them can still read 0.
 static inline SpeciesSet atmosphere_species(const Atmospheres *store, AtmosphereId id) {
-    return store->known_gases | (store->traits[id] & ATMOSPHERE_WET ? ALL_LIQUIDS : 0);
+    return store->known_gases | atmosphere_liquids(store, id).species;
 }
 
 static inline double atmosphere_moles(const Atmospheres *store, AtmosphereId id, Species species) {
@@ -105,12 +132,26 @@ void atmosphere_write(Atmospheres *store, AtmosphereId id, const Gas *gas);
 void atmosphere_add(Atmospheres *store, AtmosphereId id, const Gas *gas);
 void atmosphere_add_energy(Atmospheres *store, AtmosphereId id, double energy_j);
 void atmosphere_copy_gases(Atmospheres *store, AtmosphereId to, AtmosphereId from, double factor); // `to` ends dry
-void atmosphere_take(Atmospheres *store, AtmosphereId id, SpeciesSet species_set, double fraction, Gas *taken);
 void atmosphere_use_rare_line(Atmospheres *store, AtmosphereId id);
 void atmosphere_use_liquids(Atmospheres *store, AtmosphereId id); // then fill them, and settle
 
-// Brings gases and liquids to one temperature and the gas volume up to date, after either was changed in place.
+// These two touch only the species of `gas` that are in the set. Taking returns those that it found, and
+// changes nothing if there are none.
+SpeciesSet atmosphere_take(Atmospheres *store, AtmosphereId id, SpeciesSet species_set, double fraction, Gas *taken);
+void atmosphere_add_species(Atmospheres *store, AtmosphereId id, SpeciesSet species_set, const Gas *gas);
+
+// After liquids were changed in place: brings their sums and the gas volume up to date, and levels the temperature.
 void atmosphere_settle_liquids(Atmospheres *store, AtmosphereId id);
+
+// After only gases were changed in place: brings gases and liquids to one temperature.
+static inline void atmosphere_level_temperature(Atmospheres *store, AtmosphereId id) {
+    if (!(store->traits[id] & ATMOSPHERE_WET)) return;
+    double *lane = store->common[id].lane, *liquid_energy_j = &store->liquids[id].energy_j;
+    const double heat_capacity = store->liquid_sums[id].heat_capacity;
+    const double temperature_k = (lane[LANE_ENERGY] + *liquid_energy_j) / (lane[LANE_HEAT_CAPACITY] + heat_capacity);
+    lane[LANE_ENERGY] = temperature_k * lane[LANE_HEAT_CAPACITY];
+    *liquid_energy_j = temperature_k * heat_capacity;
+}
 
 // Everything about an atmosphere's contents, to the bit, including the totals that are carried rather than summed.
 typedef struct {

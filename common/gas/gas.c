@@ -5,11 +5,14 @@
 
 #include <strings.h>
 
-double gas_total_moles(const Gas *gas) {
-    double total = 0;
-    for (int species = 0; species < SPECIES_COUNT; species++) total += gas->moles[species];
-    return total;
+SpeciesSet gas_species(const Gas *gas) {
+    SpeciesSet present = 0;
+    for (int species = 0; species < SPECIES_COUNT; species++)
+        present |= (SpeciesSet)(gas->moles[species] != 0) << species;
+    return present;
 }
+
+double gas_total_moles(const Gas *gas) { return gas_moles_of(gas, ALL_SPECIES); }
 
 double gas_heat_capacity(const Gas *gas) {
     double total = 0;

@@ -1,6 +1,7 @@
 // Matter as plain values, by species: how it enters and leaves the packed store of atmospheres.
 #pragma once
 
+#include "common/base/memory.h"
 #include "common/gas/species.h"
 
 #define GAS_CONSTANT 8.3144
@@ -13,6 +14,13 @@ typedef struct {
     double energy_j;
 } Gas;
 
+static inline double gas_moles_of(const Gas *gas, SpeciesSet species_set) {
+    double total = 0;
+    FOR_EACH_BIT (species, species_set) total += gas->moles[species];
+    return total;
+}
+
+SpeciesSet gas_species(const Gas *gas); // those that are not 0
 double gas_total_moles(const Gas *gas);
 double gas_heat_capacity(const Gas *gas);
 void gas_add_scaled(Gas *into, const Gas *added, double factor);

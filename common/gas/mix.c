@@ -61,10 +61,11 @@ static inline __attribute__((always_inline)) bool mix(Atmospheres *store, Atmosp
         atmosphere_use_liquids(store, b);
         share_out(store->liquids[split.smaller].amounts, store->liquids[split.larger].amounts, LIQUID_COUNT + 1,
                   split.share);
-    }
-    if (wet) {
         atmosphere_settle_liquids(store, a);
         atmosphere_settle_liquids(store, b);
+    } else if (wet) {
+        atmosphere_level_temperature(store, a);
+        atmosphere_level_temperature(store, b);
     }
     const double after =
         with_liquids ? atmosphere_total_moles(store, split.smaller) : atmosphere_gas_moles(store, split.smaller);

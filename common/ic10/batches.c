@@ -6,31 +6,83 @@
 
 enum { BATCH_AVERAGE, BATCH_SUM, BATCH_MINIMUM, BATCH_MAXIMUM, BATCH_COUNT };
 
-static Fault read_matches(Turn *turn, Matches matches, Field field, double mode, double *result) {
-    double sum = 0, least = INFINITY, most = -INFINITY, count = 0;
-    for (const Thing *device; (device = matches_take(turn->world, &matches)); turn->batch_visits++) {
+// Many chips often make the same pass, many times in a tick, so only the first visits the devices.
+typedef struct {
+    Matches matches;
+    Field field;
+    BatchMemo *memo;
+    uint64_t key;
+} Pass;
+
+static Pass plan_pass(World *world, Matches matches, bool named, bool writes, Field field) {
+    const uint64_t first_device = matches.at == NO_ID ? NO_ID : matches.devices[matches.at];
+    const uint64_t key = first_device << 32 | (uint64_t)field << 2 | (uint64_t)named << 1 | writes;
+    return (Pass){matches, field, batch_memo(world, key), key};
+}
+
+static bool is_remembered(const World *world, const Pass *pass) {
+    const BatchMemo *memo = pass->memo;
+    return memo->kind && memo->key == pass->key && memo->tick == world->tick &&
+           memo->edits == world->things.edits[memo->kind];
+}
+
+static BatchMemo begin_pass(const World *world, Pass pass) {
+    const Thing *first = matches_take(world, &pass.matches);
+    // A housing changes as its own chip runs.
+    const ThingKind kind = first && !thing_type(first)->run_chip ? first->kind : THING_NONE;
+    return (BatchMemo){pass.key, world->tick, world->things.edits[kind], kind, .least = INFINITY, .most = -INFINITY};
+}
+
+static Thing *visit_next(const World *world, Pass *pass, BatchMemo *found) {
+    Thing *device = matches_take(world, &pass->matches);
+    if (device && device->kind != found->kind) found->kind = THING_NONE;
+    found->count += device != NULL;
+    return device;
+}
+
+static bool read_each(const World *world, Pass *pass) {
+    BatchMemo found = begin_pass(world, *pass);
+    for (const Thing *device; (device = visit_next(world, pass, &found));) {
         double value;
-        if (!thing_read(turn->world, device, field, &value)) return FAULT_IncorrectLogicType;
-        sum += value;
-        count++;
+        if (!thing_read(world, device, pass->field, &value)) return false;
+        found.sum += value;
         // As in the game, a NaN replaces the running value, and the next sample replaces the NaN.
-        if (!(least <= value)) least = value;
-        if (!(most >= value)) most = value;
+        if (!(found.least <= value)) found.least = value;
+        if (!(found.most >= value)) found.most = value;
     }
+    *pass->memo = found;
+    return true;
+}
+
+// Its memo keeps the count of edits from before it, and so stands only for a pass that changed nothing.
+static bool write_each(World *world, Pass *pass, double value) {
+    BatchMemo found = begin_pass(world, *pass);
+    found.written = value;
+    for (Thing *device; (device = visit_next(world, pass, &found));)
+        if (!thing_write(world, device, pass->field, value)) return false;
+    *pass->memo = found;
+    return true;
+}
+
+static Fault read_matches(Turn *turn, Pass *pass, double mode, double *result) {
+    if (!is_remembered(turn->world, pass) && !read_each(turn->world, pass)) return FAULT_IncorrectLogicType;
+    const BatchMemo *found = pass->memo;
+    turn->batch_visits += found->count;
     switch (to_int32(mode)) {
-    case BATCH_AVERAGE: *result = sum / count; break;
-    case BATCH_SUM: *result = sum; break;
-    case BATCH_MINIMUM: *result = least == INFINITY ? 0 : least; break;
-    case BATCH_MAXIMUM: *result = most; break;
-    case BATCH_COUNT: *result = count; break;
+    case BATCH_AVERAGE: *result = found->sum / found->count; break;
+    case BATCH_SUM: *result = found->sum; break;
+    case BATCH_MINIMUM: *result = found->least == INFINITY ? 0 : found->least; break;
+    case BATCH_MAXIMUM: *result = found->most; break;
+    case BATCH_COUNT: *result = found->count; break;
     default: *result = 0;
     }
     return FAULT_None;
 }
 
-static Fault write_matches(Turn *turn, Matches matches, Field field, double value) {
-    for (Thing *device; (device = matches_take(turn->world, &matches)); turn->batch_visits++)
-        if (!thing_write(turn->world, device, field, with_plain_nan(value))) return FAULT_IncorrectLogicType;
+static Fault write_matches(Turn *turn, Pass *pass, double value) {
+    const bool is_done = is_remembered(turn->world, pass) && is_same_number(pass->memo->written, value);
+    if (!is_done && !write_each(turn->world, pass, value)) return FAULT_IncorrectLogicType;
+    turn->batch_visits += pass->memo->count;
     return FAULT_None;
 }
 
@@ -69,9 +121,9 @@ Fault use_batch(Turn *turn, const Statement *statement, const Arguments *argumen
     else if (slots)
         return operation == DO_read_slots ? FAULT_IncorrectLogicSlotType : FAULT_DeviceNotSlotWriteable;
 
-    const Field field = field_of_number(selector);
-    const Fault fault = arguments->result ? read_matches(turn, matches, field, last, arguments->result)
-                                          : write_matches(turn, matches, field, last);
+    Pass pass = plan_pass(turn->world, matches, named, !arguments->result, field_of_number(selector));
+    const Fault fault = arguments->result ? read_matches(turn, &pass, last, arguments->result)
+                                          : write_matches(turn, &pass, with_plain_nan(last));
     if (turn->batch_visits >= BATCH_VISITS_PER_TICK) notice_visits_spent(turn);
     return fault;
 }

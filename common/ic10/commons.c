@@ -3,9 +3,12 @@
 #include <string.h>
 #include <xxhash.h>
 
+enum { MEMO_COUNT = 512 };
+
 // Chains the devices of a cable network that share a key, by their positions in its list.
 typedef struct {
-    uint64_t wiring; // as it was when they were chained
+    uint64_t wiring;      // as it was when they were chained
+    uint32_t last_device; // likewise
     IdMap last;
     IdList previous;
 } Chains;
@@ -16,6 +19,7 @@ struct ChipCommons {
     IdMap by_hash;
     Program *idle;       // the last to lose its users, since a script is checked just before it is used
     LIST(Chains) chains; // two for each cable network: by prefab, and by prefab and name
+    BatchMemo memos[MEMO_COUNT];
 };
 
 static ChipCommons *commons_of(Things *things) {
@@ -64,11 +68,22 @@ static uint64_t batch_key(int32_t prefab_hash, int32_t name_hash) {
     return (uint64_t)(uint32_t)name_hash << 32 | (uint32_t)prefab_hash;
 }
 
-static void chain_devices(const Things *things, const IdList *devices, bool by_name, Chains *chains) {
-    id_map_free(&chains->last);
-    chains->previous.count = 0;
-    chains->wiring = things->wiring;
-    for (uint32_t at = 0; at < devices->count; at++) {
+// Every change since has added a device to the end of the list, as spawning nearly always does.
+static bool has_only_grown(const CableNetwork *cable, const Chains *chains) {
+    const uint32_t chained = chains->previous.count;
+    return chained && cable->devices.count == chained + (cable->wiring - chains->wiring) &&
+           cable->devices.items[chained - 1] == chains->last_device;
+}
+
+static void chain_devices(const Things *things, const CableNetwork *cable, bool by_name, Chains *chains) {
+    const IdList *devices = &cable->devices;
+    if (!has_only_grown(cable, chains)) {
+        id_map_free(&chains->last);
+        chains->previous.count = 0;
+    }
+    chains->wiring = cable->wiring;
+    for (uint32_t at = chains->previous.count; at < devices->count; at++) {
+        chains->last_device = devices->items[at];
         const Thing *device = thing_at(things, devices->items[at]);
         const uint64_t key = batch_key(device->prefab_hash, by_name ? device->name_hash : 0);
         list_push(&chains->previous, id_map_get(&chains->last, key));
@@ -81,10 +96,14 @@ Matches matches_find(World *world, uint32_t cable, int32_t prefab_hash, const in
     const uint32_t slot = 2 * cable + (name_hash != NULL);
     while (commons->chains.count <= slot) list_push(&commons->chains, (Chains){0});
     Chains *chains = &commons->chains.items[slot];
-    const IdList *devices = &world->cables.items[cable].devices;
-    if (chains->wiring != world->things.wiring) chain_devices(&world->things, devices, name_hash != NULL, chains);
-    return (Matches){devices->items, chains->previous.items,
+    const CableNetwork *network = &world->cables.items[cable];
+    if (chains->wiring != network->wiring) chain_devices(&world->things, network, name_hash != NULL, chains);
+    return (Matches){network->devices.items, chains->previous.items,
                      id_map_get(&chains->last, batch_key(prefab_hash, name_hash ? *name_hash : 0))};
+}
+
+BatchMemo *batch_memo(World *world, uint64_t key) {
+    return &commons_of(&world->things)->memos[scramble(key) % MEMO_COUNT];
 }
 
 void chip_commons_free(ChipCommons *commons) {

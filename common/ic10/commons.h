@@ -26,4 +26,17 @@ static inline Thing *matches_take(const World *world, Matches *matches) {
     return device;
 }
 
+// What one pass over a batch's devices found. Chips move no gas, so within a tick's step of chips it stays true
+// until a device of that kind is written to.
+typedef struct {
+    uint64_t key, tick, edits;
+    ThingKind kind; // of every device; THING_NONE if the pass cannot stand for another
+    uint32_t count;
+    double sum, least, most; // of what was read
+    double written;
+} BatchMemo;
+
+// The one memo that can hold `key`. It may hold another.
+BatchMemo *batch_memo(World *world, uint64_t key);
+
 void chip_commons_free(ChipCommons *commons);

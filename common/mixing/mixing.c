@@ -50,7 +50,7 @@ static void finish_zone(World *world, Zone *zone) {
     for (uint32_t i = 0; zone->traits & ATMOSPHERE_WET && i < zone->count; i++) liquid_turn(world, zone->cells[i]);
     clean_up(world, zone->cells, zone->count, zone->traits);
     if (zone->traits & (ATMOSPHERE_RARE | ATMOSPHERE_WET)) zone->traits = traits_of(world, zone->cells, zone->count);
-    if (zone->marked_look == world->changes.looks + 1) return;
+    if (zone_is_marked(zone, &world->changes)) return;
     zone->marked_look = world->changes.looks + 1;
     mark_cells(world, zone->cells, zone->count);
 }

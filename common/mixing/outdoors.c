@@ -129,7 +129,8 @@ void outdoors_collect_placeholders(World *world, Weather *weather) {
 void weather_book(World *world, const Weather *weather) {
     Gas given;
     tally_read(&weather->given_away, &world->atmospheres, &given);
-    book_outside(&world->books, HOLDER_OUTDOORS, HOLDER_OUTDOORS, VIA_NOTHING, &given, 1);
+    book_outside(&world->books, HOLDER_OUTDOORS, HOLDER_OUTDOORS, VIA_NOTHING, world->atmospheres.known_gases, &given,
+                 1);
 }
 
 static void remove_idle_cell(World *world, Weather *weather, AtmosphereId id) {

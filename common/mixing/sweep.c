@@ -33,9 +33,9 @@ static void settle_wet_members(World *world, const TurnRun *run) {
     for (uint32_t turn = 0; turn < run->count; turn++) {
         const Cell *links = run->links[turn];
         if (links->neighbour_count)
-            atmosphere_settle_liquids(&world->atmospheres, atmosphere_of_line(run->acting[turn]));
+            atmosphere_level_temperature(&world->atmospheres, atmosphere_of_line(run->acting[turn]));
         for (unsigned i = 0; i < links->neighbour_count; i++)
-            atmosphere_settle_liquids(&world->atmospheres, atmosphere_of_line(links->neighbours[i]));
+            atmosphere_level_temperature(&world->atmospheres, atmosphere_of_line(links->neighbours[i]));
     }
 }
 

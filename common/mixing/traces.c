@@ -15,14 +15,17 @@ bool discard_traces(World *world, End end) {
     return traces;
 }
 
+static void clean_up_vessel(World *world, End end) {
+    const bool plain = !(world->atmospheres.traits[end.atmosphere] & (ATMOSPHERE_RARE | ATMOSPHERE_WET));
+    if (!plain || !world->kernel->find_trace(world->atmospheres.common, &end.atmosphere, 1)) discard_traces(world, end);
+}
+
 void clean_up_networks(World *world) {
     for (uint32_t i = 0; i < world->unclean_pipes.count; i++) {
         const uint32_t pipe = world->unclean_pipes.items[i];
         const End end = end_of_pipe(world, pipe);
         if (end.atmosphere != NO_ID) {
-            const bool plain = !(world->atmospheres.traits[end.atmosphere] & (ATMOSPHERE_RARE | ATMOSPHERE_WET));
-            if (!plain || !world->kernel->find_trace(world->atmospheres.common, &end.atmosphere, 1))
-                discard_traces(world, end);
+            clean_up_vessel(world, end);
             const double moles = atmosphere_total_moles(&world->atmospheres, end.atmosphere);
             if (moles > 0 && moles < EMPTY_NETWORK_MOLES)
                 transfer_outside(world, end, HOLDER_DISCARDED, MATTER_ALL, 1, VIA_NOTHING);
@@ -30,8 +33,10 @@ void clean_up_networks(World *world) {
         world->pipes.items[pipe].needs_clean_up = false;
     }
     world->unclean_pipes.count = 0;
-    for (uint32_t i = 0; i < world->things.with_atmosphere.count; i++) {
-        const Thing *thing = thing_at(&world->things, world->things.with_atmosphere.items[i]);
-        if (thing->kind != THING_CREW_MODULE) discard_traces(world, thing_end(world, thing));
+    for (uint32_t i = 0; i < world->things.unclean.count; i++) {
+        Thing *tank = thing_at(&world->things, world->things.unclean.items[i]);
+        if (tank->needs_clean_up) clean_up_vessel(world, thing_end(world, tank));
+        tank->needs_clean_up = false;
     }
+    world->things.unclean.count = 0;
 }

@@ -49,7 +49,10 @@ void thing_enlist(World *world, Thing *thing) {
     if (thing->name) name_add(world, NAMED_THING, thing->index);
     if (thing->reference_id) id_map_put(&things->by_reference_id, (uint64_t)thing->reference_id, thing->index);
     if (thing->seat != NO_ID) id_map_put(&things->by_seat, thing->seat, thing->index);
-    if (thing->atmosphere != NO_ID) world->cells[thing->atmosphere].owner = thing->index;
+    if (thing->atmosphere != NO_ID) {
+        world->cells[thing->atmosphere].owner = thing->index;
+        thing_atmosphere_changed(world, thing);
+    }
     Listing listings[MAX_LISTINGS];
     for (unsigned i = 0, count = listings_of(world, thing, listings); i < count; i++) {
         IdList *list = listings[i].list;
@@ -58,7 +61,7 @@ void thing_enlist(World *world, Thing *thing) {
         memmove(list->items + at + 1, list->items + at, (list->count - 1 - at) * sizeof *list->items);
         list->items[at] = thing->index;
     }
-    things->wiring += thing_type(thing)->is_device;
+    if (thing->cable != NO_ID) world->cables.items[thing->cable].wiring++;
     thing_changed(world, thing);
 }
 
@@ -73,7 +76,7 @@ void thing_delist(World *world, Thing *thing) {
         const uint32_t at = position_in(things, listings[i], thing);
         memmove(list->items + at, list->items + at + 1, (--list->count - at) * sizeof *list->items);
     }
-    things->wiring += thing_type(thing)->is_device;
+    if (thing->cable != NO_ID) world->cables.items[thing->cable].wiring++;
     thing_changed(world, thing);
 }
 
@@ -120,5 +123,4 @@ void things_sort(World *world) {
     sort(things, &things->with_chips_step, BY_REFERENCE_ID);
     sort(things, &things->with_atmosphere, BY_SERIAL);
     sort(things, &things->with_settle_draw, BY_SERIAL);
-    things->wiring++;
 }

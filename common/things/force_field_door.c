@@ -34,15 +34,24 @@ static void written(World *world, Thing *field, Field which, double before) {
             world, "first_write_seals", field, which,
             "a force field starts down, and its first write of any value seals it; write Open to say which you mean");
     field->field_open = field->open;
+    if (!world->things.being_spawned) world->things.draws_are_settled = false;
 }
 
 static bool field_can_air_pass(const Thing *field) { return field->field_open || !field->powered; }
 
+static double pressure_at(const World *world, Place place, int32_t y) {
+    double factor = 0;
+    return atmosphere_pressure_kpa(&world->atmospheres, sampled_at_place(world, place, y, &factor));
+}
+
 static double held_kpa(const World *world, const Thing *field) {
-    const Coord front = field->at, rear = coord_step(field->at, (Face)field->face);
-    if (!can_contain_atmos(&world->grid, front) || !can_contain_atmos(&world->grid, rear)) return 0;
-    const double front_kpa = atmosphere_pressure_kpa(&world->atmospheres, sampled_atmosphere(world, front));
-    const double rear_kpa = atmosphere_pressure_kpa(&world->atmospheres, sampled_atmosphere(world, rear));
+    const Grid *grid = &world->grid;
+    const Face rising = (Face)(seat_of(field->seat) * 2);
+    const Place front = seat_place(field->seat), rear = place_step(grid, front, rising);
+    if (!place_can_contain_atmos(grid, front) || (rear != NO_ID && !place_can_contain_atmos(grid, rear))) return 0;
+    const int32_t y = place_coord(grid, front).y;
+    const double front_kpa = pressure_at(world, front, y),
+                 rear_kpa = pressure_at(world, rear, y + (rising == FACE_PLUS_Y));
     // The nudge keeps a difference of exactly 100 kPa from rounding down to 99.
     return floor(fabs(front_kpa - rear_kpa) + 1e-6);
 }

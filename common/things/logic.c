@@ -4,8 +4,6 @@
 #include "common/things/power.h"
 #include "common/things/structure.h"
 
-#include <math.h>
-
 #define PRESSURE_STEPS_PER_KPA 1e9
 
 static const FieldRule identity_fields[] = {
@@ -158,14 +156,18 @@ bool thing_write(World *world, Thing *thing, Field field, double value) {
     const ThingType *type = thing_type(thing);
     const FieldRule *rule = rule_of(thing, field);
     if (!rule || rule->access == READ_ONLY) return false;
-    if (type->write && type->write(world, thing, field, fit(rule, value))) {
+    value = fit(rule, value);
+    if (type->write && type->write(world, thing, field, value)) {
+        world->things.edits[thing->kind]++;
         thing_changed(world, thing);
         return true;
     }
     const bool is_control = field == FIELD_On || field == FIELD_Open || field == FIELD_Lock || field == FIELD_Mode;
     if (is_control && !thing_is_finished(thing)) return true;
     const double before = read_member(world, thing, field);
-    write_member(thing, field, fit(rule, value));
+    if (!type->written && is_same_number(before, value)) return true;
+    world->things.edits[thing->kind]++;
+    write_member(thing, field, value);
     if (type->written) type->written(world, thing, field, before);
     if (type->is_device) power_update(world, thing);
     structure_refresh(world, thing);

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+#include <math.h>
+
 // A field that takes any value, even the NaN and infinities that a chip can write.
 #define FIELD_OF_ANY_VALUE(field)                                                                                      \
     { field, WRITE_REAL, -INFINITY, INFINITY }
@@ -26,3 +28,6 @@ uint32_t thing_fields(const Thing *thing, Field fields[FIELD_COUNT]);
 
 // Says why things of this type cannot have the field written, if so.
 bool type_check_write(const ThingType *type, Field field, Error *error);
+
+// Tells -0 from 0, as a hash does. No NaN is the same as another.
+static inline bool is_same_number(double a, double b) { return a == b && !signbit(a) == !signbit(b); }

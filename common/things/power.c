@@ -103,10 +103,11 @@ void power_settle(World *world) {
 }
 
 void power_settle_draws(World *world) {
-    for (uint32_t i = 0; i < world->things.with_settle_draw.count; i++) {
+    for (uint32_t i = 0; !world->things.draws_are_settled && i < world->things.with_settle_draw.count; i++) {
         Thing *thing = thing_at(&world->things, world->things.with_settle_draw.items[i]);
         thing_type(thing)->settle_draw(world, thing);
     }
+    world->things.draws_are_settled = true;
     power_settle(world);
 }
 

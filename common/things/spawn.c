@@ -234,6 +234,7 @@ bool world_spawn(World *world, const ThingSpec *spec, ThingRef *spawned, Error *
     write_logic(world, thing, spec);
     structure_refresh(world, thing);
     if (type->is_device) power_update(world, thing);
+    if (type->settle_draw && world->things.draws_are_settled) type->settle_draw(world, thing);
     if (type->is_device && !world->loading) power_settle_draws(world);
     if (spawned) *spawned = thing->serial ? thing_ref(thing) : (ThingRef){0};
     return true;

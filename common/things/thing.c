@@ -75,6 +75,13 @@ void thing_changed(World *world, const Thing *thing) {
     if (thing->serial) mark_changed(&world->changes, CHANGED_THING, thing->index);
 }
 
+void thing_atmosphere_changed(World *world, Thing *thing) {
+    thing_changed(world, thing);
+    if (thing->needs_clean_up || thing->kind == THING_CREW_MODULE) return;
+    thing->needs_clean_up = true;
+    list_push(&world->things.unclean, thing->index);
+}
+
 Thing thing_blank(uint32_t index) {
     Thing thing = {.index = index,
                    .place = NO_ID,
@@ -120,6 +127,7 @@ void things_free(Things *things) {
     list_free(&things->with_chips_step);
     list_free(&things->with_atmosphere);
     list_free(&things->with_settle_draw);
+    list_free(&things->unclean);
     id_map_free(&things->by_reference_id);
     id_map_free(&things->by_seat);
 }

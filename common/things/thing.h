@@ -59,6 +59,7 @@ typedef struct Thing {
     int32_t prefab_hash, name_hash;
     char *name, *label, *prefab; // each NULL when not given
     void *extra;                 // belongs to the type's hooks
+    bool needs_clean_up;         // its own atmosphere has changed since traces were last discarded; never saved
 } Thing;
 
 typedef struct {
@@ -72,7 +73,9 @@ typedef struct {
     IdList with_chips_step; // things whose type has `run_chip` or `after_chips`, by rising ReferenceId
     IdList with_atmosphere; // tanks and crew modules
     IdList with_settle_draw;
-    uint64_t wiring; // rises whenever a device is spawned or removed, so that a chip may cache what it found
+    IdList unclean;                   // those that need clean-up, and perhaps slots that have since been freed
+    uint64_t edits[THING_KIND_COUNT]; // each rises with every write that may have changed a thing of that kind
+    bool draws_are_settled;           // no gas has moved, nor a force field changed, since power_settle_draws
     struct ChipCommons *chip_commons;
     // Who is writing, for notices. With neither, it is a command.
     const Thing *running_chip;
@@ -213,6 +216,7 @@ void thing_append_target(const World *world, const Thing *thing, Text *text);
 
 // Call after changing any member, so that it is hashed, saved and published again.
 void thing_changed(World *world, const Thing *thing);
+void thing_atmosphere_changed(World *world, Thing *thing);
 
 // A slot with a serial of 0 and no references, for spawning and restoring; and the way to give one back.
 Thing thing_blank(uint32_t index);

@@ -18,10 +18,19 @@ static const Thing *cached_crew_module(World *world, Thing *vent) {
     return NULL;
 }
 
+// Most vents are: no exception can apply, and cloning an indoor cell within a tick changes nothing.
+static bool is_plainly_indoors(const World *world, const Thing *vent, Place place) {
+    const Block *block = place_block(&world->grid, place);
+    return !vent->crew_module.serial && !vent->partner.serial &&
+           block_clear_cells(block) & block->indoors & block->present & place_bit(place);
+}
+
 End vent_working_end(World *world, Thing *vent) {
     const End stopped = {NO_ID, HOLDER_DISCARDED};
     // In flight, the rocket has already cleared the vent's place, so this registers it at the cell where it now is.
-    const Place place = thing_place(world, vent);
+    const Place place = vent->place != NO_ID ? vent->place : thing_place(world, vent);
+    if (is_plainly_indoors(world, vent, place))
+        return (End){place_atmosphere(&world->grid, place), holder_of_place(&world->grid, place)};
     if (!place_can_contain_atmos(&world->grid, place)) return stopped;
     const Thing *module = cached_crew_module(world, vent);
     if (!module && !(vent->rocket != NO_ID && rocket_is_in_flight(&world->rockets.items[vent->rocket]))) {

@@ -6,26 +6,28 @@
 
 enum { BLOCKS_PER_SUM = 64 };
 
-static void note_largest(Books *books, const Gas *gas, double factor) {
-    for (int species = 0; species < SPECIES_COUNT; species++) {
+static void note_largest(Books *books, SpeciesSet species_set, const Gas *gas, double factor) {
+    FOR_EACH_BIT (species, species_set) {
         const double moles = fabs(gas->moles[species] * factor);
         if (moles > books->largest_moles) books->largest_moles = moles;
     }
     if (fabs(gas->energy_j * factor) > books->largest_energy_j) books->largest_energy_j = fabs(gas->energy_j * factor);
 }
 
-void book_outside(Books *books, Holder from, HolderKind outside, Via via, const Gas *gas, double factor) {
-    gas_add_scaled(&books->this_tick, gas, factor);
+void book_outside(Books *books, Holder from, HolderKind outside, Via via, SpeciesSet species_set, const Gas *gas,
+                  double factor) {
+    FOR_EACH_BIT (species, species_set) books->this_tick.moles[species] += gas->moles[species] * factor;
+    books->this_tick.energy_j += gas->energy_j * factor;
     books->any_this_tick = true;
-    if (outside == HOLDER_INJECTED) note_largest(books, gas, factor);
+    if (outside == HOLDER_INJECTED) note_largest(books, species_set, gas, factor);
     if (from == outside) return;
     // A room's cells are injected into, or cleaned, one after another, and one flow serves them all.
     Flow *last = books->flows.count ? &books->flows.items[books->flows.count - 1] : NULL;
     if (books->flows.count && last->from == from && last->to == outside && last->via.index == via.index &&
         last->via.serial == via.serial)
-        last->moles += gas_total_moles(gas) * factor;
+        last->moles += gas_moles_of(gas, species_set) * factor;
     else
-        book_flow(books, from, outside, via, gas_total_moles(gas) * factor);
+        book_flow(books, from, outside, via, gas_moles_of(gas, species_set) * factor);
 }
 
 // Compensated, because a long run adds millions of small amounts to one large total.
@@ -46,7 +48,7 @@ void books_close_tick(Books *books) {
             add_exactly(&books->booked.moles[species], &books->booked_rounding.moles[species],
                         books->this_tick.moles[species]);
     add_exactly(&books->booked.energy_j, &books->booked_rounding.energy_j, books->this_tick.energy_j);
-    note_largest(books, &books->booked, 1);
+    note_largest(books, ALL_SPECIES, &books->booked, 1);
     books->this_tick = (Gas){0};
     books->any_this_tick = false;
 }
@@ -85,7 +87,7 @@ static Gas sum_stored(World *world) {
         if (!*sum) *sum = sum_blocks(world, i * BLOCKS_PER_SUM);
         gas_add_scaled(&stored, *sum, 1);
     }
-    note_largest(books, &stored, 1);
+    note_largest(books, ALL_SPECIES, &stored, 1);
     return stored;
 }
 

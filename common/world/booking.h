@@ -61,7 +61,9 @@ static inline void book_flow(Books *books, Holder from, Holder to, Via via, doub
 }
 
 // `factor` times `gas` left the world from `from`, to the planet or as discarded. A negative factor is a gain.
-void book_outside(Books *books, Holder from, HolderKind outside, Via via, const Gas *gas, double factor);
+// Only the species in the set are read.
+void book_outside(Books *books, Holder from, HolderKind outside, Via via, SpeciesSet species_set, const Gas *gas,
+                  double factor);
 
 void books_open(World *world); // takes what is stored now as the opening balance
 void books_close_tick(Books *books);

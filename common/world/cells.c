@@ -99,7 +99,8 @@ AtmosphereId clone_atmosphere_at(World *world, Place place) {
     const double factor = world->atmospheres.volumes[id].total_l / CELL_VOLUME_L;
     atmosphere_copy_gases(&world->atmospheres, id, world->planet_atmosphere, factor);
     // Its room already counted the cell as planet, so only the ledger hears of this.
-    book_outside(&world->books, HOLDER_OUTDOORS, HOLDER_OUTDOORS, VIA_NOTHING, &world->planet, -factor);
+    book_outside(&world->books, HOLDER_OUTDOORS, HOLDER_OUTDOORS, VIA_NOTHING, world->atmospheres.known_gases,
+                 &world->planet, -factor);
     return id;
 }
 

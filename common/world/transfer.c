@@ -5,13 +5,6 @@
 
 #define ROUNDING_SHARE 1e-14
 
-End end_of_pipe(const World *world, uint32_t pipe) {
-    if (pipe == NO_ID) return (End){NO_ID, HOLDER_DISCARDED};
-    const PipeNetwork *network = &world->pipes.items[pipe];
-    const bool exists = network->piece_volume_l || network->declared_volume_l > 0;
-    return (End){exists ? network->atmosphere : NO_ID, holder(HOLDER_PIPE, pipe)};
-}
-
 End end_of_cell(const World *world, AtmosphereId cell) {
     if (cell == NO_ID) return (End){NO_ID, HOLDER_DISCARDED};
     const Place place = world->cells[cell].place;
@@ -26,7 +19,7 @@ End end_of_place(World *world, Place place) {
     return module ? thing_end(world, module) : end_of_cell(world, clone_atmosphere_at(world, place));
 }
 
-void end_changed(World *world, End end) {
+static inline void mark_end(World *world, End end) {
     if (holder_kind(end.holder) == HOLDER_PIPE) {
         PipeNetwork *network = &world->pipes.items[holder_index(end.holder)];
         mark_changed(&world->changes, CHANGED_PIPE, holder_index(end.holder));
@@ -35,19 +28,21 @@ void end_changed(World *world, End end) {
     } else if (world->cells[end.atmosphere].place != NO_ID) {
         cell_changed(world, end.atmosphere);
     } else {
-        const Thing *owner = thing_at(&world->things, world->cells[end.atmosphere].owner);
-        thing_changed(world, owner);
+        Thing *owner = thing_at(&world->things, world->cells[end.atmosphere].owner);
+        thing_atmosphere_changed(world, owner);
         if (owner->seat != NO_ID) place_mark(world, seat_place(owner->seat));
     }
 }
+
+void end_changed(World *world, End end) { mark_end(world, end); }
 
 static bool can_exchange(End a, End b) {
     return a.atmosphere != NO_ID && b.atmosphere != NO_ID && a.atmosphere != b.atmosphere;
 }
 
-static void book_exchange(World *world, End from, End to, Via via, double moles) {
-    end_changed(world, from);
-    end_changed(world, to);
+static inline void book_exchange(World *world, End from, End to, Via via, double moles) {
+    mark_end(world, from);
+    mark_end(world, to);
     book_flow(&world->books, from.holder, to.holder, via, moles);
 }
 
@@ -61,23 +56,18 @@ static SpeciesSet species_of(MatterState state) {
     return state == MATTER_GAS ? ALL_GASES : state == MATTER_LIQUID ? ALL_LIQUIDS : ALL_SPECIES;
 }
 
-// False, with nothing changed, when there is nothing to take.
-static bool take(World *world, End from, SpeciesSet species, double fraction, Gas *taken) {
-    Atmospheres *store = &world->atmospheres;
-    if (!(fraction > 0)) return false;
-    FOR_EACH_BIT (one, species & atmosphere_species(store, from.atmosphere)) {
-        if (atmosphere_moles(store, from.atmosphere, (Species)one) == 0) continue;
-        atmosphere_take(store, from.atmosphere, species, fraction < 1 ? fraction : 1, taken);
-        return true;
-    }
-    return false;
+// Empty, with nothing changed, when there is nothing to take.
+static SpeciesSet take(World *world, End from, SpeciesSet species, double fraction, Gas *taken) {
+    if (from.atmosphere == NO_ID || !(fraction > 0)) return 0;
+    return atmosphere_take(&world->atmospheres, from.atmosphere, species, fraction < 1 ? fraction : 1, taken);
 }
 
 void transfer_species(World *world, End from, End to, SpeciesSet species, double fraction, Via via) {
     Gas taken;
-    if (!can_exchange(from, to) || !take(world, from, species, fraction, &taken)) return;
-    atmosphere_add(&world->atmospheres, to.atmosphere, &taken);
-    book_exchange(world, from, to, via, gas_total_moles(&taken));
+    const SpeciesSet found = can_exchange(from, to) ? take(world, from, species, fraction, &taken) : 0;
+    if (!found) return;
+    atmosphere_add_species(&world->atmospheres, to.atmosphere, found, &taken);
+    book_exchange(world, from, to, via, gas_moles_of(&taken, found));
 }
 
 void transfer_fraction(World *world, End from, End to, MatterState state, double fraction, Via via) {
@@ -93,24 +83,28 @@ void transfer_moles(World *world, End from, End to, MatterState state, double mo
     transfer_fraction(world, from, to, state, fraction > 1 - ROUNDING_SHARE ? 1 : fraction, via);
 }
 
-void transfer_inject(World *world, End to, const Gas *gas) {
-    if (to.atmosphere == NO_ID) return;
-    atmosphere_add(&world->atmospheres, to.atmosphere, gas);
+static void inject(World *world, End to, SpeciesSet species, const Gas *gas) {
+    atmosphere_add_species(&world->atmospheres, to.atmosphere, species, gas);
     end_changed(world, to);
-    book_outside(&world->books, to.holder, HOLDER_INJECTED, VIA_NOTHING, gas, -1);
+    book_outside(&world->books, to.holder, HOLDER_INJECTED, VIA_NOTHING, species, gas, -1);
+}
+
+void transfer_inject(World *world, End to, const Gas *gas) {
+    if (to.atmosphere != NO_ID) inject(world, to, gas_species(gas), gas);
 }
 
 void transfer_heat(World *world, End to, double energy_j) {
     if (to.atmosphere == NO_ID || atmosphere_total_moles(&world->atmospheres, to.atmosphere) == 0) return;
-    transfer_inject(world, to, &(Gas){.energy_j = energy_j});
+    inject(world, to, 0, &(Gas){.energy_j = energy_j});
 }
 
 void transfer_species_outside(World *world, End from, HolderKind outside, SpeciesSet species, double fraction,
                               Via via) {
     Gas taken;
-    if (from.atmosphere == NO_ID || !take(world, from, species, fraction, &taken)) return;
+    const SpeciesSet found = take(world, from, species, fraction, &taken);
+    if (!found) return;
     end_changed(world, from);
-    book_outside(&world->books, from.holder, outside, via, &taken, 1);
+    book_outside(&world->books, from.holder, outside, via, found, &taken, 1);
 }
 
 void transfer_outside(World *world, End from, HolderKind outside, MatterState state, double fraction, Via via) {

@@ -9,7 +9,7 @@ typedef struct {
     Holder holder;
 } End;
 
-End end_of_pipe(const World *world, uint32_t pipe); // absent for NO_ID, and for a network of volume 0
+// See also end_of_pipe, in world.h.
 End end_of_cell(const World *world, AtmosphereId cell);
 End end_of_place(World *world, Place place); // its crew module, else its cell, cloned; absent if it cannot hold any
 

@@ -125,6 +125,7 @@ static void begin_phase(World *world, TickPhase phase) {
 void game_tick(World *world) {
     if (run_simulation(world)) {
         world->ticking = true;
+        world->things.draws_are_settled = false;
         begin_phase(world, PHASE_GEOMETRY);
         rockets_move(world);
         indoors_update(world);

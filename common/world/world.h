@@ -43,6 +43,7 @@ typedef struct {
     int64_t load; // the present demand in whole units of 1e-7 W, so that the order of changes cannot round it
     WriteOrigin overloaded_by; // only for notices
     IdList devices;            // thing indexes, by rising ReferenceId
+    uint64_t wiring; // rises by one for each device that joins or leaves, so that batches may cache what they found
 } CableNetwork;
 
 typedef enum { ROCKET_ON_LAUNCH_MOUNT = 1, ROCKET_LAUNCHING, ROCKET_IN_SPACE, ROCKET_LANDING } RocketState;
@@ -109,6 +110,14 @@ World *world_create(Role role, const WorldSpec *spec);
 void world_destroy(World *world);
 
 static inline bool run_simulation(const World *world) { return world->role != ROLE_CLIENT; }
+
+// Absent for NO_ID, and for a network of volume 0.
+static inline End end_of_pipe(const World *world, uint32_t pipe) {
+    if (pipe == NO_ID) return (End){NO_ID, HOLDER_DISCARDED};
+    const PipeNetwork *network = &world->pipes.items[pipe];
+    const bool exists = network->piece_volume_l || network->declared_volume_l > 0;
+    return (End){exists ? network->atmosphere : NO_ID, holder(HOLDER_PIPE, pipe)};
+}
 
 // Fails with ERROR_NOT_AUTHORITY on a client.
 bool check_authority(const World *world, Error *error);

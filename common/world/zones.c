@@ -161,13 +161,16 @@ void zones_free(Zones *zones) {
 
 void place_mark(World *world, Place place) {
     const Block *block = place_block(&world->grid, place);
+    world->things.draws_are_settled = false;
     mark_changed(&world->changes, CHANGED_GAS, place / BLOCK_CELLS);
     if (block->in_room & place_bit(place)) mark_changed(&world->changes, CHANGED_ROOM, block->rooms[place_slot(place)]);
 }
 
 void cell_changed(World *world, AtmosphereId cell) {
     const uint32_t zone = world->zones.of_cell[cell];
-    place_mark(world, world->cells[cell].place);
+    world->things.draws_are_settled = false;
+    if (!is_sealed(zone) || !zone_is_marked(&world->zones.sealed.items[zone], &world->changes))
+        place_mark(world, world->cells[cell].place);
     if (!is_sealed(zone)) return;
     world->zones.sealed.items[zone].traits |= world->atmospheres.traits[cell];
     wake(&world->zones, zone);

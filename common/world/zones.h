@@ -4,6 +4,7 @@
 #pragma once
 
 #include "common/world/cells.h"
+#include "common/world/changes.h"
 
 typedef struct {
     AtmosphereId *cells; // in an order in which their turns can be taken; NULL in an unused zone
@@ -13,6 +14,11 @@ typedef struct {
     uint8_t traits;       // of its atmospheres together
     bool awake, flagged;  // flagged: a cell may carry a state flag, which its next tick clears
 } Zone;
+
+// Whether every reader of changes still has all of its blocks and rooms listed.
+static inline bool zone_is_marked(const Zone *zone, const Changes *changes) {
+    return zone->marked_look == changes->looks + 1;
+}
 
 #define ZONE_EXPOSED 0x80000000U // in Zones.of_cell, beside the cell's slot in the list of its group
 

@@ -155,6 +155,27 @@ START_TEST(batches_over_many_devices_end_the_turn_early) {
 }
 END_TEST
 
+START_TEST(a_repeated_batch_sees_every_change_since_the_last) {
+    World *world = rig_with("define M HASH(\"StructureLogicMemory\");sb M Setting 2;sb M Setting 2;lb r0 M Setting Sum;"
+                            "s 99 Setting 7;lb r1 M Setting Sum;sb M Setting 2;lb r2 M Setting Sum;yield;"
+                            "lb r3 M Setting Sum;yield;j 9");
+    spawn_memory(world, 99);
+    const double all = after(world, 1, "ic.r0");
+    ck_assert(all >= 4 && scene_get(world, "ic.r1") == all + 5 && scene_get(world, "ic.r2") == all);
+    ck_assert(after(world, 1, "ic.r3") == all);
+    // One joins the end of the network's list, one its middle, and then one takes another's place.
+    const char *const paths[] = {"thing/200.Setting", "thing/150.Setting", "thing/201.Setting"};
+    const int64_t ids[] = {200, 150, 201}, added[] = {10, 20, 20};
+    for (size_t i = 0; i < COUNT_OF(ids); i++) {
+        if (i == 2) scene_remove(world, "thing/200");
+        spawn_memory(world, ids[i]);
+        scene_set(world, paths[i], 10);
+        ck_assert(after(world, 1, "ic.r3") == all + (double)added[i]);
+    }
+    world_destroy(world);
+}
+END_TEST
+
 START_TEST(an_impossible_saved_state_is_refused) {
     World *world = rig_with("alias x r0;push 1;sleep 5;yield");
     scene_run(world, 1);
@@ -183,4 +204,4 @@ TEST_SUITE("running", sleep_lasts_whole_ticks_and_its_line_costs_one_on_waking,
            a_new_script_keeps_registers_and_stack_and_a_bad_one_changes_nothing,
            chips_that_share_a_script_run_apart_in_order_of_id, more_aliases_than_the_quick_loop_follows_still_bind,
            pins_and_batches_follow_spawning_and_removal, batches_over_many_devices_end_the_turn_early,
-           an_impossible_saved_state_is_refused)
+           a_repeated_batch_sees_every_change_since_the_last, an_impossible_saved_state_is_refused)
