@@ -70,16 +70,20 @@ void text_append_printable(Text *text, const char *untrusted) {
 
 static size_t least_of(size_t a, size_t b) { return a < b ? a : b; }
 
-static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length) {
+// Gives up, with some figure over `most`, as soon as the distance must pass it.
+static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length, size_t most) {
+    if (a_length > b_length + most || b_length > a_length + most) return most + 1;
     size_t row[LONGEST_WORD + 1];
     for (size_t j = 0; j <= b_length; j++) row[j] = j;
     for (size_t i = 1; i <= a_length; i++) {
-        size_t diagonal = row[0]++;
+        size_t diagonal = row[0]++, least = row[0];
         for (size_t j = 1; j <= b_length; j++) {
             const size_t replaced = diagonal + (tolower((uint8_t)a[i - 1]) != tolower((uint8_t)b[j - 1]));
             diagonal = row[j];
             row[j] = least_of(replaced, least_of(row[j], row[j - 1]) + 1);
+            least = least_of(least, row[j]);
         }
+        if (least > most) return least;
     }
     return row[b_length];
 }
@@ -87,9 +91,11 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 void nearest_offer(Nearest *nearest, const char *candidate) {
     const size_t typed_length = strnlen(nearest->typed, LONGEST_WORD + 1), length = strlen(candidate);
     if (typed_length > LONGEST_WORD || length > LONGEST_WORD) return;
-    const size_t distance = edit_distance(nearest->typed, typed_length, candidate, length);
     const size_t longer = typed_length > length ? typed_length : length;
-    if (distance > (longer + 1) / 2 || (nearest->best && distance >= nearest->distance)) return;
+    if (nearest->best && !nearest->distance) return;
+    const size_t most = least_of((longer + 1) / 2, nearest->best ? nearest->distance - 1 : SIZE_MAX);
+    const size_t distance = edit_distance(nearest->typed, typed_length, candidate, length, most);
+    if (distance > most) return;
     nearest->best = candidate;
     nearest->distance = distance;
 }
