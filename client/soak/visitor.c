@@ -20,7 +20,8 @@ struct Visitor {
     Script script;
     int socket;
     size_t written;
-    double behaves_from_s;
+    uint32_t writes;
+    double created_s, behaves_from_s;
     uint64_t behaved_since_us; // 0 while it misbehaves
 
     Text received;
@@ -36,7 +37,8 @@ Visitor *visitor_create(Soak *soak, VisitorKind kind, Random *random) {
                          .script = script_choose(soak, kind, random),
                          .socket = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0)};
     snprintf(visitor->who, sizeof visitor->who, "a client (%s)", visitor_kind_names[kind]);
-    visitor->behaves_from_s = monotonic_s() + visitor->script.misbehaves_s;
+    visitor->created_s = monotonic_s();
+    visitor->behaves_from_s = visitor->created_s + visitor->script.misbehaves_s;
     if (visitor->script.goal == GOAL_FRESH_FRAME) visitor->replica = atmos_replica_create(NULL);
 
     setsockopt(visitor->socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
@@ -104,12 +106,17 @@ static void take_messages(Visitor *visitor) {
 static size_t least(size_t a, size_t b) { return a < b ? a : b; }
 
 // Both are false once the server has closed the connection.
+// Writes keep pace with the clock: were beats counted, a busy soak would run into the limit on half-sent messages.
 static bool write_some(Visitor *visitor) {
     const Script *script = &visitor->script;
-    const size_t size = least(script->write_per_beat, script->sent.size - visitor->written);
-    const ssize_t sent = size ? send(visitor->socket, script->sent.data + visitor->written, size, MSG_NOSIGNAL) : 0;
-    if (sent > 0) visitor->written += (size_t)sent;
-    return sent >= 0 || errno == EAGAIN;
+    const double writes_due = (monotonic_s() - visitor->created_s) * 1000 / BEAT_MS;
+    for (; visitor->written < script->sent.size && visitor->writes < writes_due; visitor->writes++) {
+        const size_t size = least(script->write_per_beat, script->sent.size - visitor->written);
+        const ssize_t sent = send(visitor->socket, script->sent.data + visitor->written, size, MSG_NOSIGNAL);
+        if (sent < 0) return errno == EAGAIN;
+        visitor->written += (size_t)sent;
+    }
+    return true;
 }
 
 static bool read_some(Visitor *visitor) {

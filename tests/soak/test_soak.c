@@ -51,6 +51,19 @@ START_TEST(chaos_brings_every_kind_of_visitor_and_a_kill) {
     json_decref(report);
 }
 
+// Held still nearly all the time, the soak has a few beats a second where it wants a hundred, as on a swamped machine.
+START_TEST(a_soak_that_is_starved_does_not_blame_the_server) {
+    Process soak = process_start(
+        ARGUMENTS(ATMOS_SOAK, "--chaos", "--observers", "2", "--seconds", "2", "--seed", "4", "--json"), NULL);
+    while (process_is_running(&soak)) {
+        process_signal(&soak, SIGSTOP);
+        sleep_ms(500);
+        process_signal(&soak, SIGCONT);
+        sleep_ms(15);
+    }
+    json_decref(passing_report(process_wait(&soak), 2));
+}
+
 START_TEST(a_world_with_nothing_in_it_passes) {
     const char *world = write_temp_file("empty.yaml", "planet: mars\n");
     json_decref(passing_report(
@@ -138,7 +151,8 @@ START_TEST(bad_usage_and_a_bad_world_exit_with_2) {
 }
 
 TEST_SUITE("soak", the_demo_passes_and_nothing_is_left_behind, chaos_brings_every_kind_of_visitor_and_a_kill,
-           a_world_with_nothing_in_it_passes, a_running_server_is_only_observed,
+           a_soak_that_is_starved_does_not_blame_the_server, a_world_with_nothing_in_it_passes,
+           a_running_server_is_only_observed,
            it_fails_for_a_wrong_value_a_lost_frame_a_dropped_client_and_a_ledger_that_is_out,
            it_fails_when_a_restart_forgets_acknowledged_commands, it_fails_when_its_server_dies,
            bad_usage_and_a_bad_world_exit_with_2)
