@@ -17,6 +17,11 @@ typedef struct {
     _Alignas(64) double lane[LINE_LANES];
 } Line;
 
+// Two lanes at once, which every processor has, for comparisons that compilers leave scalar.
+typedef double Pair __attribute__((vector_size(16), aligned(8), may_alias));
+typedef int64_t PairMask __attribute__((vector_size(16)));
+static inline Pair pair_at(const double *lanes) { return *(const Pair *)lanes; }
+
 static inline Line line_scaled(const Line *line, double factor) {
     Line scaled;
 #pragma GCC unroll 8

@@ -1,7 +1,5 @@
 #include "common/gas/mix.h"
 
-#include <math.h>
-
 // Far under the 1e-6 to which results are promised, and far over the rounding of one mix.
 #define LEVEL_TOLERANCE 1e-13
 
@@ -12,11 +10,14 @@ typedef struct {
 } Split;
 
 static inline bool are_level(const double *smaller, const double *larger, int count, double share) {
-    for (int i = 0; i < count; i++) {
-        const double due = (smaller[i] + larger[i]) * share;
-        if (fabs(smaller[i] - due) > LEVEL_TOLERANCE * due) return false;
+    PairMask apart = {0};
+#pragma GCC unroll 4
+    for (int i = 0; i < count; i += 2) {
+        const Pair due = (pair_at(smaller + i) + pair_at(larger + i)) * share, gap = pair_at(smaller + i) - due;
+        apart |= (gap > LEVEL_TOLERANCE * due) | (-gap > LEVEL_TOLERANCE * due);
+        if (!i && apart[0]) return false; // the usual answer, from the totals alone
     }
-    return true;
+    return !(apart[0] | apart[1]);
 }
 
 static inline void share_out(double *restrict smaller, double *restrict larger, int count, double share) {

@@ -10,6 +10,16 @@ typedef struct {
     Line least, most;
 } Range;
 
+static bool lies_within(const Range *range, const Line *line, double factor) {
+    PairMask outside = {0};
+#pragma GCC unroll 4
+    for (int i = 0; i < LINE_LANES; i += 2) {
+        const Pair density = pair_at(line->lane + i) * factor;
+        outside |= (density < pair_at(range->least.lane + i)) | (density > pair_at(range->most.lane + i));
+    }
+    return !(outside[0] | outside[1]);
+}
+
 static bool widen(Range *range, const Line *line, double factor) {
     int apart = 0;
     for (int i = 0; i < LINE_LANES; i++) {
@@ -28,7 +38,7 @@ static bool lines_are_uniform(const Atmospheres *store, const Line *lines, Zone 
         const AtmosphereId id = zone->cells[at];
         const double factor = uneven ? CELL_VOLUME_L / store->volumes[id].gas_l : 1;
         if (!seen) range.least = range.most = line_scaled(&lines[id], factor);
-        if (widen(&range, &lines[id], factor)) continue;
+        if (lies_within(&range, &lines[id], factor) || widen(&range, &lines[id], factor)) continue;
         zone->witness = at ? at - 1 : zone->count - 1;
         return false;
     }
