@@ -1,6 +1,7 @@
 // The force-field door of ForceFieldDoorMod. It holds air only while it is closed and Powered, and its draw
 // rises with the pressure that it holds back.
 #include "common/things/door.h"
+#include "common/things/idling.h"
 #include "common/things/power.h"
 #include "common/things/write_notices.h"
 
@@ -39,34 +40,37 @@ static void written(World *world, Thing *field, Field which, double before) {
 
 static bool field_can_air_pass(const Thing *field) { return field->field_open || !field->powered; }
 
-static double pressure_at(const World *world, Place place, int32_t y) {
-    double factor = 0;
-    return atmosphere_pressure_kpa(&world->atmospheres, sampled_at_place(world, place, y, &factor));
-}
-
-static double held_kpa(const World *world, const Thing *field) {
-    const Grid *grid = &world->grid;
+// What sampling reads on each side; NO_ID in rock and in a frame.
+static void find_sides(const World *world, const Thing *field, AtmosphereId sides[2]) {
     const Face rising = (Face)(seat_of(field->seat) * 2);
-    const Place front = seat_place(field->seat), rear = place_step(grid, front, rising);
-    if (!place_can_contain_atmos(grid, front) || (rear != NO_ID && !place_can_contain_atmos(grid, rear))) return 0;
-    const int32_t y = place_coord(grid, front).y;
-    const double front_kpa = pressure_at(world, front, y),
-                 rear_kpa = pressure_at(world, rear, y + (rising == FACE_PLUS_Y));
-    // The nudge keeps a difference of exactly 100 kPa from rounding down to 99.
-    return floor(fabs(front_kpa - rear_kpa) + 1e-6);
+    const Place places[2] = {seat_place(field->seat), place_step(&world->grid, seat_place(field->seat), rising)};
+    const int32_t y = place_coord(&world->grid, places[0]).y;
+    for (int i = 0; i < 2; i++) {
+        double factor = 0;
+        const bool is_filled = places[i] != NO_ID && !place_can_contain_atmos(&world->grid, places[i]);
+        sides[i] = is_filled ? NO_ID : sampled_at_place(world, places[i], y + (i && rising == FACE_PLUS_Y), &factor);
+    }
 }
 
-static void set_draw(World *world, Thing *field, bool jitters) {
-    double draw_w = IDLE_W;
-    if (!field->field_open) {
-        double kpa = held_kpa(world, field);
-        if (jitters && kpa >= MOST_JITTER_KPA)
-            kpa += fmin(MOST_JITTER_KPA, floor(random_unit(&world->random) * 0.2 * kpa));
-        draw_w = fmin(BASE_W + W_PER_KPA * kpa, MOST_W);
+static double held_kpa(const Atmospheres *store, AtmosphereId front, AtmosphereId rear) {
+    if (front == NO_ID || rear == NO_ID) return 0;
+    // The nudge keeps a difference of exactly 100 kPa from rounding down to 99.
+    return floor(fabs(atmosphere_pressure_kpa(store, front) - atmosphere_pressure_kpa(store, rear)) + 1e-6);
+}
+
+static void set_draw(World *world, Thing *field, bool may_jitter) {
+    AtmosphereId sides[2] = {NO_ID, NO_ID};
+    if (!field->field_open) find_sides(world, field, sides);
+    double kpa = held_kpa(&world->atmospheres, sides[0], sides[1]);
+    const bool jitters = may_jitter && kpa >= MOST_JITTER_KPA;
+    if (jitters) kpa += fmin(MOST_JITTER_KPA, floor(random_unit(&world->random) * 0.2 * kpa));
+    const double draw_w = field->field_open ? IDLE_W : fmin(BASE_W + W_PER_KPA * kpa, MOST_W);
+    if (draw_w != field->draw_w) {
+        field->draw_w = draw_w;
+        power_update(world, field);
+    } else if (world->ticking && !jitters && (field->field_open || (sides[0] != NO_ID && sides[1] != NO_ID))) {
+        thing_try_idling(world, field, (End){.atmosphere = sides[0]}, (End){.atmosphere = sides[1]});
     }
-    if (draw_w == field->draw_w) return;
-    field->draw_w = draw_w;
-    power_update(world, field);
 }
 
 static void tick(World *world, Thing *field) { set_draw(world, field, field->fluctuates); }

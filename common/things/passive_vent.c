@@ -1,4 +1,5 @@
 // Opens a pipe network to the cell that it stands in. It has no settings, no power and no direction.
+#include "common/things/idling.h"
 #include "common/things/vent.h"
 
 static void spawned(World *world, Thing *vent, const ThingSpec *spec) {
@@ -13,8 +14,9 @@ static void tick(World *world, Thing *vent) {
     if (working.atmosphere == NO_ID) return;
     const bool submerged = world->atmospheres.traits[working.atmosphere] & ATMOSPHERE_WET &&
                            atmosphere_is_submerged(&world->atmospheres, working.atmosphere, vent->height_m);
-    transfer_mix(world, end_of_pipe(world, vent->pipes[PORT_OWN]), working, submerged ? MATTER_ALL : MATTER_GAS,
-                 thing_via(vent));
+    const End pipe = end_of_pipe(world, vent->pipes[PORT_OWN]);
+    if (transfer_mix(world, pipe, working, submerged ? MATTER_ALL : MATTER_GAS, thing_via(vent))) return;
+    if (!vent->partner.serial) thing_try_idling(world, vent, pipe, working);
 }
 
 const ThingType passive_vent_type = {

@@ -1,6 +1,7 @@
 #include "common/things/spawn.h"
 
 #include "common/things/ic_housing.h"
+#include "common/things/idling.h"
 #include "common/things/logic.h"
 #include "common/things/power.h"
 #include "common/things/structure.h"
@@ -176,6 +177,7 @@ static void change_network_volume(World *world, const Thing *piece, bool adding)
     atmosphere_set_volume(&world->atmospheres, network->atmosphere,
                           network->declared_volume_l + network->piece_volume_l);
     mark_changed(&world->changes, CHANGED_PIPE, piece->pipes[PORT_OWN]);
+    rouse_watchers(&world->things, &network->watchers);
 }
 
 // Turns a draft into a thing of the world.
@@ -261,6 +263,7 @@ void thing_remove(World *world, Thing *thing) {
     if (thing->seat != NO_ID) structure_clear(world, thing->seat);
     power_disconnect(world, thing);
     const uint32_t slot = thing->pool_slot, moved = dense_pool_remove(&world->pool, &thing->pool_slot);
+    rouse_slot(&world->things, world->pool.members.count); // for whatever takes the last slot next
     if (moved != NO_ID) {
         thing_at(&world->things, pool_item_index(moved))->pool_slot = slot;
         thing_changed(world, thing_at(&world->things, pool_item_index(moved)));

@@ -1,8 +1,10 @@
 // An atmosphere of its own, always open to its pipe network.
 #include "common/things/device.h"
+#include "common/things/idling.h"
 
 static void tick(World *world, Thing *tank) {
-    transfer_mix(world, thing_end(world, tank), end_of_pipe(world, tank->pipes[PORT_OWN]), MATTER_ALL, thing_via(tank));
+    const End own = thing_end(world, tank), pipe = end_of_pipe(world, tank->pipes[PORT_OWN]);
+    if (!transfer_mix(world, own, pipe, MATTER_ALL, thing_via(tank))) thing_try_idling(world, tank, own, pipe);
 }
 
 const ThingType tank_type = {

@@ -1,4 +1,5 @@
 #include "common/ic10/commons.h"
+#include "common/things/idling.h"
 #include "common/world/world.h"
 
 #include <inttypes.h>
@@ -73,6 +74,7 @@ void thing_append_target(const World *world, const Thing *thing, Text *text) {
 
 void thing_changed(World *world, const Thing *thing) {
     if (thing->serial) mark_changed(&world->changes, CHANGED_THING, thing->index);
+    rouse_slot(&world->things, thing->pool_slot);
 }
 
 void thing_atmosphere_changed(World *world, Thing *thing) {
@@ -128,6 +130,7 @@ void things_free(Things *things) {
     list_free(&things->with_atmosphere);
     list_free(&things->with_settle_draw);
     list_free(&things->unclean);
+    list_free(&things->idle);
     id_map_free(&things->by_reference_id);
     id_map_free(&things->by_seat);
 }

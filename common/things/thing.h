@@ -59,7 +59,9 @@ typedef struct Thing {
     int32_t prefab_hash, name_hash;
     char *name, *label, *prefab; // each NULL when not given
     void *extra;                 // belongs to the type's hooks
-    bool needs_clean_up;         // its own atmosphere has changed since traces were last discarded; never saved
+    // Never saved.
+    uint8_t watching;    // a bit for each of its two ends that lists it among its watchers
+    bool needs_clean_up; // its own atmosphere has changed since traces were last discarded
 } Thing;
 
 typedef struct {
@@ -73,6 +75,7 @@ typedef struct {
     IdList with_chips_step; // things whose type has `run_chip` or `after_chips`, by rising ReferenceId
     IdList with_atmosphere; // tanks and crew modules
     IdList with_settle_draw;
+    LIST(uint64_t) idle;              // a bit for each slot of the pool; see idling.h
     IdList unclean;                   // those that need clean-up, and perhaps slots that have since been freed
     uint64_t edits[THING_KIND_COUNT]; // each rises with every write that may have changed a thing of that kind
     bool draws_are_settled;           // no gas has moved, nor a force field changed, since power_settle_draws

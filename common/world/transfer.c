@@ -1,6 +1,7 @@
 #include "common/world/transfer.h"
 
 #include "common/gas/mix.h"
+#include "common/things/idling.h"
 #include "common/world/world.h"
 
 #define ROUNDING_SHARE 1e-14
@@ -23,8 +24,10 @@ static inline void mark_end(World *world, End end) {
     if (holder_kind(end.holder) == HOLDER_PIPE) {
         PipeNetwork *network = &world->pipes.items[holder_index(end.holder)];
         mark_changed(&world->changes, CHANGED_PIPE, holder_index(end.holder));
-        if (!network->needs_clean_up) list_push(&world->unclean_pipes, holder_index(end.holder));
+        if (network->needs_clean_up) return;
         network->needs_clean_up = true;
+        list_push(&world->unclean_pipes, holder_index(end.holder));
+        if (network->watchers.count) rouse_watchers(&world->things, &network->watchers);
     } else if (world->cells[end.atmosphere].place != NO_ID) {
         cell_changed(world, end.atmosphere);
     } else {
@@ -46,10 +49,12 @@ static inline void book_exchange(World *world, End from, End to, Via via, double
     book_flow(&world->books, from.holder, to.holder, via, moles);
 }
 
-void transfer_mix(World *world, End a, End b, MatterState state, Via via) {
+bool transfer_mix(World *world, End a, End b, MatterState state, Via via) {
     double moved = 0;
-    if (can_exchange(a, b) && atmosphere_mix(&world->atmospheres, a.atmosphere, b.atmosphere, state, &moved))
-        book_exchange(world, a, b, via, moved);
+    if (!can_exchange(a, b) || !atmosphere_mix(&world->atmospheres, a.atmosphere, b.atmosphere, state, &moved))
+        return false;
+    book_exchange(world, a, b, via, moved);
+    return true;
 }
 
 static SpeciesSet species_of(MatterState state) {

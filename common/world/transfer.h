@@ -13,8 +13,8 @@ typedef struct {
 End end_of_cell(const World *world, AtmosphereId cell);
 End end_of_place(World *world, Place place); // its crew module, else its cell, cloned; absent if it cannot hold any
 
-// The game's Mix: pools both sides and shares by volume.
-void transfer_mix(World *world, End a, End b, MatterState state, Via via);
+// The game's Mix: pools both sides and shares by volume. False if that changed nothing.
+bool transfer_mix(World *world, End a, End b, MatterState state, Via via);
 
 // Moves `fraction`, limited to 0..1, of each species in `state`; or that many moles, as far as they are there.
 void transfer_fraction(World *world, End from, End to, MatterState state, double fraction, Via via);

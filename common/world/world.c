@@ -52,6 +52,7 @@ static void free_named(World *world) {
     for (uint32_t i = 0; i < world->pipes.count; i++) {
         free(world->pipes.items[i].name);
         free(world->pipes.items[i].first_gas);
+        list_free(&world->pipes.items[i].watchers);
     }
     for (uint32_t i = 0; i < world->cables.count; i++) {
         free(world->cables.items[i].name);
@@ -90,20 +91,6 @@ void world_destroy(World *world) {
 
 bool check_authority(const World *world, Error *error) {
     return run_simulation(world) || failure(error, ERROR_NOT_AUTHORITY, "a client cannot change the world");
-}
-
-void thing_atmosphere_tick(World *world) {
-    enum { FETCHED_AHEAD = 8 };
-    for (uint32_t slot = 0; slot < world->pool.members.count; slot++) {
-        const uint32_t item = world->pool.members.items[slot];
-        const ThingType *type = thing_types[pool_item_kind(item)];
-        if (!type->tick) continue;
-        if (slot + FETCHED_AHEAD < world->pool.members.count)
-            __builtin_prefetch(
-                thing_at(&world->things, pool_item_index(world->pool.members.items[slot + FETCHED_AHEAD])));
-        Thing *thing = thing_at(&world->things, pool_item_index(item));
-        if (!thing->being_destroyed) type->tick(world, thing);
-    }
 }
 
 static void run_chips(World *world) {

@@ -30,6 +30,7 @@ typedef struct {
     double declared_volume_l;
     uint32_t piece_volume_l;
     bool needs_clean_up;
+    IdList watchers;    // idle things that its next change rouses
     GasSpec *first_gas; // only while loading
 } PipeNetwork;
 

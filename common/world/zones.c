@@ -1,6 +1,7 @@
 #include "common/world/zones.h"
 
 #include "common/mixing/turn_order.h"
+#include "common/things/idling.h"
 #include "common/world/world.h"
 
 #define BEING_GATHERED (ZONE_EXPOSED - 1)
@@ -33,12 +34,15 @@ void zones_add_exposed(World *world, AtmosphereId cell) {
 }
 
 // Its number stays in the list of those awake until the next mixing phase passes it, and may be reused meanwhile.
-static void dissolve(Zones *zones, uint32_t number) {
+static void dissolve(World *world, uint32_t number) {
+    Zones *zones = &world->zones;
     Zone *zone = &zones->sealed.items[number];
     for (uint32_t i = 0; i < zone->count; i++) {
         zones->of_cell[zone->cells[i]] = NO_ID;
         list_push(&zones->stale, zone->cells[i]);
     }
+    rouse_watchers(&world->things, &zone->watchers);
+    list_free(&zone->watchers);
     free(zone->cells);
     *zone = (Zone){.awake = zone->awake};
     list_push(&zones->unused, number);
@@ -47,7 +51,7 @@ static void dissolve(Zones *zones, uint32_t number) {
 void zones_forget(World *world, AtmosphereId cell) {
     Zones *zones = &world->zones;
     const uint32_t zone = zones->of_cell[cell];
-    if (is_sealed(zone)) dissolve(zones, zone);
+    if (is_sealed(zone)) dissolve(world, zone);
     if (!is_exposed(zone)) return;
     IdList *group = &zones->exposed[world->cells[cell].group];
     const AtmosphereId last = group->items[--group->count];
@@ -57,10 +61,17 @@ void zones_forget(World *world, AtmosphereId cell) {
     zones->exposed_count--;
 }
 
-static void wake(Zones *zones, uint32_t number) {
-    if (zones->sealed.items[number].awake) return;
-    zones->sealed.items[number].awake = true;
-    list_push(&zones->awake, number);
+static void wake(World *world, uint32_t number) {
+    Zone *zone = &world->zones.sealed.items[number];
+    if (zone->awake) return;
+    zone->awake = true;
+    list_push(&world->zones.awake, number);
+    rouse_watchers(&world->things, &zone->watchers);
+}
+
+Zone *sleeping_zone_of(Zones *zones, AtmosphereId id) {
+    const uint32_t zone = zones->of_cell[id];
+    return is_sealed(zone) && !zones->sealed.items[zone].awake ? &zones->sealed.items[zone] : NULL;
 }
 
 // A room's cells usually lie together in memory. Taking them in that order lets the processor fetch ahead.
@@ -89,7 +100,7 @@ static void seal(World *world, IdList *cells) {
         zones->of_cell[cells->items[i]] = number;
         zone->traits |= world->atmospheres.traits[cells->items[i]];
     }
-    wake(zones, number);
+    wake(world, number);
 }
 
 // Gathers the indoor cells that are joined to `first`, and gives them a zone.
@@ -105,12 +116,13 @@ static void gather(World *world, AtmosphereId first) {
         exposed |= (cell->flags & CELL_FRONTIER) != 0;
         for (unsigned i = 0; i < cell->neighbour_count; i++) {
             const AtmosphereId neighbour = atmosphere_of_line(cell->neighbours[i]);
-            if (zones->of_cell[neighbour] == BEING_GATHERED) continue;
+            const uint32_t zone = zones->of_cell[neighbour];
+            if (zone == BEING_GATHERED) continue;
             if (!(world->cells[neighbour].flags & CELL_INDOORS)) {
                 exposed = true;
                 continue;
             }
-            zones_forget(world, neighbour);
+            if (zone != NO_ID) zones_forget(world, neighbour);
             zones->of_cell[neighbour] = BEING_GATHERED;
             list_push(found, neighbour);
         }
@@ -123,7 +135,7 @@ void zones_update(World *world) {
     Zones *zones = &world->zones;
     if (!zones->stale.count) return;
     // The list grows as zones dissolve, and may name cells that have since been destroyed.
-    for (uint32_t i = 0; i < zones->stale.count; i++) {
+    for (uint32_t i = 0, count = zones->stale.count; i < count; i++) {
         const AtmosphereId cell = zones->stale.items[i];
         if (world->cells[cell].place == NO_ID || !(world->cells[cell].flags & CELL_STALE)) continue;
         zones_forget(world, cell);
@@ -131,7 +143,7 @@ void zones_update(World *world) {
     }
     for (uint32_t i = 0; i < zones->stale.count; i++) {
         const AtmosphereId cell = zones->stale.items[i];
-        if (world->cells[cell].place == NO_ID || zones->of_cell[cell] != NO_ID) continue;
+        if (zones->of_cell[cell] != NO_ID || world->cells[cell].place == NO_ID) continue;
         if (world->cells[cell].flags & CELL_INDOORS)
             gather(world, cell);
         else
@@ -149,7 +161,10 @@ void zones_rebuild(World *world) {
 }
 
 void zones_free(Zones *zones) {
-    for (uint32_t i = 0; i < zones->sealed.count; i++) free(zones->sealed.items[i].cells);
+    for (uint32_t i = 0; i < zones->sealed.count; i++) {
+        free(zones->sealed.items[i].cells);
+        list_free(&zones->sealed.items[i].watchers);
+    }
     for (int group = 0; group < GROUP_COUNT; group++) list_free(&zones->exposed[group]);
     list_free(&zones->sealed);
     list_free(&zones->unused);
@@ -173,7 +188,7 @@ void cell_changed(World *world, AtmosphereId cell) {
         place_mark(world, world->cells[cell].place);
     if (!is_sealed(zone)) return;
     world->zones.sealed.items[zone].traits |= world->atmospheres.traits[cell];
-    wake(&world->zones, zone);
+    wake(world, zone);
 }
 
 void cell_touch(World *world, AtmosphereId cell) {

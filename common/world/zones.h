@@ -11,6 +11,7 @@ typedef struct {
     uint32_t count;
     uint32_t witness;     // where the last search for a difference ended, and the next begins
     uint64_t marked_look; // Changes.looks plus one, when it last marked its blocks and rooms
+    IdList watchers;      // idle things that are roused when it wakes or is dissolved
     uint8_t traits;       // of its atmospheres together
     bool awake, flagged;  // flagged: a cell may carry a state flag, which its next tick clears
 } Zone;
@@ -40,6 +41,8 @@ void zones_forget(World *world, AtmosphereId cell);
 void zones_update(World *world);
 void zones_rebuild(World *world); // once, when every cell is in place
 void zones_free(Zones *zones);
+
+Zone *sleeping_zone_of(Zones *zones, AtmosphereId id); // NULL for any other atmosphere
 
 void cell_touch(World *world, AtmosphereId cell);
 
