@@ -7,7 +7,7 @@
 #include <math.h>
 #include <unistd.h>
 
-enum { MAX_HEADER_BYTES = 16 << 10, RECEIVE_BYTES = 1024, TOKEN_RETRY_US = 50000, RESPONSE_TIMEOUT_S = 60 };
+enum { MAX_HEADER_BYTES = 16 << 10, RECEIVE_BYTES = 256, TOKEN_RETRY_US = 50000, RESPONSE_TIMEOUT_S = 60 };
 
 #define PLAIN_TEXT "text/plain; charset=utf-8"
 
@@ -245,6 +245,9 @@ bool http_start(Http *http, uv_loop_t *loop, Error *error) {
                                                       .rx_buffer_size = RECEIVE_BYTES,
                                                       .tx_packet_size = 2 * WEBSOCKET_WRITE_BYTES},
                                                      {0}};
+    // The library's pings keep a timer for each socket in one sorted list, so that a crowd joins in quadratic time.
+    // TCP's keep-alive finds dead peers instead.
+    static const lws_retry_bo_t no_pings = {0};
     const unsigned timeout_s = (unsigned)ceil(http->server->settings.client_timeout_s);
     lws_set_log_level(0, NULL); // its lines are unbounded, and quote what clients send
     const struct lws_context_creation_info info = {
@@ -254,6 +257,7 @@ bool http_start(Http *http, uv_loop_t *loop, Error *error) {
         .pcontext = &http->context,
         .port = CONTEXT_PORT_NO_LISTEN_SERVER, // our listener hands it sockets
         .protocols = protocols,
+        .retry_and_idle_policy = &no_pings,
         .max_http_header_data = MAX_HEADER_BYTES,
         .timeout_secs = timeout_s,
         .timeout_secs_ah_idle = timeout_s,

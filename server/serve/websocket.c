@@ -2,7 +2,35 @@
 
 enum { CLOSING_GRACE_S = 1 };
 
-static void websocket_send(Connection *connection) { lws_callback_on_writable(connection->link); }
+// A large message goes in fragments, as the library keeps its own copy of whatever the kernel does not take.
+static bool write_fragment(Connection *connection, struct iovec rest) {
+    uint8_t fragment[LWS_PRE + WEBSOCKET_WRITE_BYTES];
+    const size_t length = rest.iov_len < WEBSOCKET_WRITE_BYTES ? rest.iov_len : WEBSOCKET_WRITE_BYTES;
+    memcpy(fragment + LWS_PRE, rest.iov_base, length);
+    const int flags = lws_write_ws_flags(LWS_WRITE_BINARY, connection->output.sent == 0, length == rest.iov_len);
+    if (lws_write(connection->link, fragment + LWS_PRE, length, (enum lws_write_protocol)flags) < 0) return false;
+    connection_sent(connection, length);
+    return true;
+}
+
+// False if the connection is broken.
+static bool write_output(Connection *connection) {
+    uint64_t deadline = 0;
+    for (struct iovec rest; output_peek(&connection->output, &rest, 1);) {
+        if (lws_partial_buffered(connection->link) || (deadline && uv_hrtime() >= deadline)) {
+            lws_callback_on_writable(connection->link);
+            break;
+        }
+        if (!write_fragment(connection, rest)) return false;
+        if (!deadline && !output_is_empty(&connection->output)) deadline = uv_hrtime() + SLICE;
+    }
+    return true;
+}
+
+// Waiting to be called back as writable would add two changes to the poll set for each frame, and double its cost.
+static void websocket_send(Connection *connection) {
+    if (!write_output(connection)) connection_close(connection, NULL);
+}
 
 static void websocket_set_reading(Connection *connection, bool reading) {
     lws_rx_flow_control(connection->link,
@@ -30,27 +58,9 @@ void websocket_received(Connection *connection, const char *bytes, size_t length
     }
 }
 
-// A large message goes in fragments, as the library keeps its own copy of whatever the kernel does not take.
-static bool write_fragment(Connection *connection, struct iovec rest) {
-    uint8_t fragment[LWS_PRE + WEBSOCKET_WRITE_BYTES];
-    const size_t length = rest.iov_len < WEBSOCKET_WRITE_BYTES ? rest.iov_len : WEBSOCKET_WRITE_BYTES;
-    memcpy(fragment + LWS_PRE, rest.iov_base, length);
-    const int flags = lws_write_ws_flags(LWS_WRITE_BINARY, connection->output.sent == 0, length == rest.iov_len);
-    if (lws_write(connection->link, fragment + LWS_PRE, length, (enum lws_write_protocol)flags) < 0) return false;
-    connection_sent(connection, length);
-    return true;
-}
-
 bool websocket_writable(Connection *connection) {
-    const uint64_t deadline = uv_hrtime() + SLICE;
-    for (struct iovec rest; output_peek(&connection->output, &rest, 1);) {
-        if (lws_partial_buffered(connection->link) || uv_hrtime() >= deadline) {
-            lws_callback_on_writable(connection->link);
-            return true;
-        }
-        if (!write_fragment(connection, rest)) return false;
-    }
-    if (connection->state == CONNECTION_OPEN) return true;
+    if (!write_output(connection)) return false;
+    if (connection->state == CONNECTION_OPEN || !output_is_empty(&connection->output)) return true;
     lws_close_reason(connection->link, LWS_CLOSE_STATUS_GOINGAWAY, NULL, 0);
     return false;
 }

@@ -45,6 +45,12 @@ static uint16_t free_port(void) {
     return ntohs(address.sin_port);
 }
 
+static void await_port(const Child *child, uint16_t port, const char *command) {
+    int probe;
+    for (; (probe = try_to_connect(port)) < 0; uv_sleep(10)) insist(!waitpid(child->pid, NULL, WNOHANG), NULL, command);
+    close(probe);
+}
+
 Child child_start(const char *command) {
     struct rlimit files;
     getrlimit(RLIMIT_NOFILE, &files);
@@ -62,10 +68,7 @@ Child child_start(const char *command) {
         if (chdir(child.folder) == 0) execlp("sh", "sh", "-c", command, "sh", ports[0], ports[1], NULL);
         _exit(127);
     }
-    int probe;
-    for (; (probe = try_to_connect(child.port)) < 0; uv_sleep(10))
-        insist(!waitpid(child.pid, NULL, WNOHANG), NULL, command);
-    close(probe);
+    await_port(&child, child.port, command);
     return child;
 }
 
@@ -75,7 +78,9 @@ Child atmosd_start(int rate_hz) {
              "exec '" ATMOS_BIN_DIR
              "/atmosd' serve --state . --listen 127.0.0.1:$1 --http 127.0.0.1:$2 --rate %d 2>log",
              rate_hz);
-    return child_start(command);
+    const Child child = child_start(command);
+    await_port(&child, child.http_port, command);
+    return child;
 }
 
 static int remove_entry(const char *path, __attribute__((unused)) const struct stat *status,
