@@ -105,26 +105,52 @@ void take_geometry(Restorer *restorer) {
 // Contents are the set of species present, the gases' three carried totals, each amount, and any liquids' energy.
 enum { MOST_CONTENTS_BYTES = sizeof(SpeciesSet) + (SPECIES_COUNT + 4) * sizeof(double) };
 
-static inline uint8_t *store_contents(uint8_t *start, const Atmospheres *store, AtmosphereId id) {
+// The gases that the common line holds, in the order of the species table. Most atmospheres have nothing else.
+typedef struct {
+    unsigned count;
+    uint8_t lanes[LINE_LANES], species[LINE_LANES];
+} CommonGases;
+
+static CommonGases common_gases(const Atmospheres *store) {
+    CommonGases gases = {0};
+    FOR_EACH_BIT (species, store->known_gases) {
+        if (store->lane_of[species] >= LINE_LANES) continue;
+        gases.lanes[gases.count] = store->lane_of[species];
+        gases.species[gases.count++] = (uint8_t)species;
+    }
+    return gases;
+}
+
+static inline uint8_t *store_amount(uint8_t *at, double moles, uint64_t species, SpeciesSet *present) {
+    if (moles == 0) return at;
+    *present |= 1U << species;
+    return store_double(at, moles);
+}
+
+__attribute__((always_inline)) static inline uint8_t *store_contents(uint8_t *start, const Atmospheres *store,
+                                                                     const CommonGases *common, AtmosphereId id) {
     const double *lane = store->common[id].lane;
     uint8_t *at = start + sizeof(SpeciesSet);
     for (int total = 0; total < FIRST_GAS_LANE; total++) at = store_double(at, lane[total] + 0.0); // never -0
     SpeciesSet present = 0;
-    FOR_EACH_BIT (species, atmosphere_species(store, id)) {
-        const double moles = atmosphere_moles(store, id, (Species)species);
-        if (moles == 0) continue;
-        at = store_double(at, moles);
-        present |= 1U << species;
+    if (store->traits[id] & (ATMOSPHERE_RARE | ATMOSPHERE_WET)) {
+        FOR_EACH_BIT (species, atmosphere_species(store, id)) {
+            at = store_amount(at, atmosphere_moles(store, id, (Species)species), species, &present);
+        }
+        if (present & ALL_LIQUIDS) at = store_double(at, store->liquids[id].energy_j + 0.0);
+    } else {
+        for (unsigned i = 0; i < common->count; i++)
+            at = store_amount(at, lane[common->lanes[i]], common->species[i], &present);
     }
-    if (present & ALL_LIQUIDS) at = store_double(at, store->liquids[id].energy_j + 0.0);
     present = htole32(present);
     memcpy(start, &present, sizeof present);
     return at;
 }
 
 void put_contents(Bytes *out, const Atmospheres *store, AtmosphereId id) {
+    const CommonGases common = common_gases(store);
     list_reserve(out, (size_t)out->count + MOST_CONTENTS_BYTES);
-    out->count = (uint32_t)(store_contents(out->items + out->count, store, id) - out->items);
+    out->count = (uint32_t)(store_contents(out->items + out->count, store, &common, id) - out->items);
 }
 
 double take_amount(ByteReader *in) {
@@ -165,6 +191,7 @@ bool put_cells(RecordWriter *writer, uint32_t index) {
     list_reserve(out, (size_t)out->count + BLOCK_CELLS * (1 + MOST_CONTENTS_BYTES));
     // A copy, which the compiler knows that the bytes written cannot change.
     const Atmospheres store = world->atmospheres;
+    const CommonGases common = common_gases(&store);
     FOR_EACH_BIT (slot, block->present) {
         __builtin_prefetch(&store.common[block->atmospheres[slot]]);
         __builtin_prefetch(&world->cells[block->atmospheres[slot]]);
@@ -177,7 +204,7 @@ bool put_cells(RecordWriter *writer, uint32_t index) {
         const double energy_j = store.common[id].lane[LANE_ENERGY];
         uint8_t *flags = at++;
         *flags = world->cells[id].flags & STATE_FLAGS;
-        const size_t length = (size_t)(store_contents(at, &store, id) - at);
+        const size_t length = (size_t)(store_contents(at, &store, &common, id) - at);
         if (energy_j == before_energy_j && length == before_length && !memcmp(at, before, length)) {
             *flags |= AS_THE_CELL_BEFORE;
             continue;

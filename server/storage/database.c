@@ -11,7 +11,9 @@
 
 enum {
     APPLICATION_ID = 0x41544D53, // "ATMS"
-    LONG_LOG_PAGES = 512,
+    LONG_LOG_BYTES = 2 << 20,
+    SMALL_PAGE_BYTES = 4 << 10,
+    LARGE_PAGE_BYTES = 32 << 10,
     BUSY_TIMEOUT_MS = 2000,
 };
 
@@ -28,6 +30,7 @@ static const char schema[] =
 #define STATEMENTS(X)                                                                                                  \
     X(READ_APPLICATION, "PRAGMA application_id")                                                                       \
     X(READ_FORMAT, "PRAGMA user_version")                                                                              \
+    X(READ_PAGE_SIZE, "PRAGMA page_size")                                                                              \
     X(READ_ORIGIN, "SELECT digest, scratch FROM origin")                                                               \
     X(WRITE_ORIGIN, "REPLACE INTO origin VALUES(1, ?, ?)")                                                             \
     X(APPEND_ROW, "INSERT INTO journal(id, time, tick, rules, checksum, hash, commands) VALUES(?, ?, ?, ?, ?, ?, ?)")  \
@@ -59,6 +62,7 @@ struct Database {
     sqlite3_stmt *prepared[STATEMENT_COUNT];
     bool flushes; // whether a commit waits for the disk
     int log_pages, folded_pages;
+    int64_t page_bytes;
 };
 
 static bool sqlite_failure(sqlite3 *sqlite, Error *error) {
@@ -142,7 +146,7 @@ static int note_log_length(void *context, sqlite3 *sqlite, const char *name, int
 }
 
 bool database_log_is_long(const Database *database) {
-    return database->log_pages - database->folded_pages >= LONG_LOG_PAGES;
+    return (database->log_pages - database->folded_pages) * database->page_bytes >= LONG_LOG_BYTES;
 }
 
 // If a reader or a full disk prevents it, the log still holds everything.
@@ -197,20 +201,23 @@ static bool prepare(Database *database, DatabaseMode mode, Error *error) {
     // A new file is not in use until it is complete, so it needs no log.
     Text sql = {0};
     text_printf(&sql, "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF; PRAGMA journal_size_limit = 4194304;");
-    if (mode == DATABASE_CREATE)
+    if (mode >= DATABASE_CREATE)
         text_printf(&sql,
-                    "PRAGMA journal_mode = OFF; BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d; %s COMMIT",
-                    APPLICATION_ID, STORAGE_FORMAT, schema);
+                    "PRAGMA page_size = %d; PRAGMA journal_mode = OFF;"
+                    "BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d; %s COMMIT",
+                    mode == DATABASE_CREATE_LARGE ? LARGE_PAGE_BYTES : SMALL_PAGE_BYTES, APPLICATION_ID, STORAGE_FORMAT,
+                    schema);
     else
         text_printf(&sql, "PRAGMA journal_mode = WAL");
-    const bool prepared = execute(database, sql.items, error);
+    const bool prepared =
+        execute(database, sql.items, error) && read_numbers(database, READ_PAGE_SIZE, &database->page_bytes, 1, error);
     list_free(&sql);
     return prepared;
 }
 
 Database *database_open(const char *path, DatabaseMode mode, Error *error) {
     Database *database = allocate_zeroed(1, sizeof *database);
-    if ((mode == DATABASE_CREATE ? create_empty_file : check_is_there)(path, error) &&
+    if ((mode >= DATABASE_CREATE ? create_empty_file : check_is_there)(path, error) &&
         open_file(path, mode == DATABASE_READ ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE, &database->sqlite,
                   error) &&
         prepare(database, mode, error))

@@ -10,9 +10,10 @@ enum { STORAGE_FORMAT = 1 };
 typedef struct Database Database;
 
 typedef enum {
-    DATABASE_CREATE,
     DATABASE_WRITE,
     DATABASE_READ, // sees the file as it was when it was opened, whatever a server writes meanwhile
+    DATABASE_CREATE,
+    DATABASE_CREATE_LARGE, // large pages: a checkpoint takes fewer system calls, and each journal row more bytes
 } DatabaseMode;
 
 // Errors here give the cause and leave the path to the caller.

@@ -16,10 +16,10 @@ enum {
     MOST_BATCH_COMMANDS = 4096,
     MOST_BATCH_BYTES = 1 << 20,
     // Up to this many cells, a world is copied out whole and ticks go on while it is written. A larger one would
-    // need too much memory for that, so its ticks wait for the disk.
+    // need too much memory for that, so its ticks wait until the kernel has it.
     MOST_CELLS_COPIED_WHOLE = 1 << 18,
     WHOLE_COPY_BYTES = 96 << 20,
-    PARTIAL_COPY_BYTES = 16 << 20,
+    PARTIAL_COPY_BYTES = 4 << 20,
 };
 
 void store_log(const Store *store, StoreLogLevel level, const char *format, ...) {
@@ -261,7 +261,8 @@ static void copy_parts(Store *store) {
 
 static bool start_checkpoint_work(Store *store) {
     Writer *writer = &store->writer;
-    if (database_log_is_long(writer->database)) {
+    // Folding waits for the disk, which ticks that are held for a copy must not.
+    if (store->save_phase != SAVE_COPYING && database_log_is_long(writer->database)) {
         start_writing(store, WRITE_FOLD);
     } else if (store->unwritten_bytes || store->save_phase == SAVE_WRITING) {
         if (writer->next_part == writer->parts.count) {

@@ -5,6 +5,8 @@
 #include <inttypes.h>
 #include <signal.h>
 
+enum { LARGE_WORLD_ITEMS = 1 << 16 }; // cells and things: a checkpoint of some megabytes
+
 bool store_exists(const char *directory) {
     char *path = database_path(directory);
     const bool exists = path_exists(path);
@@ -115,7 +117,8 @@ static bool create(Store *store, const StoreOptions *options, Error *error) {
     schedule_apply(&simulation->schedule, simulation->world, NULL, NULL);
     store->checkpoint.id = 1;
     Error cause;
-    Database *draft = database_open(folder->draft_path, DATABASE_CREATE, &cause);
+    const bool is_large = simulation->world->cell_count + simulation->world->things.count > LARGE_WORLD_ITEMS;
+    Database *draft = database_open(folder->draft_path, is_large ? DATABASE_CREATE_LARGE : DATABASE_CREATE, &cause);
     const bool written = draft &&
                          origin_write(draft, &(Origin){options->digest, options->start == STORE_SCRATCH}, &cause) &&
                          checkpoint_write(draft, simulation, &store->checkpoint, &cause);
