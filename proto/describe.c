@@ -2,26 +2,24 @@
 
 #include "proto/packing.h"
 
-static void stretch(int32_t *from, int32_t *to, int32_t along) {
-    if (along < *from) *from = along;
-    if (along > *to) *to = along;
+static inline void stretch(int32_t *from, int32_t *to, int32_t along) {
+    *from = along < *from ? along : *from;
+    *to = along > *to ? along : *to;
 }
 
-static void take_in(Bounds *bounds, Coord from, Coord to) {
-    if (!bounds->count++) bounds->from = bounds->to = from;
-    const Coord corners[] = {from, to};
-    for (size_t i = 0; i < COUNT_OF(corners); i++) {
-        stretch(&bounds->from.x, &bounds->to.x, corners[i].x);
-        stretch(&bounds->from.y, &bounds->to.y, corners[i].y);
-        stretch(&bounds->from.z, &bounds->to.z, corners[i].z);
-    }
+static inline void take_in(Bounds *bounds, Coord at) {
+    stretch(&bounds->from.x, &bounds->to.x, at.x);
+    stretch(&bounds->from.y, &bounds->to.y, at.y);
+    stretch(&bounds->from.z, &bounds->to.z, at.z);
 }
 
 bool bounds_follow_grid(Bounds *bounds, const Grid *grid) {
     const Bounds before = *bounds;
     while (bounds->count < grid->blocks.count) {
         const Block *block = grid->blocks.items[bounds->count];
-        take_in(bounds, block->origin, block_coord(block, BLOCK_CELLS - 1));
+        if (!bounds->count++) bounds->from = bounds->to = block->origin;
+        take_in(bounds, block->origin);
+        take_in(bounds, block_coord(block, BLOCK_CELLS - 1));
     }
     return !coord_equal(before.from, bounds->from) || !coord_equal(before.to, bounds->to);
 }
@@ -81,11 +79,9 @@ static void describe_world(const World *world, const Bounds *bounds, Pairs *pair
 
 static void describe_room(const World *world, uint32_t index, Pairs *pairs) {
     const Room *room = &world->rooms.items[index];
-    Bounds bounds = {0};
-    for (uint32_t i = 0; i < room->count; i++) {
-        const Coord at = place_coord(&world->grid, room->places[i]);
-        take_in(&bounds, at, at);
-    }
+    Bounds bounds = {
+        .from = {INT32_MAX, INT32_MAX, INT32_MAX}, .to = {INT32_MIN, INT32_MIN, INT32_MIN}, .count = room->count};
+    for (uint32_t i = 0; i < room->count; i++) take_in(&bounds, place_coord(&world->grid, room->places[i]));
     add_number(pairs, "id", index);
     add_corners(pairs, &bounds);
     add_number(pairs, "cells", room->count);

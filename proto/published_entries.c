@@ -47,6 +47,7 @@ static void replace_field(PublishedEntries *published, Entry *entry, PublishedFi
 
 // Moves `field` to position `at`, making it if need be. Once an entry has been read, it is there already.
 static PublishedField *field_at(Entry *entry, uint32_t at, Field field, uint32_t *capacity) {
+    if (at < entry->field_count && entry->fields[at].field == field) return &entry->fields[at];
     uint32_t found = at;
     while (found < entry->field_count && entry->fields[found].field != field) found++;
     if (found == entry->field_count) {
@@ -62,9 +63,12 @@ static PublishedField *field_at(Entry *entry, uint32_t at, Field field, uint32_t
 static void set_fields(PublishedEntries *published, Entry *entry, const FieldValue *values, uint32_t count) {
     uint32_t capacity = entry->field_count;
     if (count > capacity) entry->fields = reallocate(entry->fields, capacity = count, sizeof *entry->fields);
-    for (uint32_t i = 0; i < count; i++)
-        replace_field(published, entry, field_at(entry, i, values[i].field, &capacity),
-                      published_value(values[i].field, values[i].value), false);
+    for (uint32_t i = 0; i < count; i++) {
+        PublishedField *field = field_at(entry, i, values[i].field, &capacity);
+        // Most are as they were: settings, and the shares of absent species.
+        if (field->is_gone || field->value != values[i].value)
+            replace_field(published, entry, field, published_value(values[i].field, values[i].value), false);
+    }
     for (uint32_t i = count; i < entry->field_count; i++) replace_field(published, entry, &entry->fields[i], 0, true);
 }
 

@@ -11,6 +11,11 @@ typedef enum {
     LOGIC_TYPE_COUNT = FIELD_CanAirPass // a chip knows only the numbers below this
 } Field;
 
+typedef struct {
+    Field field;
+    double value;
+} FieldValue;
+
 // A thing's connections to pipe networks. PORT_OWN is its `pipe`.
 typedef enum { PORT_OWN, PORT_INPUT, PORT_INPUT2, PORT_OUTPUT, PORT_WASTE, PORT_COUNT } Port;
 

@@ -226,8 +226,7 @@ SpeciesSet atmosphere_take(Atmospheres *store, AtmosphereId id, SpeciesSet speci
     return found;
 }
 
-void tally_add(Tally *tally, const Atmospheres *store, AtmosphereId id, double factor) {
-    line_add_scaled(&tally->common, &store->common[id], factor);
+void tally_add_uncommon(Tally *tally, const Atmospheres *store, AtmosphereId id, double factor) {
     if (store->traits[id] & ATMOSPHERE_RARE) line_add_scaled(&tally->rare, &store->rare[id], factor);
     if (!(store->traits[id] & ATMOSPHERE_WET)) return;
     for (int liquid = 0; liquid < LIQUID_COUNT; liquid++)

@@ -172,5 +172,11 @@ typedef struct {
     Liquids liquids;
 } Tally;
 
-void tally_add(Tally *tally, const Atmospheres *store, AtmosphereId id, double factor);
+void tally_add_uncommon(Tally *tally, const Atmospheres *store, AtmosphereId id, double factor);
+
+static inline void tally_add(Tally *tally, const Atmospheres *store, AtmosphereId id, double factor) {
+    line_add_scaled(&tally->common, &store->common[id], factor);
+    if (store->traits[id] & (ATMOSPHERE_RARE | ATMOSPHERE_WET)) tally_add_uncommon(tally, store, id, factor);
+}
+
 void tally_read(const Tally *tally, const Atmospheres *store, Gas *gas);

@@ -58,8 +58,13 @@ uint32_t thing_fields(const Thing *thing, Field fields[FIELD_COUNT]) {
     for (int i = 0; i < RULE_LISTS; i++)
         for (const FieldRule *rule = lists[i]; rule && rule->field; rule++)
             if (thing_field_rule(type, rule->field) == rule) fields[count++] = rule->field;
-    for (Field field = 0; type->reading_ports && field < LOGIC_TYPE_COUNT; field++)
-        if (offers_reading(type, field)) fields[count++] = field;
+    if (!type->reading_ports) return count;
+// The table is spelt out, so that only its readings are left to test.
+#define FIELD(name, number, reading, port)                                                                             \
+    fields[count] = FIELD_##name;                                                                                      \
+    count += (uint32_t)((reading) != READING_NONE) & type->reading_ports >> (port);
+#include "common/fields/fields.def"
+#undef FIELD
     return count;
 }
 
@@ -71,22 +76,41 @@ static AtmosphereId atmosphere_at_port(const World *world, const Thing *thing, P
     return sampled_atmosphere(world, thing_coord(world, thing));
 }
 
-static double take_reading(const World *world, const Thing *thing, Field field) {
-    const AtmosphereId id = atmosphere_at_port(world, thing, (Port)field_table[field].port);
+// What a thing last looked at, so that reading all of its fields samples each port once.
+typedef struct {
+    int port; // -1 before the first
+    AtmosphereId id;
+    bool has_sample;
+    Sample sample;
+} Gauge;
+
+static double read_gauge(const World *world, const Thing *thing, Field field, Gauge *gauge) {
+    if (gauge->port != (int)field_table[field].port) {
+        gauge->port = (int)field_table[field].port;
+        gauge->id = atmosphere_at_port(world, thing, (Port)gauge->port);
+        gauge->has_sample = false;
+    }
+    const AtmosphereId id = gauge->id;
     if (id == NO_ID) return 0;
     const Atmospheres *store = &world->atmospheres;
-    Sample sample;
     switch (field_table[field].reading) {
     case READING_PRESSURE: // rounded, so that a script that waits for exactly a vent's limit sees it
         return nearbyint(atmosphere_pressure_kpa(store, id) * PRESSURE_STEPS_PER_KPA) / PRESSURE_STEPS_PER_KPA;
     case READING_TEMPERATURE: return atmosphere_temperature_k(store, id);
     default:
-        if (id == world->planet_atmosphere)
-            sample_global_atmosphere(world, thing_coord(world, thing), &sample);
-        else
-            atmosphere_sample(store, id, &sample);
-        return sample_reading(&sample, (Reading)field_table[field].reading);
+        if (!gauge->has_sample && id == world->planet_atmosphere)
+            sample_global_atmosphere(world, thing_coord(world, thing), &gauge->sample);
+        else if (!gauge->has_sample)
+            atmosphere_sample(store, id, &gauge->sample);
+        gauge->has_sample = true;
+        return sample_reading(&gauge->sample, (Reading)field_table[field].reading);
     }
+}
+
+static double take_reading(const World *world, const Thing *thing, Field field) {
+    Gauge gauge;
+    gauge.port = -1;
+    return read_gauge(world, thing, field, &gauge);
 }
 
 static double read_member(const World *world, const Thing *thing, Field field) {
@@ -126,6 +150,21 @@ bool thing_read(const World *world, const Thing *thing, Field field, double *val
     if (!rule_of(thing, field)) return false;
     if (!type->read || !type->read(world, thing, field, value)) *value = read_member(world, thing, field);
     return true;
+}
+
+uint32_t thing_inspect(const World *world, const Thing *thing, FieldValue *values) {
+    const ThingType *type = thing_type(thing);
+    Field fields[FIELD_COUNT];
+    Gauge gauge;
+    gauge.port = -1;
+    const uint32_t count = thing_fields(thing, fields);
+    for (uint32_t i = 0; i < count; i++) {
+        const Field field = values[i].field = fields[i];
+        if (type->read && type->read(world, thing, field, &values[i].value)) continue;
+        values[i].value = field_table[field].reading == READING_NONE ? read_member(world, thing, field)
+                                                                     : read_gauge(world, thing, field, &gauge);
+    }
+    return count;
 }
 
 static void write_member(Thing *thing, Field field, double value) {

@@ -26,6 +26,9 @@ bool thing_can_write(const Thing *thing, Field field);
 // Lists its fields and returns how many.
 uint32_t thing_fields(const Thing *thing, Field fields[FIELD_COUNT]);
 
+// Reads them all, in that order, and returns how many.
+uint32_t thing_inspect(const World *world, const Thing *thing, FieldValue *values);
+
 // Says why things of this type cannot have the field written, if so.
 bool type_check_write(const ThingType *type, Field field, Error *error);
 

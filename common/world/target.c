@@ -220,10 +220,5 @@ uint32_t target_inspect(World *world, Target target, FieldValue values[FIELD_COU
     Thing plain;
     const Thing *thing = target_thing(world, target, &plain);
     if (!thing || (target.kind == TARGET_CELL && thing->kind == THING_CREW_MODULE)) return count;
-    Field fields[FIELD_COUNT];
-    for (uint32_t i = 0, listed = thing_fields(thing, fields); i < listed; i++) {
-        values[count].field = fields[i];
-        thing_read(world, thing, fields[i], &values[count++].value);
-    }
-    return count;
+    return count + thing_inspect(world, thing, values + count);
 }

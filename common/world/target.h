@@ -37,11 +37,6 @@ const char *target_kind_word(const World *world, Target target); // "room", "bla
 bool target_get(World *world, Target target, Field field, double *value, Error *error);
 bool world_get(World *world, const char *path, double *value, Error *error);
 
-typedef struct {
-    Field field;
-    double value;
-} FieldValue;
-
 // Every field of a target, in an order that is fixed for that target. Returns how many.
 uint32_t target_inspect(World *world, Target target, FieldValue values[FIELD_COUNT]);
 
