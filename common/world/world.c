@@ -119,8 +119,8 @@ void game_tick(World *world) {
         zones_update(world);
         begin_phase(world, PHASE_MIXING);
         mix_world(world);
-        clean_up_networks(world);
         begin_phase(world, PHASE_THINGS);
+        clean_up_networks(world);
         thing_atmosphere_tick(world);
         power_settle(world);
         begin_phase(world, PHASE_CHIPS);

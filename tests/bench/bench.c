@@ -46,7 +46,7 @@ static void print_figure(double figure, const char *unit) {
     printf(figure >= 1000 ? "%.0f %s" : "%.3g %s", figure, unit);
 }
 
-void report(Result result) {
+static void print_row(Result result, bool is_rate) {
     const double judged = result.baseline_name ? result.figure / result.baseline : result.figure;
     printf("| %s | ", result.what);
     print_figure(result.figure, result.unit);
@@ -58,10 +58,14 @@ void report(Result result) {
     } else {
         printf("| | ");
     }
-    if (result.most > 0) printf("%g: %s ", result.most, judged <= result.most ? "met" : "missed");
+    const bool met = is_rate ? judged >= result.most : judged <= result.most;
+    if (result.most > 0) printf("%s%g: %s ", is_rate ? "at least " : "", result.most, met ? "met" : "missed");
     puts("|");
     fflush(stdout);
 }
+
+void report(Result result) { print_row(result, false); }
+void report_rate(Result result) { print_row(result, true); }
 
 void insist(bool ok, const Error *error, const char *what) {
     if (ok) return;

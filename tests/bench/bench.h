@@ -29,6 +29,7 @@ typedef struct {
 
 // Prints one row of a Markdown table.
 void report(Result result);
+void report_rate(Result result); // where more is better, so that the target is a least
 
 // Ends the program unless `ok`, because a benchmark that did not do its work has no figure.
 void insist(bool ok, const Error *error, const char *what);

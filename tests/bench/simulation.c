@@ -5,17 +5,7 @@
 #include "tests/bench/bench.h"
 #include "tests/bench/stations.h"
 
-#include <stdio.h>
-
 static const Coord ten_cubed = {10, 10, 10};
-
-static double yardstick_ns(int side, uint32_t rooms, int ticks) {
-    char words[3][16];
-    snprintf(words[0], sizeof words[0], "%d", side);
-    snprintf(words[1], sizeof words[1], "%u", rooms);
-    snprintf(words[2], sizeof words[2], "%d", ticks);
-    return number_printed_by((const char *[]){(ATMOS_BIN_DIR "/mix_yardstick"), words[0], words[1], words[2], NULL});
-}
 
 static double awake_cell_ns(StationPlan plan, int ticks) {
     World *world = station_begin(plan);
@@ -112,51 +102,6 @@ static double active_room_ns(uint32_t resting_rooms) {
 void bench_rest(void) {
     report((Result){"Tick, 1,000,000 cells at rest and one room of 18 active", "ns", active_room_ns(1000),
                     "that room alone", active_room_ns(0), 2});
-}
-
-static double phase_seconds[PHASE_COUNT + 1];
-
-static void clock_phase(void *context, TickPhase phase) {
-    (void)context;
-    phase_seconds[phase] += cpu_seconds();
-}
-
-// One vent in each cell, four to a network, all of them moving gas.
-static double vent_ns(void) {
-    enum { TICKS = 40, VENTS_PER_NETWORK = 4 };
-    const StationPlan plan = {ten_cubed, 32, .species = 4, .stirred = true};
-    World *world = station_begin(plan);
-    Error error;
-    char name[16] = "";
-    for (uint32_t i = 0; i < world->cell_count; i++) {
-        if (i % VENTS_PER_NETWORK == 0) {
-            snprintf(name, sizeof name, "p%u", i);
-            insist(world_add_pipe_network(world, name, 100, NULL, &error), &error, "adding a network");
-        }
-        ThingSpec vent = thing_spec_default(THING_PASSIVE_VENT);
-        vent.at = place_coord(&world->grid, world->rooms.items[i / 1000].places[i % 1000]);
-        vent.pipes[PORT_OWN] = name;
-        insist(world_spawn(world, &vent, NULL, &error), &error, "adding a vent");
-    }
-    station_finish(world);
-    game_tick(world);
-    for (int phase = 0; phase <= PHASE_COUNT; phase++) phase_seconds[phase] = 0;
-    world->on_phase = clock_phase;
-    time_ticks(world, TICKS);
-    const uint32_t vents = world->pool.members.count;
-    insist(world->books.last_tick_flows.count == vents, NULL, "keeping every vent moving gas");
-    world_destroy(world);
-    return 1e9 * (phase_seconds[PHASE_THINGS + 1] - phase_seconds[PHASE_THINGS]) / TICKS / vents;
-}
-
-void bench_vents(void) {
-    double ours[SAMPLES], theirs[SAMPLES];
-    for (int i = 0; i < SAMPLES; i++) {
-        ours[i] = vent_ns();
-        theirs[i] = yardstick_ns(10, 32, 40);
-    }
-    report((Result){"32,000 passive vents, all moving gas", "ns a vent", median(ours, SAMPLES), "yardstick's cell",
-                    median(theirs, SAMPLES), 1});
 }
 
 // The command and the tick that follows it, between two rooms of 125 cells. Between samples the face is shut

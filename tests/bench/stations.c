@@ -55,6 +55,14 @@ void station_finish(World *world) {
     insist(world_finish_loading(world, &error), &error, "loading");
 }
 
+double yardstick_ns(int side, uint32_t rooms, int ticks) {
+    char words[3][16];
+    snprintf(words[0], sizeof words[0], "%d", side);
+    snprintf(words[1], sizeof words[1], "%u", rooms);
+    snprintf(words[2], sizeof words[2], "%d", ticks);
+    return number_printed_by((const char *[]){(ATMOS_BIN_DIR "/mix_yardstick"), words[0], words[1], words[2], NULL});
+}
+
 double time_ticks(World *world, int ticks) {
     const double start = cpu_seconds();
     for (int i = 0; i < ticks; i++) game_tick(world);

@@ -17,5 +17,8 @@ World *station_begin(StationPlan plan);
 Coord station_room_corner(StationPlan plan, uint32_t room);
 void station_finish(World *world);
 
+// The bare mixing loop's time for one cell, in `rooms` cubes of that side.
+double yardstick_ns(int side, uint32_t rooms, int ticks);
+
 // CPU seconds for each of `ticks` ticks.
 double time_ticks(World *world, int ticks);

@@ -1,0 +1,131 @@
+// ThingAtmosphereTick with the networks' clean-up, and `why`, in process.
+#include "common/things/spawn.h"
+#include "common/world/build.h"
+#include "common/world/why.h"
+#include "tests/bench/bench.h"
+#include "tests/bench/stations.h"
+
+#include <stdio.h>
+
+enum { THINGS = 32000, THINGS_PER_NETWORK = 4, TICKS = 40 };
+
+static const StationPlan stirred_rooms = {{10, 10, 10}, THINGS / 1000, .species = 4, .stirred = true};
+
+typedef struct {
+    ThingKind kind;
+    double first_kpa; // of the network that it draws from
+    LogicWrite logic[2];
+} Fitting;
+
+static void add_network(World *world, char name[16], int port, uint32_t number, double kpa) {
+    Error error;
+    GasSpec gas = gas_spec_air();
+    gas.pressure_kpa = kpa;
+    snprintf(name, 16, "p%d-%u", port, number);
+    insist(world_add_pipe_network(world, name, 1000, &gas, &error), &error, "adding a network");
+}
+
+// One thing in each cell, and at each of its ports a network that four of them share.
+static World *fitted_station(StationPlan plan, const Fitting *fitting) {
+    World *world = station_begin(plan);
+    ThingSpec spec = thing_spec_default(fitting->kind);
+    spec.filters = thing_types[spec.kind]->keys & KEY_FILTERS ? 1U << SPECIES_OXYGEN : 0;
+    spec.logic = fitting->logic;
+    while (spec.logic_count < COUNT_OF(fitting->logic) && spec.logic[spec.logic_count].field) spec.logic_count++;
+    char names[PORT_COUNT][16];
+    for (uint32_t i = 0, per_room = world->rooms.items[0].count; i < THINGS; i++) {
+        for (int port = 0; i % THINGS_PER_NETWORK == 0 && port < PORT_COUNT; port++) {
+            if (!(thing_types[spec.kind]->keys & (uint32_t)KEY_PIPE << port)) continue;
+            add_network(world, names[port], port, i, port <= PORT_INPUT ? fitting->first_kpa : 0);
+            spec.pipes[port] = names[port];
+        }
+        Error error;
+        spec.at = place_coord(&world->grid, world->rooms.items[i / per_room].places[i % per_room]);
+        insist(world_spawn(world, &spec, NULL, &error), &error, "adding a thing");
+    }
+    station_finish(world);
+    game_tick(world);
+    return world;
+}
+
+static void clock_things(void *seconds, TickPhase phase) {
+    if (phase == PHASE_THINGS) *(double *)seconds -= cpu_seconds();
+    if (phase == PHASE_THINGS + 1) *(double *)seconds += cpu_seconds();
+}
+
+// The things' phase of the tick, in a new world whose gas keeps every one of them at work.
+static double working_ns(const Fitting *fitting) {
+    World *world = fitted_station(stirred_rooms, fitting);
+    double seconds = 0;
+    world->on_phase = clock_things;
+    world->on_phase_context = &seconds;
+    time_ticks(world, TICKS);
+    insist(world->books.last_tick_flows.count >= THINGS, NULL, "keeping every thing moving gas");
+    world_destroy(world);
+    return 1e9 * seconds / TICKS / THINGS;
+}
+
+static const Fitting passive_vents = {.kind = THING_PASSIVE_VENT};
+
+void bench_vents(void) {
+    double ours[SAMPLES], theirs[SAMPLES];
+    for (int i = 0; i < SAMPLES; i++) {
+        ours[i] = working_ns(&passive_vents);
+        theirs[i] = yardstick_ns(10, stirred_rooms.rooms, TICKS);
+    }
+    report((Result){"32,000 passive vents, all moving gas, with their networks' clean-up", "ns a vent",
+                    median(ours, SAMPLES), "yardstick's cell", median(theirs, SAMPLES), 1});
+}
+
+static void at_work(const char *what, Fitting fitting) {
+    double samples[SAMPLES];
+    for (int i = 0; i < SAMPLES; i++) samples[i] = working_ns(&fitting);
+    report((Result){what, "ns each", median(samples, SAMPLES), .most = 0});
+}
+
+// The whole tick, once the rooms, of two cells each, have settled.
+static void at_rest(const char *what, Fitting fitting) {
+    World *world = fitted_station((StationPlan){{2, 1, 1}, THINGS / 2, .species = 4}, &fitting);
+    do game_tick(world);
+    while (world->zones.awake.count || world->unclean_pipes.count);
+    double samples[SAMPLES];
+    for (int i = 0; i < SAMPLES; i++) samples[i] = 1e6 * time_ticks(world, 1000);
+    world_destroy(world);
+    report((Result){what, "µs", median(samples, SAMPLES), .most = 0});
+}
+
+void bench_devices(void) {
+    const LogicWrite on = {FIELD_On, 1};
+    at_work("32,000 active vents, filling their rooms",
+            (Fitting){THING_ACTIVE_VENT, 50000, {on, {FIELD_PressureExternal, 10000}}});
+    at_work("32,000 volume pumps", (Fitting){THING_VOLUME_PUMP, 1000, {on, {FIELD_Setting, 1}}});
+    at_work("32,000 filtration units", (Fitting){THING_FILTRATION, 50000, {on}});
+    at_rest("Tick, 32,000 passive vents at rest", passive_vents);
+    at_rest("Tick, 32,000 tanks at rest", (Fitting){.kind = THING_TANK, .first_kpa = 1000});
+}
+
+// Each sample follows a tick, so that nothing is left over from the one before.
+static void time_why(const char *what, World *world, uint32_t least_routes) {
+    double samples[SAMPLES];
+    for (int i = 0; i < SAMPLES; i++) {
+        Arena arena = {0};
+        Error error;
+        Why why;
+        game_tick(world);
+        const double start = cpu_seconds();
+        insist(world_why(world, "r0", &arena, &why, &error), &error, "why");
+        samples[i] = 1e3 * (cpu_seconds() - start);
+        insist(why.route_count >= least_routes, NULL, "finding every route");
+        arena_free(&arena);
+    }
+    world_destroy(world);
+    report((Result){what, "ms", median(samples, SAMPLES), .most = 0});
+}
+
+void bench_why(void) {
+    const StationPlan hall = {{40, 20, 40}, 1, .species = 4, .stirred = true};
+    time_why("why, of a room with 32,000 vents that move gas", fitted_station(hall, &passive_vents), THINGS);
+    World *world = station_begin((StationPlan){{100, 100, 100}, 1, .species = 4});
+    station_finish(world);
+    time_why("why, of a sealed hall of 1,000,000 cells", world, 0);
+}
