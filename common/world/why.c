@@ -23,7 +23,8 @@ typedef struct {
 
 typedef struct {
     Route route;
-    const char *phrase;
+    const Edge **path;
+    unsigned hops;
     uint32_t order;
     bool circles; // back to the room: it has a twin that cancels it, and so explains nothing to people
 } FoundRoute;
@@ -36,7 +37,7 @@ typedef struct {
     LIST(FoundRoute) routes;
     const Edge *path[MAX_HOPS];
     double least_branch;
-    Text target, phrase;
+    Text target;
 } Search;
 
 static bool is_conduit(Holder which) { return holder_kind(which) == HOLDER_PIPE || holder_kind(which) == HOLDER_THING; }
@@ -129,21 +130,29 @@ static const char *take_text(Search *search, Text *text) {
 
 static void add_route(Search *search, unsigned hops, double moles) {
     Route route = {.via = arena_allocate(search->arena, sizeof(char *) * 2 * hops), .moles = moles};
-    const char *arrow = moles < 0 ? " → " : " ← ";
+    const Edge **path = arena_allocate(search->arena, sizeof(Edge *) * hops);
     for (unsigned hop = 0; hop < hops; hop++) {
-        const uint32_t before = search->phrase.count;
-        describe_via(search->world, search->room, search->path[hop]->via, &search->target, &search->phrase);
+        path[hop] = search->path[hop];
+        describe_via(search->world, search->room, path[hop]->via, &search->target, NULL);
         if (search->target.count) route.via[route.via_count++] = take_text(search, &search->target);
-        if (search->phrase.count > before) text_printf(&search->phrase, "%s", arrow);
-        describe_holder(search->world, search->path[hop]->other, &search->target, &search->phrase);
+        describe_holder(search->world, path[hop]->other, &search->target, NULL);
         route.to = take_text(search, &search->target);
-        if (hop + 1 == hops) break;
-        route.via[route.via_count++] = route.to;
-        text_printf(&search->phrase, "%s", arrow);
+        if (hop + 1 < hops) route.via[route.via_count++] = route.to;
     }
     const uint32_t order = search->routes.count;
-    list_push(&search->routes, (FoundRoute){route, take_text(search, &search->phrase), order,
-                                            search->path[hops - 1]->other == search->room});
+    list_push(&search->routes, (FoundRoute){route, path, hops, order, path[hops - 1]->other == search->room});
+}
+
+// Only the few routes that the text shows are put into words.
+static void write_phrase(Search *search, const FoundRoute *found, Text *text) {
+    const char *arrow = found->route.moles < 0 ? " → " : " ← ";
+    for (unsigned hop = 0; hop < found->hops; hop++) {
+        if (hop) text_printf(text, "%s", arrow);
+        const uint32_t before = text->count;
+        describe_via(search->world, search->room, found->path[hop]->via, &search->target, text);
+        if (text->count > before) text_printf(text, "%s", arrow);
+        describe_holder(search->world, found->path[hop]->other, &search->target, text);
+    }
 }
 
 static bool has_passed(const Search *search, unsigned hops, Holder place) {
@@ -172,8 +181,14 @@ static void follow(Search *search, unsigned hops, double moles) { // NOLINT(misc
     if (fabs(staying) > 1e-13 * fabs(moles)) add_route(search, hops, staying);
 }
 
+static bool is_known_to_open_only_inward(const World *world, Place place) {
+    const AtmosphereId cell = place_atmosphere(&world->grid, place);
+    return cell != NO_ID && run_simulation(world) && !(world->cells[cell].flags & (CELL_BOUNDARY | CELL_STALE));
+}
+
 static Via first_opening(World *world, const Room *room, Holder own) {
     for (uint32_t i = 0; i < room->count; i++) {
+        if (is_known_to_open_only_inward(world, room->places[i])) continue;
         FOR_EACH_BIT (face, open_faces(&world->grid, room->places[i])) {
             const Place next = place_step(&world->grid, room->places[i], (Face)face);
             if (next == NO_ID || holder_of_place(&world->grid, next) != own)
@@ -203,7 +218,7 @@ static int decimals_for(double size) {
     return decimals;
 }
 
-static void write_routes(World *world, const Search *search, const Why *why, Text *text) {
+static void write_routes(World *world, Search *search, const Why *why, Text *text) {
     const Sample *sample = room_sample(world, holder_index(search->room));
     const double change = fabs(why->change);
     double largest = 0;
@@ -227,7 +242,8 @@ static void write_routes(World *world, const Search *search, const Why *why, Tex
         }
         // A route that runs against the room's change counts against it.
         const double along = why->change < 0 ? -found->route.moles : found->route.moles;
-        text_printf(text, "\n  %.*f  %s", decimals_for(along), along, found->phrase);
+        text_printf(text, "\n  %.*f  ", decimals_for(along), along);
+        write_phrase(search, found, text);
         shown++;
     }
     if (smaller) text_printf(text, "\n  and %u smaller route%s", smaller, smaller > 1 ? "s" : "");
@@ -268,6 +284,5 @@ bool world_why(World *world, const char *room, Arena *arena, Why *why, Error *er
     list_free(&search.edges);
     list_free(&search.routes);
     list_free(&search.target);
-    list_free(&search.phrase);
     return true;
 }

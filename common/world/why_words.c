@@ -9,6 +9,7 @@ static void append_type(const Thing *thing, Text *phrase) {
 static void describe_thing(const World *world, const Thing *thing, Text *target, Text *phrase) {
     const uint32_t start = target->count;
     thing_append_target(world, thing, target);
+    if (!phrase) return;
     append_type(thing, phrase);
     if (thing->name) {
         text_printf(phrase, " \"%s\"", thing->name);
@@ -38,11 +39,11 @@ void describe_holder(const World *world, Holder described, Text *target, Text *p
     } else if (kind == HOLDER_ROOM || kind == HOLDER_PIPE) {
         const char *name = kind == HOLDER_ROOM ? world->rooms.items[index].name : world->pipes.items[index].name;
         text_printf(target, "%s", name);
-        text_printf(phrase, "%s \"%s\"", kind == HOLDER_ROOM ? "room" : "pipe", name);
+        if (phrase) text_printf(phrase, "%s \"%s\"", kind == HOLDER_ROOM ? "room" : "pipe", name);
     } else {
         if (kind == HOLDER_THING) kind = HOLDER_DISCARDED; // it has been removed, with all that it held
         text_printf(target, "%s", words[kind]);
-        text_printf(phrase, "%s", kind == HOLDER_INDOORS ? "indoors, in no named room" : words[kind]);
+        if (phrase) text_printf(phrase, "%s", kind == HOLDER_INDOORS ? "indoors, in no named room" : words[kind]);
     }
 }
 
@@ -73,13 +74,14 @@ static void describe_seat(const World *world, Holder room, SeatId seat, Text *ta
         if (holder_of_place(&world->grid, seat_place(seat)) != room)
             thing.at = coord_step(thing.at, (Face)thing.face++);
     }
-    if (thing.kind != THING_NONE) {
+    if (thing.kind != THING_NONE && phrase) {
         describe_structure(world, &thing, target, phrase);
         return;
     }
     const uint32_t start = target->count;
-    thing.kind = seat_of(seat) == SEAT_CENTRE ? THING_FRAME : THING_WALL;
+    if (thing.kind == THING_NONE) thing.kind = seat_of(seat) == SEAT_CENTRE ? THING_FRAME : THING_WALL;
     thing_append_target(world, &thing, target);
+    if (!phrase) return;
     text_printf(phrase, "%s at %s", thing.kind == THING_WALL ? "missing wall" : "freed cell", target->items + start);
 }
 
@@ -87,8 +89,8 @@ void describe_via(const World *world, Holder room, Via via, Text *target, Text *
     const Thing *thing = thing_of(&world->things, (ThingRef){via.index, via.serial});
     if (thing)
         describe_thing(world, thing, target, phrase);
-    else if (via.serial)
+    else if (via.serial && phrase)
         text_printf(phrase, "a thing that has been removed");
-    else if (via.index != NO_ID)
+    else if (!via.serial && via.index != NO_ID)
         describe_seat(world, room, via.index, target, phrase);
 }
