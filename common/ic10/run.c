@@ -19,17 +19,20 @@ static void run_lines(Turn *turn, int budget) {
                                               TESTS(X)
 #undef X
     };
+    // While any alias is bound unusually, which is rare, each QuickOp is checked first.
+    static const void *const checked_code_of[COUNT_OF(code_of)] = {[0 ... COUNT_OF(code_of) - 1] = &&check_aliases};
     Chip *chip = turn->chip;
     double *const frame = turn->registers;
     const QuickOp *const first = chip->program->quick, *op = first + chip->line;
-    uint32_t unusual_aliases = chip->unusual_aliases;
+    const void *const *table = chip->unusual_aliases ? checked_code_of : code_of;
 
     // clang-format off
-#define GO_TO(next) do { op = (next); if (__builtin_expect(!--budget, 0)) goto stop; goto *code_of[op->code]; } while (0)
-#define READ_OPERANDS \
-    if (__builtin_expect(op->aliases & unusual_aliases, 0)) goto general; \
-    __attribute__((unused)) const double a = frame[op->a], b = frame[op->b], c = frame[op->c]
+#define GO_TO(next) do { op = (next); if (__builtin_expect(!--budget, 0)) goto stop; goto *table[op->code]; } while (0)
+#define READ_OPERANDS __attribute__((unused)) const double a = frame[op->a], b = frame[op->b], c = frame[op->c]
 
+    goto *table[op->code];
+check_aliases:
+    if (op->aliases & chip->unusual_aliases) goto general;
     goto *code_of[op->code];
 
 #define X(name, formula) set_##name: { READ_OPERANDS; frame[op->result] = (formula); GO_TO(op + 1); }
@@ -58,7 +61,7 @@ jump_back : {
 general:
     chip->line = (uint32_t)(op - first);
     if (!run_statement(turn)) return;
-    unusual_aliases = chip->unusual_aliases;
+    table = chip->unusual_aliases ? checked_code_of : code_of;
     GO_TO(first + chip->line);
 yield:
     op++;
