@@ -29,6 +29,8 @@ typedef struct {
     uint32_t depth, line;
     uint64_t bytes, aliased_bytes; // both as MAX_ALIASED_BYTES counts them
     IdMap anchors_by_name;
+    ItemLimit *limit;
+    uint32_t most_items; // of the collection that is open inside the root
 } Recorder;
 
 // libyaml compares each %TAG line with all before it, and sends no event meanwhile.
@@ -146,6 +148,14 @@ static bool record_alias(Recorder *recorder, const yaml_event_t *event) {
     return at && end_value(recorder, tape_put_number(at, index));
 }
 
+static uint32_t limit_of_top_list(const Recorder *recorder) {
+    const Document *document = recorder->document;
+    if (!recorder->limit || !recorder->open[0].is_map || recorder->open[0].items % 2) return UINT32_MAX;
+    Cursor cursor = document->top_keys.items[document->top_keys.count - 1];
+    const Value key = document_enter(document, &cursor);
+    return key.kind == VALUE_STRING ? recorder->limit(key.string) : UINT32_MAX;
+}
+
 static bool open_collection(Recorder *recorder, const yaml_event_t *event, const yaml_char_t *anchor,
                             const yaml_char_t *tag) {
     OpenCollection opened = {.is_map = event->type == YAML_MAPPING_START_EVENT,
@@ -157,6 +167,7 @@ static bool open_collection(Recorder *recorder, const yaml_event_t *event, const
     const uint8_t *at = start_value(recorder, event, opened.is_map ? VALUE_MAP : VALUE_LIST, 0);
     if (!at) return false;
     opened.count_offset = (uint32_t)(at - recorder->document->tape.items);
+    if (recorder->depth == 1) recorder->most_items = opened.is_map ? UINT32_MAX : limit_of_top_list(recorder);
     recorder->open[recorder->depth++] = opened;
     return end_value(recorder, at + sizeof(uint32_t));
 }
@@ -197,15 +208,22 @@ static bool record_event(Recorder *recorder, const yaml_event_t *event) {
     }
 }
 
+static bool end_if_past_limit(Recorder *recorder) {
+    if (recorder->depth != 2 || recorder->open[1].items <= recorder->most_items) return false;
+    while (recorder->depth) close_collection(recorder);
+    return true;
+}
+
 typedef enum { PARSED, REFUSED, MET_SURROGATE } Outcome;
 
-static Outcome record(const char *bytes, size_t length, Document *document, Error *error) {
+static Outcome record(const char *bytes, size_t length, ItemLimit *limit, Document *document, Error *error) {
     *document = (Document){0};
     Recorder recorder = {.start = bytes,
                          .unread = bytes,
                          .end = bytes + length,
                          .document = document,
                          .error = error,
+                         .limit = limit,
                          .progress = progress_start()};
     if (!yaml_parser_initialize(&recorder.parser)) abort();
     yaml_parser_set_input(&recorder.parser, feed_parser, &recorder);
@@ -220,7 +238,7 @@ static Outcome record(const char *bytes, size_t length, Document *document, Erro
             error->column = (uint32_t)event.start_mark.column + 1;
             outcome = REFUSED;
         }
-        ended = event.type == YAML_STREAM_END_EVENT;
+        ended = event.type == YAML_STREAM_END_EVENT || (outcome == PARSED && end_if_past_limit(&recorder));
         yaml_event_delete(&event);
     }
     progress_clear();
@@ -231,12 +249,16 @@ static Outcome record(const char *bytes, size_t length, Document *document, Erro
 }
 
 bool document_parse(const char *bytes, size_t length, Document *document, Error *error) {
-    Outcome outcome = record(bytes, length, document, error);
+    return document_parse_within(bytes, length, NULL, document, error);
+}
+
+bool document_parse_within(const char *bytes, size_t length, ItemLimit *limit, Document *document, Error *error) {
+    Outcome outcome = record(bytes, length, limit, document, error);
     if (outcome == MET_SURROGATE) {
         Text copy = {0};
         text_append(&copy, bytes, length);
         join_surrogate_pairs(&copy);
-        outcome = record(copy.items, copy.count, document, error);
+        outcome = record(copy.items, copy.count, limit, document, error);
         list_free(&copy);
     }
     return outcome == PARSED;

@@ -71,8 +71,8 @@ static bool read_part(Loader *loader, TopKey key, Cursor cursor, Part *part) {
     if (given(part) && part->value.kind != VALUE_LIST)
         return wrong_value(loader->error, &part->value, top_keys[key], "a list, with \"- \" before each item");
     return part->value.count <= sections[key].most ||
-           failure_at(loader->error, &part->value, ERROR_LIMIT, "%s has %u items, more than the limit of %u",
-                      top_keys[key], part->value.count, sections[key].most);
+           failure_at(loader->error, &part->value, ERROR_LIMIT, "%s has more than the limit of %u items", top_keys[key],
+                      sections[key].most);
 }
 
 // Before all else, since a newer format may have keys that this one lacks.
@@ -231,15 +231,21 @@ static bool build(Loader *loader) {
     return true;
 }
 
+static uint32_t section_limit(const char *top_key) {
+    for (TopKey key = SOLIDS; key < KEY_COUNT; key++)
+        if (strcmp(top_key, top_keys[key]) == 0) return sections[key].most;
+    return UINT32_MAX;
+}
+
 static bool parse_source(const WorldSource *source, Document *document, Error *error) {
     if (source->bytes)
         return source->length <= MAX_WORLD_FILE_BYTES
-                   ? document_parse(source->bytes, source->length, document, error)
+                   ? document_parse_within(source->bytes, source->length, section_limit, document, error)
                    : failure(error, ERROR_LIMIT, "it is larger than the limit of %d bytes", MAX_WORLD_FILE_BYTES);
     Text text = {0};
     const bool has_text = is_save(source) ? import_world_text(source->path, &text, error)
                                           : read_file(source->path, MAX_WORLD_FILE_BYTES, &text, error);
-    const bool parsed = has_text && document_parse(text.items, text.count, document, error);
+    const bool parsed = has_text && document_parse_within(text.items, text.count, section_limit, document, error);
     list_free(&text);
     return parsed;
 }

@@ -148,6 +148,8 @@ START_TEST(limits_of_the_text) {
     assert_refused(write_repeated("rooms: ", "[", 100000, ""), "1:39:", "nested deeper than the limit of 32");
     assert_refused(write_repeated("rules: {", "a: 1, ", 600, "}"), "1:", "limit of 512 keys");
     assert_refused(write_repeated("things: [", "0,", (1 << 20) + 1, "]"), "1:9:", "limit of 1048576");
+    // What follows the item that passes the limit is never parsed.
+    assert_refused(write_repeated("events: [", "0,", (1 << 20) + 9, "}}"), "1:9:", "limit of 1048576");
     assert_refused(write_repeated("things: [{type: pipe, at: [0, 0, 0], label: ", "x", 1025, "}]"),
                    "1:45:", "limit of 1024 bytes");
 
