@@ -191,9 +191,18 @@ static const Encoded *whole_cells(PublishedBlock *block) {
     return &block->whole;
 }
 
+bool block_is_fresh(const PublishedBlocks *published, uint32_t index) {
+    const PublishedBlock *block = &published->blocks.items[index];
+    return !block->geometry_is_stale && !block->cells_are_stale;
+}
+
+void block_refresh(PublishedBlocks *published, const World *world, uint32_t index) {
+    refreshed(published, world, index);
+}
+
 bool block_is_prepared(const PublishedBlocks *published, uint32_t index) {
     const PublishedBlock *block = &published->blocks.items[index];
-    return !block->geometry_is_stale && !block->cells_are_stale && (block->whole.flags || !block->cells.present);
+    return block_is_fresh(published, index) && (block->whole.flags || !block->cells.present);
 }
 
 void block_prepare(PublishedBlocks *published, const World *world, uint32_t index) {

@@ -31,6 +31,10 @@ void blocks_take_changes(PublishedBlocks *published, World *world, IdList change
 void blocks_find(const PublishedBlocks *published, const World *world, const Region *region, uint64_t since,
                  IdList *found);
 
+// Does ahead of time the work that a delta needs for this block.
+bool block_is_fresh(const PublishedBlocks *published, uint32_t index);
+void block_refresh(PublishedBlocks *published, const World *world, uint32_t index);
+
 // Does ahead of time the work that a snapshot needs for this block.
 bool block_is_prepared(const PublishedBlocks *published, uint32_t index);
 void block_prepare(PublishedBlocks *published, const World *world, uint32_t index);

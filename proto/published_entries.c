@@ -5,7 +5,7 @@
 
 #include <xxhash.h>
 
-enum { PAGE_ENTRIES = 128, REMEMBERED_REMOVALS = 4096, WORLD_ENTRY = 0 };
+enum { PAGE_ENTRIES = 128, REMEMBERED_REMOVALS = 4096, WORLD_ENTRY = 0, ROOM_CELLS_IN_AN_EFFORT = 128 };
 
 typedef struct {
     double value;
@@ -161,10 +161,12 @@ static Entry *entry_of(PublishedEntries *published, const World *world, Target t
     }
 }
 
-bool entries_refresh(PublishedEntries *published, World *world, uint32_t most) {
+uint32_t entries_refresh(PublishedEntries *published, World *world, uint32_t effort) {
     Target target;
     FieldValue values[FIELD_COUNT];
-    for (; most && stale_take(&published->stale, &target); most--) {
+    uint32_t count = 0;
+    for (uint32_t spent = 0; spent < effort && stale_take(&published->stale, &target); spent++, count++) {
+        if (target.kind == TARGET_ROOM) spent += world->rooms.items[target.index].count / ROOM_CELLS_IN_AN_EFFORT;
         Entry *entry = entry_of(published, world, target);
         if (!entry) continue;
         set_fields(published, entry, values, target_inspect(world, target, values));
@@ -174,7 +176,7 @@ bool entries_refresh(PublishedEntries *published, World *world, uint32_t most) {
         entry->target = target;
         describe(published, world, entry);
     }
-    return !stale_count(&published->stale);
+    return count;
 }
 
 static void release(Entry *entry) {

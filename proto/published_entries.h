@@ -53,8 +53,9 @@ void entries_keep_index(PublishedEntries *published);
 // Once for each `seq` at most.
 void entries_take_changes(PublishedEntries *published, World *world, IdList changed_gas, uint64_t seq);
 
-// Reads up to `most` stale targets again; true once none is left. What follows needs that.
-bool entries_refresh(PublishedEntries *published, World *world, uint32_t most);
+// Reads stale targets again, until it has spent `effort`: one for each, and more for a large room. Returns how many.
+// What follows needs none to be left.
+uint32_t entries_refresh(PublishedEntries *published, World *world, uint32_t effort);
 
 void entries_pack_changes(const PublishedEntries *published, uint64_t since, PackedEntries *packed);
 const PackedEntries *entries_page(PublishedEntries *published, uint32_t page);

@@ -56,6 +56,11 @@ struct Publisher {
     uint64_t change_bases[CACHED_BASES];
     PackedEntries changes[CACHED_BASES];
     uint32_t changes_made;
+    // Work ahead of a delta.
+    bool is_preparing_delta;
+    uint64_t next_sliced_tick; // only one delta of each tick is sliced, so that commands cannot keep ticks held
+    IdList stale_blocks;
+    int64_t stale_targets;
     // Working space.
     IdList found;
     Text records;
@@ -97,6 +102,7 @@ void publisher_destroy(Publisher *publisher) {
     list_free(&publisher->streams);
     list_free(&publisher->preparing);
     id_map_free(&publisher->stream_by_key);
+    list_free(&publisher->stale_blocks);
     list_free(&publisher->found);
     list_free(&publisher->records);
     free(publisher);
@@ -154,7 +160,10 @@ static void stop_preparing(Publisher *publisher, Stream *stream) {
 static void stream_destroy(Publisher *publisher, Stream *stream) {
     if (stream->progress == SNAPSHOT_PREPARING) stop_preparing(publisher, stream);
     if (stream->key.cells) blocks_unwatch(&publisher->blocks, &stream->region);
-    if (!publisher->blocks.region_count) list_free(&publisher->records);
+    if (!publisher->blocks.region_count) {
+        list_free(&publisher->records);
+        list_free(&publisher->stale_blocks);
+    }
     Stream *last = publisher->streams.items[--publisher->streams.count];
     publisher->streams.items[last->slot = stream->slot] = last;
     id_map_put(&publisher->stream_by_key, key_hash(&last->key), last->slot);
@@ -217,13 +226,31 @@ static const PackedEntries *changes_since(Publisher *publisher, uint64_t base) {
     return &publisher->changes[slot];
 }
 
+// With the delta's blocks found. False, with nothing started, if it is no more than a slice of work away.
+static bool start_preparing_delta(Publisher *publisher) {
+    if (publisher->tick < publisher->next_sliced_tick) return false;
+    for (uint32_t i = publisher->found.count; i-- > 0;)
+        if (!block_is_fresh(&publisher->blocks, publisher->found.items[i]))
+            list_push(&publisher->stale_blocks, publisher->found.items[i]);
+    publisher->stale_targets = stale_count(&publisher->entries.stale);
+    if (publisher->stale_blocks.count <= SLICE_BLOCKS && publisher->stale_targets <= SLICE_TARGETS) {
+        publisher->stale_blocks.count = 0;
+        return false;
+    }
+    publisher->next_sliced_tick = publisher->tick + 1;
+    return publisher->is_preparing_delta = true;
+}
+
+// NULL while it is being prepared.
 static Frame *const *delta_for(Publisher *publisher, const Subscriber *subscriber) {
     Stream *stream = subscriber->stream;
     const uint64_t base = subscriber->seq;
     for (uint32_t i = 0; i < cached_count(stream->deltas_made); i++)
         if (stream->delta_bases[i] == base) return &stream->deltas[i];
 
+    if (publisher->is_preparing_delta) return NULL;
     find_blocks(publisher, stream, base);
+    if (start_preparing_delta(publisher)) return NULL;
     for (uint32_t i = 0; i < publisher->found.count; i++)
         block_append(&publisher->blocks, publisher->world, publisher->found.items[i], base, &publisher->records);
     const uint32_t slot = stream->deltas_made % CACHED_BASES;
@@ -299,15 +326,32 @@ static bool start_preparing(Publisher *publisher, Stream *stream) {
     return true;
 }
 
-bool publisher_is_preparing(const Publisher *publisher) { return publisher->preparing.count > 0; }
+bool publisher_is_preparing_delta(const Publisher *publisher) { return publisher->is_preparing_delta; }
+
+bool publisher_is_preparing(const Publisher *publisher) {
+    return publisher->is_preparing_delta || publisher->preparing.count > 0;
+}
+
+// False, with nothing done, once `left` of them have been read or none is stale.
+static bool read_some_targets(Publisher *publisher, int64_t *left) {
+    const uint32_t count = *left > 0 ? entries_refresh(&publisher->entries, publisher->world, SLICE_TARGETS) : 0;
+    *left = count ? *left - count : 0;
+    return count > 0;
+}
+
+// True when it has ended.
+static bool prepare_delta_slice(Publisher *publisher) {
+    if (read_some_targets(publisher, &publisher->stale_targets)) return false;
+    IdList *stale = &publisher->stale_blocks;
+    for (uint32_t done = 0; done < SLICE_BLOCKS && stale->count; done++)
+        block_refresh(&publisher->blocks, publisher->world, stale->items[--stale->count]);
+    publisher->is_preparing_delta = stale->count > 0;
+    return !publisher->is_preparing_delta;
+}
 
 // One pass, however busy the world is: what changes behind it is left for build_snapshot. True when it has ended.
 static bool prepare_slice(Publisher *publisher, Stream *stream) {
-    if (stream->targets_to_read > 0 && !entries_refresh(&publisher->entries, publisher->world, SLICE_TARGETS)) {
-        stream->targets_to_read -= SLICE_TARGETS;
-        return false;
-    }
-    stream->targets_to_read = 0;
+    if (read_some_targets(publisher, &stream->targets_to_read)) return false;
     for (uint32_t packed = 0; stream->prepared_pages < publisher->entries.pages.count; stream->prepared_pages++) {
         if (publisher->entries.pages.items[stream->prepared_pages].is_current) continue;
         if (packed++ == SLICE_PAGES) return false;
@@ -318,15 +362,21 @@ static bool prepare_slice(Publisher *publisher, Stream *stream) {
     return !stream->unprepared.count;
 }
 
-bool publisher_prepare(Publisher *publisher) {
-    if (!publisher->preparing.count) return false;
-    take_changes(publisher);
+static bool prepare_snapshot_slice(Publisher *publisher) {
     // The newest first, so that a small region does not wait for a whole world.
     Stream *stream = publisher->preparing.items[publisher->preparing.count - 1];
     if (!prepare_slice(publisher, stream)) return false;
     stop_preparing(publisher, stream);
     stream->progress = SNAPSHOT_PREPARED;
     return true;
+}
+
+// A slice of each, or a world that always has a delta in hand would let nobody join.
+bool publisher_prepare(Publisher *publisher) {
+    if (!publisher_is_preparing(publisher)) return false;
+    take_changes(publisher);
+    const bool delta_is_ready = publisher->is_preparing_delta && prepare_delta_slice(publisher);
+    return (publisher->preparing.count && prepare_snapshot_slice(publisher)) || delta_is_ready;
 }
 
 static bool snapshot_is_ready(Publisher *publisher, Stream *stream) {
@@ -347,6 +397,7 @@ bool publisher_deliver(Publisher *publisher, Subscriber *subscriber, Delivery *d
 
     if (subscriber->seq) {
         Frame *const *delta = delta_for(publisher, subscriber);
+        if (!delta) return false;
         *delivery = (Delivery){delta, 1, (*delta)->size, false};
     } else {
         if (!snapshot_is_ready(publisher, stream)) return false;

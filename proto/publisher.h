@@ -61,8 +61,11 @@ void publisher_advance(Publisher *publisher, Moment moment);
 // advance. One that is not asked for a while loses nothing: its next delta covers the gap.
 bool publisher_deliver(Publisher *publisher, Subscriber *subscriber, Delivery *delivery);
 
-// A large snapshot is prepared a millisecond or so at a time, and until then publisher_deliver gives its
+// A large snapshot or delta is prepared a millisecond or so at a time, and until then publisher_deliver gives its
 // subscribers nothing. While the publisher is preparing, call publisher_prepare once in each turn of the loop.
-// When that returns true a snapshot has become ready: ask again for the subscribers whose `seq` is 0.
+// When that returns true a frame has become ready: ask again for those who got nothing.
 bool publisher_is_preparing(const Publisher *publisher);
 bool publisher_prepare(Publisher *publisher);
+
+// A tick is best held back meanwhile: it would undo the work, and its delta would have to cover both ticks.
+bool publisher_is_preparing_delta(const Publisher *publisher);

@@ -97,6 +97,7 @@ void fanout_publish(Server *server, bool for_everyone) {
         fanout_serve(connection);
         if (!output_is_empty(&connection->output)) connection_defer(connection);
     }
+    if (publisher_is_preparing(fanout->publisher)) server_wake(server);
     if (roll_count(server, ROLL_SUBSCRIBERS)) fanout->pass_span += uv_hrtime() - fanout->published;
 }
 
@@ -115,6 +116,12 @@ bool fanout_work(Server *server, uint64_t deadline) {
     Fanout *fanout = &server->fanout;
     if (!fanout->publisher) return false;
     const uint64_t began = uv_hrtime();
+    // Before the pass, so that a delta which has become ready is built before another tick can run.
+    const bool was_delta = publisher_is_preparing_delta(fanout->publisher);
+    if (publisher_prepare(fanout->publisher)) {
+        begin_pass(server);
+        if (was_delta && !publisher_is_preparing_delta(fanout->publisher)) fanout->tick_pass_left = fanout->pass_left;
+    }
     while (fanout->pass_left) {
         if (!roll_count(server, ROLL_SUBSCRIBERS)) {
             fanout->pass_left = fanout->tick_pass_left = 0;
@@ -124,7 +131,6 @@ bool fanout_work(Server *server, uint64_t deadline) {
         if (fanout->tick_pass_left) fanout->tick_pass_left--;
         if ((--fanout->pass_left % SUBSCRIBERS_BETWEEN_CLOCKS == 0 || was_slow) && uv_hrtime() >= deadline) break;
     }
-    if (publisher_is_preparing(fanout->publisher) && publisher_prepare(fanout->publisher)) begin_pass(server);
     fanout->pass_span += uv_hrtime() - began;
     return fanout->pass_left || publisher_is_preparing(fanout->publisher);
 }

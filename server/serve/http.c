@@ -7,6 +7,7 @@
 #include <math.h>
 #include <unistd.h>
 
+// RECEIVE_BYTES is both what each WebSocket holds while idle and the most that it reads in a turn of the loop.
 enum { MAX_HEADER_BYTES = 16 << 10, RECEIVE_BYTES = 256, TOKEN_RETRY_US = 50000, RESPONSE_TIMEOUT_S = 60 };
 
 #define PLAIN_TEXT "text/plain; charset=utf-8"

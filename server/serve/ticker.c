@@ -155,7 +155,7 @@ bool ticker_can_run(const Server *server, uint64_t now) {
     if (server->stopping) return false;
     const bool wanted = ticker->steps_left ? ticker->steps_left > LONGEST_WATCHED_STEP || !server->fanout.tick_pass_left
                                            : !ticker->paused && now >= ticker->due;
-    return wanted && store_may_tick(server->store);
+    return wanted && store_may_tick(server->store) && !publisher_is_preparing_delta(server->fanout.publisher);
 }
 
 static uint64_t run_tick(Server *server, uint64_t began) {

@@ -253,7 +253,6 @@ void bench_calls(void) {
 // observers join a paused world of one 1,000,000-cell room.
 static double longest_turn_ms(Served *served, int count) {
     static Caller observers[200];
-    step(served, 1);
     for (int32_t i = 0; i < count; i++) {
         const AtmosCoord from = {i % 10 * 4, i / 10 % 10 * 4, i / 100 * 4};
         const AtmosSubscription part = {
@@ -268,12 +267,37 @@ static double longest_turn_ms(Served *served, int count) {
     return longest;
 }
 
-void bench_joins(void) {
+// The same measure while the server ticks at 2 Hz with an observer of every cell, for each of a few ticks.
+static void report_watched_turn(const char *what, WorldShape shape, int size) {
+    Served served;
+    Caller observer;
+    served_create(&served, shape, size);
+    served_start(&served);
+    step(&served, WARM_TICKS);
+    served_call(&served, "save", "[]");
+    caller_join(&served, &observer, &all_cells);
+    caller_await_tick(&served, &observer, 0);
+    served_call(&served, "resume", "[]");
+    double samples[SAMPLES];
+    for (int i = 0; i < SAMPLES; i++) {
+        Prober prober = {.child = &served.child, .path = "world.Tick", .in_cpu_time = true};
+        prober_start(&prober);
+        caller_await_tick(&served, &observer, observer.frame_tick + 1);
+        samples[i] = prober_stop(&prober, 1);
+    }
+    report((Result){what, "ms", median(samples, SAMPLES), .most = 0});
+    caller_leave(&observer);
+    served_kill(&served);
+    served_destroy(&served);
+}
+
+void bench_waits(void) {
     Served served;
     served_create(&served, WORLD_HALL, 100);
     double first[LONG_SAMPLES], regions[LONG_SAMPLES];
     for (int i = 0; i < LONG_SAMPLES; i++) {
         served_start(&served);
+        step(&served, 1);
         first[i] = longest_turn_ms(&served, 1);
         regions[i] = longest_turn_ms(&served, 200);
         served_kill(&served);
@@ -283,4 +307,6 @@ void bench_joins(void) {
                     median(first, LONG_SAMPLES), .most = 10});
     report((Result){"The same as 200 join, each for its own 72,000 cells", "ms", median(regions, LONG_SAMPLES),
                     .most = 10});
+    report_watched_turn("The same in a tick of 1,000,000 cells with an observer of them all", WORLD_ROOMS, MILLION);
+    report_watched_turn("The same with 85,000 things", WORLD_THINGS, 85000);
 }

@@ -114,6 +114,39 @@ START_TEST(a_large_snapshot_is_prepared_in_slices_and_comes_in_parts) {
 }
 END_TEST
 
+START_TEST(a_large_delta_is_prepared_in_slices_while_the_world_and_its_observers_change) {
+    begin_hab(AT(99, 0, 99));
+    start_publishing();
+    const GasSpec gas = {GAS_BY_PRESSURE, 400, 50, {1, 1}};
+    Observer observer = joined(all_cells());
+    for (int round = 0; round < 2; round++) {
+        assert_accepted(target_inject(world, scene_target(world, "hab"), &gas, &error));
+        tick();
+        ck_assert(!publisher_deliver(publisher, &observer.subscriber, &observer.last));
+        ck_assert(publisher_is_preparing_delta(publisher));
+        ck_assert(!publisher_prepare(publisher) && !publisher_prepare(publisher));
+        assert_accepted(target_inject(world, scene_target(world, "hab"), &gas, &error));
+        publisher_advance(publisher, (Moment){.for_everyone = true});
+        if (round) { // the published copy of the cells goes with their last observer
+            publisher_subscribe(publisher, &observer.subscriber, &(Subscription){.every = 1});
+            while (!publisher_prepare(publisher)) continue;
+            const Subscription again = all_cells();
+            publisher_subscribe(publisher, &observer.subscriber, &again);
+        }
+        ck_assert(observer_receive(publisher, &observer));
+        ck_assert_int_eq(observer.last.is_snapshot, round);
+        double pressure_kpa = 0;
+        assert_accepted(world_get(world, "hab.Pressure", &pressure_kpa, &error));
+        for (int32_t at = 1; at < 100; at += 7) {
+            AtmosSample cell;
+            ck_assert(atmos_replica_cell(observer.replica, (AtmosCoord){at, 0, at}, &cell));
+            ck_assert_double_eq_tol(cell.pressure_kpa, pressure_kpa, 0.1);
+        }
+    }
+    finish(&observer, 1);
+}
+END_TEST
+
 START_TEST(a_name_can_come_back_as_another_type_between_two_frames) {
     begin_hab(AT(2, 0, 2));
     start_publishing();
@@ -267,6 +300,7 @@ END_TEST
 TEST_SUITE("publisher", equal_subscriptions_share_their_frames,
            deltas_come_every_so_many_ticks_and_for_everyone_while_paused, a_world_at_rest_sends_next_to_nothing,
            a_large_snapshot_is_prepared_in_slices_and_comes_in_parts,
+           a_large_delta_is_prepared_in_slices_while_the_world_and_its_observers_change,
            a_name_can_come_back_as_another_type_between_two_frames,
            only_a_subscriber_far_behind_many_removals_gets_a_new_snapshot, each_notice_comes_once,
            a_replica_refuses_to_clone_or_simulate, a_replica_notices_a_missed_a_changed_and_a_short_frame,

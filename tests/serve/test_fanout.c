@@ -183,7 +183,42 @@ START_TEST(subscribing_over_and_over_piles_up_no_snapshots) {
 }
 END_TEST
 
-TEST_SUITE("fanout", every_subscriber_gets_every_tick_of_a_step, a_step_goes_on_when_a_long_pass_ends,
-           while_paused_a_delta_follows_each_command_and_each_second, a_snapshot_of_megabytes_arrives_whole,
-           a_stalled_client_holds_nobody_up_and_starts_again, past_the_limit_on_all_output_the_stalled_are_closed,
-           subscribing_over_and_over_piles_up_no_snapshots)
+// Its deltas are prepared over many turns of the loop, in which commands come and observers leave.
+START_TEST(every_subscriber_gets_every_tick_of_a_large_world) {
+    Served served =
+        serve_world(write_temp_file("hall.yaml", "rooms: [{name: hall, from: [0, 0, 0], to: [99, 0, 99], gas: air}]\n"
+                                                 "events: [{every: 1, inject: [hall, air]}]\n"),
+                    "--paused");
+    Wire admin = wire_open_as_admin(&served, OVER_TCP);
+    Observer observers[20];
+    size_t count = 0;
+    for (size_t wanted = 2; wanted <= COUNT_OF(observers); wanted *= 10) {
+        for (; count < wanted; count++)
+            observers[count] = observe(&served, (WireTransport)(count % TRANSPORT_COUNT), "[{\"cells\": true}]");
+        wire_call(&admin, "step", "[5]");
+        const double tick = wire_status(&admin, "tick");
+        for (size_t i = 0; i < count; i++) {
+            follow_each_tick_to(&observers[i], tick);
+            ck_assert_double_eq(observers[i].hash, observers[0].hash);
+        }
+    }
+    wire_call(&admin, "rate", "[1000]");
+    wire_call(&admin, "resume", "[]");
+    Observer late = observe(&served, OVER_TCP, "[{\"cells\": true, \"region\": [[0, 0, 0], [90, 0, 90]]}]");
+    wire_close(&late.wire);
+    while (count) {
+        wire_call(&admin, "inject", "[\"hall\", \"air\"]");
+        count--;
+        follow_to(&observers[count], wire_status(&admin, "tick") + 1);
+        wire_close(&observers[count].wire);
+    }
+    wire_call(&admin, "step", "[2]");
+    wire_close(&admin);
+    served_stop(&served);
+}
+END_TEST
+
+TEST_SUITE("fanout", every_subscriber_gets_every_tick_of_a_step, every_subscriber_gets_every_tick_of_a_large_world,
+           a_step_goes_on_when_a_long_pass_ends, while_paused_a_delta_follows_each_command_and_each_second,
+           a_snapshot_of_megabytes_arrives_whole, a_stalled_client_holds_nobody_up_and_starts_again,
+           past_the_limit_on_all_output_the_stalled_are_closed, subscribing_over_and_over_piles_up_no_snapshots)
