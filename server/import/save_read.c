@@ -6,11 +6,15 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zip.h>
 #include <zlib.h>
+
+#define WORLD_XML "world.xml"
+#define SAVE_FILES "*.save"
 
 typedef struct {
     zip_file_t *entry; // or else `file`
@@ -19,6 +23,10 @@ typedef struct {
     uint64_t bytes_read;
     Progress progress;
 } Source;
+
+static bool is_named(const char *name, const char *pattern) {
+    return !fnmatch(pattern, name, FNM_CASEFOLD | FNM_PERIOD);
+}
 
 static bool too_large(Error *error) {
     return failure(error, ERROR_LIMIT, "the save is too large: world.xml is past the limit of %d GiB",
@@ -53,17 +61,34 @@ static bool read_plain(void *user, char *bytes, size_t size, size_t *length, Err
     return source->bytes_read <= MAX_SAVE_BYTES || too_large(error);
 }
 
+// A zipped save folder has it further down, and may hold backups below that. Some tools on Windows write backslashes.
+static bool find_in_archive(zip_t *archive, zip_stat_t *found, Error *error) {
+    unsigned least_depth = UINT_MAX, count = 0;
+    bool has_save_file = false;
+    zip_stat_t entry;
+    for (zip_uint64_t index = 0; zip_stat_index(archive, index, 0, &entry) == 0; index++) {
+        const char *name = entry.name;
+        unsigned depth = 0;
+        for (const char *slash; (slash = strpbrk(name, "/\\")); name = slash + 1) depth++;
+        has_save_file |= is_named(name, SAVE_FILES);
+        if (!is_named(name, WORLD_XML) || depth > least_depth) continue;
+        count = depth < least_depth ? 1 : count + 1;
+        least_depth = depth;
+        *found = entry;
+    }
+    if (count > 1)
+        return failure(error, ERROR_BAD_REQUEST, "the ZIP file holds %u saves; unzip it and name one", count);
+    return count || failure(error, ERROR_BAD_REQUEST, "not a Stationeers save: the ZIP file has no world.xml%s",
+                            has_save_file ? "; unzip it and name the .save file that it holds" : "");
+}
+
 static bool read_archive(zip_t *archive, Save *save, Error *error) {
-    // A save folder that a player zipped has it one level down.
-    zip_int64_t index = zip_name_locate(archive, "world.xml", ZIP_FL_NOCASE);
-    if (index < 0) index = zip_name_locate(archive, "world.xml", ZIP_FL_NOCASE | ZIP_FL_NODIR);
-    zip_stat_t listed;
-    if (index < 0 || zip_stat_index(archive, (zip_uint64_t)index, 0, &listed) != 0)
-        return failure(error, ERROR_BAD_REQUEST, "not a Stationeers save: the ZIP file has no world.xml");
+    zip_stat_t listed = {0};
+    if (!find_in_archive(archive, &listed, error)) return false;
     if (listed.size > MAX_SAVE_BYTES) return too_large(error);
 
     Source source = {.size = listed.size, .progress = progress_start()};
-    source.entry = zip_fopen_index(archive, (zip_uint64_t)index, 0);
+    source.entry = zip_fopen_index(archive, listed.index, 0);
     if (!source.entry)
         return failure(error, ERROR_BAD_REQUEST, "cannot open world.xml in the ZIP file: %s", zip_strerror(archive));
     const bool ok = save_parse(read_entry, &source, save, error);
@@ -100,10 +125,8 @@ static bool read_xml(int descriptor, uint64_t size, Save *save, Error *error) {
     return ok;
 }
 
-static int is_world_xml(const struct dirent *entry) { return !fnmatch("world.xml", entry->d_name, FNM_CASEFOLD); }
-static int is_save_file(const struct dirent *entry) {
-    return !fnmatch("*.save", entry->d_name, FNM_CASEFOLD | FNM_PERIOD);
-}
+static int is_world_xml(const struct dirent *entry) { return is_named(entry->d_name, WORLD_XML); }
+static int is_save_file(const struct dirent *entry) { return is_named(entry->d_name, SAVE_FILES); }
 
 // Returns how many entries match, and appends the path of the first.
 static int find_in_folder(const char *folder, int (*matches)(const struct dirent *), Text *path) {

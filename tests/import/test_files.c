@@ -8,13 +8,17 @@
 
 static const char *outpost_xml(void) { return read_whole_file(OUTPOST "/world.xml", NULL); }
 
-static const char *write_zip(const char *name, const char *entry, const char *contents) {
+// `earlier` names an entry that is no save, and comes first.
+static const char *write_zip_after(const char *earlier, const char *name, const char *entry, const char *contents) {
     zip_t *archive = zip_open(temp_path(name), ZIP_CREATE | ZIP_TRUNCATE, NULL);
-    ck_assert_int_ge(zip_file_add(archive, "world_meta.xml", zip_source_buffer(archive, "<WorldMetaData/>", 16, 0), 0),
-                     0);
+    ck_assert_int_ge(zip_file_add(archive, earlier, zip_source_buffer(archive, "<WorldMetaData/>", 16, 0), 0), 0);
     ck_assert_int_ge(zip_file_add(archive, entry, zip_source_buffer(archive, contents, strlen(contents), 0), 0), 0);
     ck_assert_int_eq(zip_close(archive), 0);
     return temp_path(name);
+}
+
+static const char *write_zip(const char *name, const char *entry, const char *contents) {
+    return write_zip_after("world_meta.xml", name, entry, contents);
 }
 
 // Rewrites the inflated size in both of the last entry's headers.
@@ -38,8 +42,12 @@ static void assert_refused(const char *save, const char *cause) {
 START_TEST(every_container_gives_the_same_world) {
     const char *wanted = import_path(OUTPOST "/world.xml").world;
     write_temp_file("current/autosave/older.save", "");
-    const char *saves[] = {OUTPOST, write_zip("current/base.save", "world.xml", outpost_xml()), temp_path("current"),
+    const char *saves[] = {OUTPOST,
+                           write_zip("current/base.save", "world.xml", outpost_xml()),
+                           temp_path("current"),
                            write_zip("folder.zip", "Base/World.xml", outpost_xml()),
+                           write_zip("windows.zip", "saves\\Base\\world.xml", outpost_xml()),
+                           write_zip_after("Base/Backup/world.xml", "backed-up.zip", "Base/world.xml", outpost_xml()),
                            write_temp_file("bom.xml", formatted("\xEF\xBB\xBF%s", outpost_xml()))};
     const char *hash = NULL;
     for (size_t i = 0; i < COUNT_OF(saves); i++) {
@@ -89,6 +97,8 @@ START_TEST(bad_input_names_its_cause) {
         assert_refused(write_temp_bytes("cut.xml", xml, cut), "truncated");
     assert_refused(write_temp_bytes("cut.save", zip, size / 2), "truncated");
     assert_refused(write_zip("other.zip", "notes.txt", "hello"), "has no world.xml");
+    assert_refused(write_zip("wrapped.zip", "Base/Base.save", "PK"), "name the .save file");
+    assert_refused(write_zip_after("Mars/world.xml", "two.zip", "Moon/world.xml", xml), "holds 2 saves");
     assert_refused(ATMOS_SOURCE_DIR "/docs", "the folder has no world.xml");
     assert_refused(temp_folder(), "the folder holds 2 saves");
     const Outcome run = run_program(ATMOSD, "run", temp_path("cut.xml"));
