@@ -40,7 +40,7 @@ typedef struct {
     uint32_t origin;  // the saved thing; NO_ID for terrain
     bool is_extra;    // one more piece for that thing, such as a gate's second leaf
     bool is_airtight; // for a structure: it is finished
-    bool always_blocks_air, source_is_refused;
+    bool always_blocks_air, source_is_refused, is_switched_off;
     Coord at;
     Face face;
     const char *name, *label, *source;
@@ -84,6 +84,7 @@ typedef struct {
     X(GENERIC, "generic", "Not simulated, and kept as generic because a script needs them")                            \
     X(LOST_PIN, "lost_pin", "Housings with a pin left empty, because its device is not in the save")                   \
     X(BAD_SCRIPT, "bad_script", "Housings whose script does not load, and is kept as a comment")                       \
+    X(SWITCHED_OFF, "switched_off", "Housings switched off, because their scripts use slots or reagents")              \
     X(INNER_CHIP, "inner_chip", "Devices whose own chip is not run")                                                   \
     X(ODD_GAS, "odd_gas", "Amounts, temperatures or volumes that were brought into range")
 
@@ -157,4 +158,3 @@ double kept_temperature_k(const SavedAtmosphere *atmosphere);
 Gas gases_at(const Base *base, Coord at);
 Gas gases_of(const Base *base, uint32_t atmosphere); // nothing for NO_ID
 double moles_apart(const Gas *a, const Gas *b);      // summed over the gases
-double pressure_at_kpa(const Base *base, Coord at);

@@ -50,12 +50,6 @@ double moles_apart(const Gas *a, const Gas *b) {
     return apart;
 }
 
-double pressure_at_kpa(const Base *base, Coord at) {
-    const Gas gas = gases_at(base, at);
-    const double moles = gas_total_moles(&gas);
-    return moles > 0 ? moles * GAS_CONSTANT * (gas.energy_j / gas_heat_capacity(&gas)) / CELL_VOLUME_L : 0;
-}
-
 static void gather_room(Base *base, const SavedRoom *saved) {
     BaseRoom room = {.id = saved->id, .first_site = base->sites.count};
     for (uint32_t i = 0; i < saved->cell_count; i++) {
@@ -68,23 +62,31 @@ static void gather_room(Base *base, const SavedRoom *saved) {
     if (room.site_count) list_push(&base->rooms, room);
 }
 
+// One that has lost its pipe or its tank is saved like a cell's, but off the centre. It never displaces the cell's own.
+static void gather_cells(Base *base, bool at_centres) {
+    for (uint32_t i = 0; i < base->save.atmospheres.count; i++) {
+        const SavedAtmosphere *atmosphere = &base->save.atmospheres.items[i];
+        Coord steps;
+        if (!is_cell(atmosphere) || atmosphere->mothership || !steps_of(atmosphere->position, 1, &steps) ||
+            is_cell_centre(steps) != at_centres)
+            continue;
+        Site *site = site_make(base, cell_of_steps(steps));
+        if (site->atmosphere != NO_ID) continue;
+        site->atmosphere = i;
+        base->cell_count++;
+    }
+}
+
 void gather_rooms_and_cells(Base *base) {
     const Save *save = &base->save;
     for (uint32_t i = 0; i < save->rooms.count; i++) gather_room(base, &save->rooms.items[i]);
+    gather_cells(base, true);
+    gather_cells(base, false);
     for (uint32_t i = 0; i < save->atmospheres.count; i++) {
         const SavedAtmosphere *atmosphere = &save->atmospheres.items[i];
-        if (atmosphere->network) continue;
-        uint32_t *holder = NULL;
-        Coord steps;
-        if (atmosphere->thing) {
-            const uint32_t origin = id_map_get(&base->origins_by_id, (uint64_t)atmosphere->thing);
-            if (origin != NO_ID) holder = &base->origins[origin].atmosphere;
-        } else if (!atmosphere->mothership && steps_of(atmosphere->position, 1, &steps)) {
-            holder = &site_make(base, cell_of_steps(steps))->atmosphere;
-        }
-        if (!holder || *holder != NO_ID) continue;
-        *holder = i;
-        base->cell_count += !atmosphere->thing;
+        if (atmosphere->network || !atmosphere->thing) continue;
+        const uint32_t origin = id_map_get(&base->origins_by_id, (uint64_t)atmosphere->thing);
+        if (origin != NO_ID && base->origins[origin].atmosphere == NO_ID) base->origins[origin].atmosphere = i;
     }
 }
 

@@ -93,6 +93,17 @@ static bool loads(const char *source) {
     return ok;
 }
 
+// No simulated device has either, so such a script would halt part-way through, and leave its devices half set.
+static bool uses_slots_or_reagents(const char *source) {
+    static const char *const instructions[] = {"ls", "ss", "lbs", "lbns", "sbs", "lr", "rmap"};
+    for (const char *line = source; *(line += strspn(line, SPACES)); line += strcspn(line, "\n")) {
+        const size_t length = strcspn(line, SPACES);
+        for (size_t i = 0; i < COUNT_OF(instructions); i++)
+            if (length == strlen(instructions[i]) && !strncmp(line, instructions[i], length)) return true;
+    }
+    return false;
+}
+
 static void insert_chip(Base *base, uint32_t chip) {
     const SavedThing *saved = &base->save.things.items[chip];
     const uint32_t parent = id_map_get(&base->origins_by_id, (uint64_t)saved->parent);
@@ -104,6 +115,8 @@ static void insert_chip(Base *base, uint32_t chip) {
         piece->source = saved->source;
         piece->source_is_refused = !loads(saved->source);
         if (piece->source_is_refused) guess_about(base, GUESS_BAD_SCRIPT, piece);
+        piece->is_switched_off = !piece->source_is_refused && uses_slots_or_reagents(saved->source);
+        if (piece->is_switched_off) guess_about(base, GUESS_SWITCHED_OFF, piece);
     } else if (base->save.things.items[parent].pin_count) { // a locker has no pins
         list_push(&base->guesses, (Guess){GUESS_INNER_CHIP, cell_of_steps(holder->steps), holder->piece, NO_ID, 1});
     }

@@ -6,13 +6,12 @@
 
 // The oldest version on which the table's build states were checked.
 enum { OLDEST_CHECKED_BUILD = 4258 };
+#define LEAST_HELD_MOLES 15.0 // about 5 kPa in a cell
 
-static bool is_checked(const Base *base, const Prefab *prefab) {
+static bool is_old(const Base *base) {
     const char *version = base->save.game_version;
-    const bool is_old =
-        version && (!strncmp(version, "0.1.", 4) ||
-                    (!strncmp(version, "0.2.", 4) && strtol(version + 4, NULL, 10) < OLDEST_CHECKED_BUILD));
-    return prefab->is_checked && !(is_old && prefab->family == FAMILY_DOOR);
+    return version && (!strncmp(version, "0.1.", 4) ||
+                       (!strncmp(version, "0.2.", 4) && strtol(version + 4, NULL, 10) < OLDEST_CHECKED_BUILD));
 }
 
 static int highest_state(const Base *base, const SavedThing *thing) {
@@ -23,15 +22,17 @@ static bool is_finished(const Base *base, uint32_t origin) {
     const SavedThing *thing = &base->save.things.items[origin];
     const Prefab *prefab = base->origins[origin].prefab;
     if (!thing->has_build_state) return true;
-    if (is_checked(base, prefab)) return thing->build_state >= prefab->finished_state;
+    if (prefab->is_checked && !(is_old(base) && prefab->family == FAMILY_DOOR))
+        return thing->build_state >= prefab->finished_state;
     if (prefab->family == FAMILY_DOOR && thing->build_state >= 0 && saved_flag(thing, FIELD_Power)) return true;
     return thing->build_state >= prefab->finished_state && thing->build_state == highest_state(base, thing);
 }
 
+// Mixing levels each gas by itself, so a room may be at its planet's pressure and still show that it is shut.
 static bool holds_pressure(const Base *base, Side side) {
     if (is_filled(base, side.cell) || is_filled(base, side_beyond(side))) return false;
-    const double near_kpa = pressure_at_kpa(base, side.cell), far_kpa = pressure_at_kpa(base, side_beyond(side));
-    return fabs(near_kpa - far_kpa) > fmax(10, 0.2 * fmax(near_kpa, far_kpa));
+    const Gas near = gases_at(base, side.cell), far = gases_at(base, side_beyond(side));
+    return moles_apart(&near, &far) > fmax(LEAST_HELD_MOLES, 0.2 * fmax(gas_total_moles(&near), gas_total_moles(&far)));
 }
 
 static Piece *piece_on(const Base *base, Side side) { return piece_in_seat(base, side.cell, (Seat)side.axis); }
@@ -115,12 +116,27 @@ static void mark_grating(Base *base, uint32_t origin) {
     if (side_at(base->origins[origin].steps, &side)) site_make(base, side.cell)->gratings |= (uint8_t)(1 << side.axis);
 }
 
-// For a prefab whose states we have not seen, pressure across it outweighs the table.
+// A frame that leaves air in its cell is walled on each side that keeps a room's gas from it.
+static void wall_in_frame(Base *base, uint32_t origin, Coord at) {
+    for (Face face = 0; face < (Face)FACE_COUNT; face++) {
+        const Side side = side_of(at, face);
+        if (is_bare(base, side) && bounds_a_room(base, side) && holds_pressure(base, side))
+            guess_about(base, GUESS_HOLDS_PRESSURE,
+                        seat_piece(base, THING_WALL, origin, side.cell, (Seat)side.axis, true));
+    }
+}
+
+// Where we have not seen a prefab's states, in this version of the game, pressure across it outweighs the table.
 static void finish_by_evidence(Base *base, Piece *piece) {
     const Prefab *prefab = base->origins[piece->origin].prefab;
     const SavedThing *thing = saved_of(base, piece);
-    if (piece->is_airtight || piece->kind == THING_FRAME || is_checked(base, prefab)) return;
-    if (thing->build_state < prefab->finished_state && thing->build_state != highest_state(base, thing)) return;
+    if (piece->is_airtight || (prefab->is_checked && !is_old(base))) return;
+    const bool may_be_finished = piece->kind != THING_FRAME && thing->build_state >= prefab->finished_state;
+    if (!may_be_finished && thing->build_state != highest_state(base, thing)) return;
+    if (piece->kind == THING_FRAME) {
+        wall_in_frame(base, piece->origin, piece->at);
+        return;
+    }
     piece->is_airtight = holds_pressure(base, side_of(piece->at, piece->face));
     if (piece->is_airtight) guess_about(base, GUESS_HOLDS_PRESSURE, piece);
 }

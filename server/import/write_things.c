@@ -35,7 +35,7 @@ static ThingGroup group_of(const Piece *piece) {
 static bool is_worth_writing(const Piece *piece, Field field, double value) {
     const ThingKind kind = piece->kind;
     switch (field) {
-    case FIELD_On:
+    case FIELD_On: return !piece->is_switched_off;
     case FIELD_PressureExternal:
     case FIELD_PressureInternal: return true;
     case FIELD_Open: return value != 0 || group_of(piece) == GROUP_DOORS;
@@ -77,6 +77,7 @@ static void write_logic(const Base *base, const Piece *piece, Text *out) {
         double value;
         write_field(field, saved_value(saved, field, &value) ? value : frozen_reading(base, piece, field), &count, out);
     }
+    if (piece->is_switched_off) write_field(FIELD_On, 0, &count, out);
     for (unsigned i = 0; !piece->fields && i < saved->value_count; i++) {
         const LogicWrite value = saved->values[i];
         const FieldRule *rule = thing_field_rule(thing_types[piece->kind], value.field);

@@ -162,7 +162,27 @@ START_TEST(the_guide_finds_both_leaks) {
 }
 END_TEST
 
+START_TEST(a_script_that_needs_slots_is_kept_and_switched_off) {
+    static const char *const scripts[] = {"s db Setting 7\n\tls r0 d0 0 Mature",
+                                          "alias ls d0 # ls r0\nl r0 ls On\ns db Setting 7"};
+    for (int runs = 0; runs < 2; runs++) {
+        Sketch sketch = {0};
+        const int tray = add_thing(&sketch, "StructureHydroponicsTrayData", 0, 1, 1, 1, "");
+        const int housing =
+            add_thing(&sketch, "StructureCircuitHousing", 0, 1, 1, 1,
+                      formatted(TAG("CustomName", "Farm") STATES(STATE("OnOff", 1)) TAG("DeviceIDs", "%d"), tray));
+        add_thing(&sketch, "ItemIntegratedCircuit10", -2, 1, 1, 1,
+                  formatted(TAG("ParentReferenceId", "%d") TAG("SourceCode", "%s"), housing, scripts[runs]));
+        const Imported base = import_sketch(&sketch);
+        assert_contains(base.world, "source: |");
+        ck_assert_double_eq(value_after(base.path, 3, "farm.Setting"), 7 * runs);
+        ck_assert((strstr(base.report, "Housings switched off") == NULL) == runs);
+    }
+}
+END_TEST
+
 TEST_SUITE("import devices", ports_turn_with_their_device, a_long_pipe_reaches_a_port_and_a_passing_one_does_not,
            a_big_tank_joins_the_only_network_with_its_gas, settings_and_filters_arrive, a_burst_pipe_is_a_route,
            any_label_keeps_its_hash, pins_ids_batches_and_names_still_work,
-           a_script_that_does_not_load_is_kept_as_a_comment, the_guide_finds_both_leaks)
+           a_script_that_does_not_load_is_kept_as_a_comment, the_guide_finds_both_leaks,
+           a_script_that_needs_slots_is_kept_and_switched_off)

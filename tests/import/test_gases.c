@@ -41,6 +41,16 @@ START_TEST(odd_numbers_still_load_and_are_counted) {
 }
 END_TEST
 
+START_TEST(a_stray_atmosphere_does_not_displace_a_cell) {
+    Sketch sketch = {0};
+    add_room(&sketch, 1, 1, 1, 1);
+    add_cell(&sketch, 0.5, 0.1, 1.5, 64, TAG("Oxygen", "7") TAG("Energy", "40000"));
+    add_cell(&sketch, 1, 1, 1, 8000, AIR);
+    assert_near(value_after(import_sketch(&sketch).path, 0, "room-1.TotalMoles"), 300, 1e-9);
+    assert_near(reported_moles(temp_path("world.xml"), "left_out"), 7, 1e-12);
+}
+END_TEST
+
 #define MIX(oxygen)                                                                                                    \
     TAG("PlanetaryAtmosphere", TAG("GlobalGasMix", "<Oxygen Value=\"" oxygen "\"/><Volume Value=\"4e10\"/>"))
 
@@ -78,4 +88,5 @@ START_TEST(a_network_keeps_its_volume_whatever_its_vents) {
 END_TEST
 
 TEST_SUITE("import gases", gases_are_matched_by_name, odd_numbers_still_load_and_are_counted,
-           the_planet_is_a_preset_or_else_what_the_save_shows, a_network_keeps_its_volume_whatever_its_vents)
+           a_stray_atmosphere_does_not_displace_a_cell, the_planet_is_a_preset_or_else_what_the_save_shows,
+           a_network_keeps_its_volume_whatever_its_vents)

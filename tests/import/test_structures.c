@@ -47,6 +47,30 @@ START_TEST(an_unknown_wall_is_unfinished_beside_a_further_built_one) {
 }
 END_TEST
 
+START_TEST(gas_that_is_held_outweighs_states_that_were_never_checked) {
+    static const struct {
+        const char *head, *prefab;
+        double x;
+        bool seals;
+    } cases[] = {
+        {TAG("GameVersion", "0.1.1523.7210"), "StructureCompositeWindow", 2, true},
+        {TAG("GameVersion", "0.2.5499.24517"), "StructureCompositeWindow", 2, false},
+        {"", "StructureFrameSide", 3, true},
+        {"", "ModWindow", 2, true},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Sketch sketch = cabin();
+        sketch.head = formatted("%s" TAG("WorldName", "Europa"), cases[i].head);
+        add_cell(&sketch, 3, 1, 1, 8000,
+                 TAG("CarbonDioxide", "300") TAG("Energy", "2538000")); // at the cabin's pressure
+        add_thing(&sketch, cases[i].prefab, 1, cases[i].x, 1, 1, "");
+        const Imported base = import_sketch(&sketch);
+        ck_assert_msg((value_after(base.path, 20, "room-1.RatioNitrogen") > 0.66) == cases[i].seals, "%s", base.world);
+        ck_assert((strstr(base.report, "because they hold pressure") != NULL) == cases[i].seals);
+    }
+}
+END_TEST
+
 START_TEST(air_must_pass_both_structures_on_a_face) {
     for (int finished_first = 0; finished_first < 2; finished_first++) {
         Sketch sketch = cabin();
@@ -137,6 +161,6 @@ START_TEST(a_wall_vent_crosses_its_wall) {
 END_TEST
 
 TEST_SUITE("import structures", a_prefab_and_its_state_decide, an_unknown_wall_is_unfinished_beside_a_further_built_one,
-           air_must_pass_both_structures_on_a_face, a_bare_face_is_sealed_and_reported,
-           an_unfinished_frame_leaks_unless_it_is_buried, a_grating_joins_two_rooms, a_gate_spans_the_faces_around_it,
-           a_wall_vent_crosses_its_wall)
+           gas_that_is_held_outweighs_states_that_were_never_checked, air_must_pass_both_structures_on_a_face,
+           a_bare_face_is_sealed_and_reported, an_unfinished_frame_leaks_unless_it_is_buried, a_grating_joins_two_rooms,
+           a_gate_spans_the_faces_around_it, a_wall_vent_crosses_its_wall)
