@@ -50,6 +50,7 @@ struct Publisher {
     PublishedEntries entries;
     PublishedBlocks blocks;
     LIST(Stream *) streams, preparing;
+    bool is_oldests_turn; // among those that are preparing
     IdMap stream_by_key;
     // For the present `seq` only.
     FrameList entry_parts[2]; // without the index, and with it
@@ -363,8 +364,10 @@ static bool prepare_slice(Publisher *publisher, Stream *stream) {
 }
 
 static bool prepare_snapshot_slice(Publisher *publisher) {
-    // The newest first, so that a small region does not wait for a whole world.
-    Stream *stream = publisher->preparing.items[publisher->preparing.count - 1];
+    // The newest, so that a small region does not wait for a whole world; and by turns the oldest, so that a client
+    // that keeps subscribing cannot shut the others out.
+    publisher->is_oldests_turn = !publisher->is_oldests_turn;
+    Stream *stream = publisher->preparing.items[publisher->is_oldests_turn ? 0 : publisher->preparing.count - 1];
     if (!prepare_slice(publisher, stream)) return false;
     stop_preparing(publisher, stream);
     stream->progress = SNAPSHOT_PREPARED;

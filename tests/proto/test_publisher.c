@@ -114,6 +114,25 @@ START_TEST(a_large_snapshot_is_prepared_in_slices_and_comes_in_parts) {
 }
 END_TEST
 
+START_TEST(one_who_keeps_subscribing_does_not_hold_back_anothers_snapshot) {
+    begin_hab(AT(199, 0, 99));
+    start_publishing();
+    const GasSpec gas = {GAS_BY_PRESSURE, 400, 50, {1, 1}};
+    Observer observers[] = {observer_join(publisher, cells_between(AT(0, 0, 0), AT(99, 0, 99))),
+                            observer_join(publisher, all_cells())};
+    for (int turn = 0; !publisher_deliver(publisher, &observers[0].subscriber, &observers[0].last); turn++) {
+        ck_assert_int_lt(turn, 10);
+        assert_accepted(target_inject(world, scene_target(world, "hab"), &gas, &error));
+        publisher_advance(publisher, (Moment){0});
+        const Subscription elsewhere = cells_between(AT(100, 0, 0), AT(199, 4 * turn, 99));
+        publisher_subscribe(publisher, &observers[1].subscriber, &elsewhere);
+        ck_assert(!publisher_deliver(publisher, &observers[1].subscriber, &observers[1].last));
+        publisher_prepare(publisher);
+    }
+    finish(observers, 2);
+}
+END_TEST
+
 START_TEST(a_large_delta_is_prepared_in_slices_while_the_world_and_its_observers_change) {
     begin_hab(AT(99, 0, 99));
     start_publishing();
@@ -300,6 +319,7 @@ END_TEST
 TEST_SUITE("publisher", equal_subscriptions_share_their_frames,
            deltas_come_every_so_many_ticks_and_for_everyone_while_paused, a_world_at_rest_sends_next_to_nothing,
            a_large_snapshot_is_prepared_in_slices_and_comes_in_parts,
+           one_who_keeps_subscribing_does_not_hold_back_anothers_snapshot,
            a_large_delta_is_prepared_in_slices_while_the_world_and_its_observers_change,
            a_name_can_come_back_as_another_type_between_two_frames,
            only_a_subscriber_far_behind_many_removals_gets_a_new_snapshot, each_notice_comes_once,
