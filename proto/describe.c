@@ -88,7 +88,6 @@ static void describe_room(const World *world, uint32_t index, Pairs *pairs) {
 }
 
 static void describe_thing(const World *world, const Thing *thing, Pairs *pairs) {
-    static const char *const port_keys[PORT_COUNT] = {"pipe", "input", "input2", "output", "waste"};
     add_text(pairs, "type", thing_type(thing)->name);
     add_coord(pairs, "at", thing_coord(world, thing));
     if (thing_type(thing)->stands == STANDS_ON_FACE) add_text(pairs, "face", face_names[thing->face]);

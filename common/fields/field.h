@@ -18,6 +18,7 @@ typedef struct {
 
 // A thing's connections to pipe networks. PORT_OWN is its `pipe`.
 typedef enum { PORT_OWN, PORT_INPUT, PORT_INPUT2, PORT_OUTPUT, PORT_WASTE, PORT_COUNT } Port;
+extern const char *const port_keys[PORT_COUNT]; // as a world file has them
 
 typedef enum {
     READING_NONE,

@@ -12,8 +12,6 @@
 #include <string.h>
 #include <zlib.h>
 
-static const char *const port_keys[PORT_COUNT] = {"pipe", "input", "input2", "output", "waste"};
-
 static bool find_optional(const World *world, NamedKind kind, const char *name, const char *key, uint32_t *index,
                           Error *error) {
     *index = name ? name_find(world, kind, name, key, error) : NO_ID;

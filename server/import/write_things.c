@@ -20,7 +20,6 @@ typedef enum {
 
 static const char *const group_titles[THING_GROUP_COUNT] = {"Doors", "Passive vents",     "Devices",
                                                             "Chips", "Walls and windows", "Frames"};
-static const char *const port_keys[PORT_COUNT] = {"pipe", "input", "input2", "output", "waste"};
 
 static ThingGroup group_of(const Piece *piece) {
     const ThingType *type = thing_types[piece->kind];

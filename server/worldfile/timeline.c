@@ -25,7 +25,6 @@ static bool read_tick(Loader *loader, const Value *value, const char *what, uint
 
 // The world's networks and rockets are all there is: no command makes one.
 static bool check_spawn_networks(Loader *loader, const Value *thing, const ThingSpec *spec) {
-    static const char *const port_keys[PORT_COUNT] = {"pipe", "input", "input2", "output", "waste"};
     const World *world = loader->world;
     Error *error = loader->error;
     bool known = (!spec->rocket || name_find(world, NAMED_ROCKET, spec->rocket, "rocket", error) != NO_ID) &&
