@@ -117,7 +117,8 @@ static size_t unfinished_reference_length(const char *bytes, size_t length) {
 
 static bool explain_failure(const Stream *stream, size_t total_bytes, bool at_end) {
     Error *error = stream->error;
-    const char *cause = XML_ErrorString(XML_GetErrorCode(stream->parser));
+    const enum XML_Error code = XML_GetErrorCode(stream->parser);
+    const char *cause = XML_ErrorString(code);
     if (!total_bytes) return failure(error, ERROR_BAD_REQUEST, "not a Stationeers save: the file is empty");
     if (!stream->has_root && !stream->stopped)
         return failure(error, ERROR_BAD_REQUEST, "not a Stationeers save: it is neither a ZIP file nor XML (%s)",
@@ -126,8 +127,11 @@ static bool explain_failure(const Stream *stream, size_t total_bytes, bool at_en
     if (at_end && stream->depth)
         return failure(error, ERROR_BAD_REQUEST, "the save is truncated: world.xml ends early, after %zu bytes",
                        total_bytes);
-    return failure(error, ERROR_BAD_REQUEST, "the save is damaged: world.xml is not valid XML at line %lu: %s",
-                   (unsigned long)XML_GetCurrentLineNumber(stream->parser), cause);
+    // A forbidden reference gets this far only in UTF-16.
+    const bool may_be_encoding = code == XML_ERROR_INVALID_TOKEN || code == XML_ERROR_BAD_CHAR_REF;
+    return failure(error, ERROR_BAD_REQUEST, "the save is damaged: world.xml is not valid XML at line %lu: %s%s",
+                   (unsigned long)XML_GetCurrentLineNumber(stream->parser), cause,
+                   may_be_encoding ? "; if it is in another encoding, save it as UTF-8" : "");
 }
 
 static bool pump(Stream *stream, ReadBytes *read_bytes, void *source) {

@@ -93,6 +93,7 @@ START_TEST(bad_input_names_its_cause) {
     assert_refused(write_temp_file("entities.xml", "<!DOCTYPE a [<!ENTITY b \"c\">]><WorldData/>"), "DOCTYPE");
     assert_refused(write_temp_file("crossed.xml", "<WorldData>\n<Rooms></Things></WorldData>"),
                    "line 2: mismatched tag");
+    assert_refused(write_temp_file("latin.xml", "<WorldData><WorldName>K\xFChl</WorldName></WorldData>"), "as UTF-8");
     for (size_t cut = 500; cut < strlen(xml) - 1; cut += 4001)
         assert_refused(write_temp_bytes("cut.xml", xml, cut), "truncated");
     assert_refused(write_temp_bytes("cut.save", zip, size / 2), "truncated");
