@@ -36,26 +36,33 @@ static double mean_temperature_k(const World *world, const Side *a, const Side *
 }
 
 static void tick(World *world, Thing *vent) {
-    if (!thing_is_running(vent)) return;
-    vent_limits_used(world, vent);
+    if (!thing_runs_or_idles(world, vent)) return;
+    const bool counts_ticks = vent_limits_used(world, vent);
     Side pipe, cell;
     if (!side_of_port(world, vent, PORT_OWN, &pipe) || !side_of_end(world, vent_working_end(world, vent), &cell))
         return;
     const double mean_k = mean_temperature_k(world, &pipe, &cell);
     const double cell_excess_kpa = cell.pressure_kpa - vent->pressure_external;
     const double pipe_excess_kpa = pipe.pressure_kpa - vent->pressure_internal;
+    bool moved;
     if (vent->mode == VENT_OUTWARD) {
         const double moles = fmin(moles_for(fmin(MOST_KPA_PER_TICK, -cell_excess_kpa), cell.gas_l, mean_k),
                                   moles_for(pipe_excess_kpa, pipe.gas_l, pipe.temperature_k));
-        transfer_moles(world, pipe.end, cell.end, MATTER_ALL, moles, thing_via(vent));
+        moved = transfer_moles(world, pipe.end, cell.end, MATTER_ALL, moles, thing_via(vent));
     } else {
         const double moles = fmin(moles_for(fmin(MOST_KPA_PER_TICK, cell_excess_kpa), cell.gas_l, mean_k),
                                   moles_for(-pipe_excess_kpa, pipe.gas_l, mean_k));
-        transfer_moles(world, cell.end, pipe.end, MATTER_GAS, moles, thing_via(vent));
+        moved = transfer_moles(world, cell.end, pipe.end, MATTER_GAS, moles, thing_via(vent));
     }
+    if (!moved && !counts_ticks) thing_try_idling(world, vent, pipe.end, cell.end);
 }
 
 static void release(Thing *vent) { free(vent->extra); }
+
+static bool ignores_rewrite(const Thing *vent, Field field) {
+    (void)vent;
+    return field == FIELD_On || field == FIELD_Lock;
+}
 
 const ThingType active_vent_type = {
     POWERED_DEVICE("active_vent", "StructureActiveVent", KEY_PIPE | KEY_HEIGHT, 100),
@@ -70,4 +77,5 @@ const ThingType active_vent_type = {
     .release = release,
     .tick = tick,
     .written = written,
+    .ignores_rewrite = ignores_rewrite,
 };

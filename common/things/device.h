@@ -1,6 +1,7 @@
 // What the rows of devices share.
 #pragma once
 
+#include "common/things/idling.h"
 #include "common/things/logic.h"
 
 enum { LAST_COLOR = 11, LAST_DISPLAY_MODE = 16 };

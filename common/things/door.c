@@ -32,6 +32,11 @@ void door_written(World *world, Thing *door, Field field, double before) {
     if (field == FIELD_Open && door->open != before) door->setting = door->open;
 }
 
+bool door_ignores_rewrite(const Thing *door, Field field) {
+    (void)door;
+    return field != FIELD_On;
+}
+
 void door_press(World *world, Thing *door) {
     if (thing_is_running(door) && !door->lock)
         thing_write(world, door, door->mode == MODE_LOGIC ? FIELD_Setting : FIELD_Open, !door->open);
@@ -46,7 +51,7 @@ static bool door_can_air_pass(const Thing *door) {
     {                                                                                                                  \
         DOOR_TYPE_MEMBERS, .name = (type_name), .prefab = (prefab_name), .draw_w = (watts),                            \
                            .keys = KEY_FACE | KEY_ALWAYS_BLOCK_AIR, .written = door_written,                           \
-                           .can_air_pass = door_can_air_pass                                                           \
+                           .ignores_rewrite = door_ignores_rewrite, .can_air_pass = door_can_air_pass                  \
     }
 
 const ThingType door_type = LEAF_DOOR("door", "StructureCompositeDoor", 10);

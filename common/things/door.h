@@ -6,6 +6,7 @@
 extern const FieldRule door_fields[];
 
 void door_written(World *world, Thing *door, Field field, double before);
+bool door_ignores_rewrite(const Thing *door, Field field);
 void door_press(World *world, Thing *door);
 
 // The members of a door's ThingType that are the same for all.

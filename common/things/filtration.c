@@ -14,7 +14,7 @@ static void spawned(World *world, Thing *unit, const ThingSpec *spec) {
 
 static void tick(World *world, Thing *unit) {
     Side in, out, waste;
-    if (!thing_is_running(unit) || unit->mode == MODE_IDLE || !side_of_port(world, unit, PORT_INPUT, &in) ||
+    if (!thing_runs_or_idles(world, unit) || unit->mode == MODE_IDLE || !side_of_port(world, unit, PORT_INPUT, &in) ||
         !side_of_port(world, unit, PORT_OUTPUT, &out) || !side_of_port(world, unit, PORT_WASTE, &waste))
         return;
     const double lead_kpa = fmax(0, in.pressure_kpa - fmax(out.pressure_kpa, waste.pressure_kpa));

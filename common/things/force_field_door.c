@@ -38,6 +38,10 @@ static void written(World *world, Thing *field, Field which, double before) {
     if (!world->things.being_spawned) world->things.draws_are_settled = false;
 }
 
+static bool ignores_rewrite(const Thing *field, Field which) {
+    return door_ignores_rewrite(field, which) && field->field_open == field->open;
+}
+
 static bool field_can_air_pass(const Thing *field) { return field->field_open || !field->powered; }
 
 // What sampling reads on each side; NO_ID in rock and in a frame.
@@ -87,6 +91,7 @@ const ThingType force_field_door_type = {
     .spawned = spawned,
     .tick = tick,
     .written = written,
+    .ignores_rewrite = ignores_rewrite,
     .can_air_pass = field_can_air_pass,
     .settle_draw = settle_draw,
 };

@@ -11,7 +11,7 @@ static void spawned(World *world, Thing *mixer, const ThingSpec *spec) {
 
 static void tick(World *world, Thing *mixer) {
     Side in[2], out;
-    if (!thing_is_running(mixer) || !side_of_port(world, mixer, PORT_INPUT, &in[0]) ||
+    if (!thing_runs_or_idles(world, mixer) || !side_of_port(world, mixer, PORT_INPUT, &in[0]) ||
         !side_of_port(world, mixer, PORT_INPUT2, &in[1]) || !side_of_port(world, mixer, PORT_OUTPUT, &out))
         return;
     const double shares[2] = {mixer->setting / WHOLE_PERCENT, 1 - mixer->setting / WHOLE_PERCENT};

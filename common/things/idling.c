@@ -33,6 +33,12 @@ void thing_try_idling(World *world, Thing *thing, End first, End second) {
     *word_of(&world->things, thing->pool_slot) |= bit_of(thing->pool_slot);
 }
 
+bool thing_runs_or_idles(World *world, Thing *thing) {
+    if (thing_is_running(thing)) return true;
+    *word_of(&world->things, thing->pool_slot) |= bit_of(thing->pool_slot);
+    return false;
+}
+
 void rouse_slot(Things *things, uint32_t pool_slot) {
     if (pool_slot / SLOTS_PER_WORD < things->idle.count) *word_of(things, pool_slot) &= ~bit_of(pool_slot);
 }

@@ -8,5 +8,8 @@
 // which may be absent. It stays busy if an end is not at rest, or is a cell that is not in a sealed zone.
 void thing_try_idling(World *world, Thing *thing, End first, End second);
 
+// Begins the tick of a device that does nothing unless it runs. One that does not is made idle.
+bool thing_runs_or_idles(World *world, Thing *thing);
+
 void rouse_slot(Things *things, uint32_t pool_slot); // does nothing for NO_ID
 void rouse_watchers(Things *things, IdList *watchers);

@@ -204,7 +204,9 @@ bool thing_write(World *world, Thing *thing, Field field, double value) {
     const bool is_control = field == FIELD_On || field == FIELD_Open || field == FIELD_Lock || field == FIELD_Mode;
     if (is_control && !thing_is_finished(thing)) return true;
     const double before = read_member(world, thing, field);
-    if (!type->written && is_same_number(before, value)) return true;
+    if (is_same_number(before, value) &&
+        (!type->written || (type->ignores_rewrite && type->ignores_rewrite(thing, field))))
+        return true;
     world->things.edits[thing->kind]++;
     write_member(thing, field, value);
     if (type->written) type->written(world, thing, field, before);

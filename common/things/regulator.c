@@ -3,7 +3,7 @@
 
 static void tick(World *world, Thing *regulator) {
     Side in, out;
-    if (!thing_is_running(regulator) || !side_of_port(world, regulator, PORT_INPUT, &in) ||
+    if (!thing_runs_or_idles(world, regulator) || !side_of_port(world, regulator, PORT_INPUT, &in) ||
         !side_of_port(world, regulator, PORT_OUTPUT, &out))
         return;
     const double wanted = regulator->kind == THING_PRESSURE_REGULATOR
@@ -12,7 +12,8 @@ static void tick(World *world, Thing *regulator) {
     // It pumps slowly against the pressure, and lets gas through faster with it.
     const double most =
         fmax(moles_for(ONE_ATMOSPHERE_KPA, SWEPT_VOLUME_L, in.temperature_k), levelling_moles(&in, &out) / 4);
-    transfer_moles(world, in.end, out.end, MATTER_GAS, fmin(most, wanted), thing_via(regulator));
+    if (!transfer_moles(world, in.end, out.end, MATTER_GAS, fmin(most, wanted), thing_via(regulator)))
+        thing_try_idling(world, regulator, in.end, out.end);
 }
 
 #define REGULATOR(type_name, prefab_name)                                                                              \

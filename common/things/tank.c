@@ -1,6 +1,5 @@
 // An atmosphere of its own, always open to its pipe network.
 #include "common/things/device.h"
-#include "common/things/idling.h"
 
 static void tick(World *world, Thing *tank) {
     const End own = thing_end(world, tank), pipe = end_of_pipe(world, tank->pipes[PORT_OWN]);

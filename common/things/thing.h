@@ -161,6 +161,7 @@ typedef struct {
     void (*run_chip)(World *world, Thing *thing);
     void (*after_chips)(World *world, Thing *thing);
     void (*written)(World *world, Thing *thing, Field field, double before); // after each write, changed or not
+    bool (*ignores_rewrite)(const Thing *thing, Field field); // whether `written` would do nothing if it is unchanged
     bool (*read)(const World *world, const Thing *thing, Field field, double *value); // false: the usual way
     bool (*write)(World *world, Thing *thing, Field field, double value);             // likewise
     void (*press)(World *world, Thing *thing);

@@ -4,15 +4,16 @@
 #define MOST_SETTING 100
 
 static void join(World *world, Thing *valve) {
-    if (thing_is_running(valve))
-        transfer_mix(world, end_of_pipe(world, valve->pipes[PORT_INPUT]), end_of_pipe(world, valve->pipes[PORT_OUTPUT]),
-                     MATTER_ALL, thing_via(valve));
+    if (!thing_runs_or_idles(world, valve)) return;
+    const End in = end_of_pipe(world, valve->pipes[PORT_INPUT]), out = end_of_pipe(world, valve->pipes[PORT_OUTPUT]);
+    if (!transfer_mix(world, in, out, MATTER_ALL, thing_via(valve))) thing_try_idling(world, valve, in, out);
 }
 
 static void pass_forward(World *world, Thing *valve) {
     Side in, out;
-    if (side_of_port(world, valve, PORT_INPUT, &in) && side_of_port(world, valve, PORT_OUTPUT, &out))
-        transfer_moles(world, in.end, out.end, MATTER_GAS, levelling_moles(&in, &out), thing_via(valve));
+    if (!side_of_port(world, valve, PORT_INPUT, &in) || !side_of_port(world, valve, PORT_OUTPUT, &out)) return;
+    if (!transfer_moles(world, in.end, out.end, MATTER_GAS, levelling_moles(&in, &out), thing_via(valve)))
+        thing_try_idling(world, valve, in.end, out.end);
 }
 
 const ThingType valve_type = {

@@ -104,7 +104,8 @@ void vent_mode_written(World *world, Thing *vent, bool changed) {
     }
 }
 
-void vent_limits_used(World *world, Thing *vent) {
+bool vent_limits_used(World *world, Thing *vent) {
+    bool counts_ticks = false;
     History *history = vent->extra;
     for (size_t i = 0; history && i < COUNT_OF(limit_fields); i++) {
         Limit *limit = &history->limits[i];
@@ -112,5 +113,7 @@ void vent_limits_used(World *world, Thing *vent) {
         const bool missed =
             limit->is_lost && (limit->missed_in_mode == EITHER_MODE || limit->missed_in_mode == vent->mode);
         if (missed && !limit->grace_ticks--) notice_loss(world, vent, limit_fields[i], limit);
+        counts_ticks |= missed;
     }
+    return counts_ticks;
 }

@@ -13,4 +13,4 @@ static inline double vent_default_limit(int mode, Field limit) {
 
 void vent_limit_written(World *world, Thing *vent, Field field, double before);
 void vent_mode_written(World *world, Thing *vent, bool changed); // before the limits are reset
-void vent_limits_used(World *world, Thing *vent);                // on each tick that it runs
+bool vent_limits_used(World *world, Thing *vent); // on each tick that it runs; true while it counts them for a notice

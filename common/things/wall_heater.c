@@ -6,7 +6,7 @@
 #define MOST_K 2500.0
 
 static void tick(World *world, Thing *heater) {
-    if (!thing_is_running(heater)) return;
+    if (!thing_runs_or_idles(world, heater)) return;
     const AtmosphereId around = sampled_atmosphere(world, thing_coord(world, heater));
     if (atmosphere_pressure_kpa(&world->atmospheres, around) > LEAST_KPA &&
         atmosphere_temperature_k(&world->atmospheres, around) < MOST_K)

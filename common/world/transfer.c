@@ -67,25 +67,26 @@ static SpeciesSet take(World *world, End from, SpeciesSet species, double fracti
     return atmosphere_take(&world->atmospheres, from.atmosphere, species, fraction < 1 ? fraction : 1, taken);
 }
 
-void transfer_species(World *world, End from, End to, SpeciesSet species, double fraction, Via via) {
+bool transfer_species(World *world, End from, End to, SpeciesSet species, double fraction, Via via) {
     Gas taken;
     const SpeciesSet found = can_exchange(from, to) ? take(world, from, species, fraction, &taken) : 0;
-    if (!found) return;
+    if (!found) return false;
     atmosphere_add_species(&world->atmospheres, to.atmosphere, found, &taken);
     book_exchange(world, from, to, via, gas_moles_of(&taken, found));
+    return true;
 }
 
-void transfer_fraction(World *world, End from, End to, MatterState state, double fraction, Via via) {
-    transfer_species(world, from, to, species_of(state), fraction, via);
+bool transfer_fraction(World *world, End from, End to, MatterState state, double fraction, Via via) {
+    return transfer_species(world, from, to, species_of(state), fraction, via);
 }
 
-void transfer_moles(World *world, End from, End to, MatterState state, double moles, Via via) {
-    if (!can_exchange(from, to) || !(moles > 0)) return;
+bool transfer_moles(World *world, End from, End to, MatterState state, double moles, Via via) {
+    if (!can_exchange(from, to) || !(moles > 0)) return false;
     const double gas = atmosphere_gas_moles(&world->atmospheres, from.atmosphere);
     const double all = state == MATTER_GAS ? gas : atmosphere_total_moles(&world->atmospheres, from.atmosphere);
     const double fraction = moles / (state == MATTER_LIQUID ? all - gas : all);
     // Draining to 0 kPa asks for everything, give or take a rounding. A speck left behind would keep its temperature.
-    transfer_fraction(world, from, to, state, fraction > 1 - ROUNDING_SHARE ? 1 : fraction, via);
+    return transfer_fraction(world, from, to, state, fraction > 1 - ROUNDING_SHARE ? 1 : fraction, via);
 }
 
 static void inject(World *world, End to, SpeciesSet species, const Gas *gas) {

@@ -17,9 +17,10 @@ End end_of_place(World *world, Place place); // its crew module, else its cell, 
 bool transfer_mix(World *world, End a, End b, MatterState state, Via via);
 
 // Moves `fraction`, limited to 0..1, of each species in `state`; or that many moles, as far as they are there.
-void transfer_fraction(World *world, End from, End to, MatterState state, double fraction, Via via);
-void transfer_moles(World *world, End from, End to, MatterState state, double moles, Via via);
-void transfer_species(World *world, End from, End to, SpeciesSet species, double fraction, Via via);
+// False if there was nothing to move.
+bool transfer_fraction(World *world, End from, End to, MatterState state, double fraction, Via via);
+bool transfer_moles(World *world, End from, End to, MatterState state, double moles, Via via);
+bool transfer_species(World *world, End from, End to, SpeciesSet species, double fraction, Via via);
 
 // Matter and energy that enter or leave the world.
 void transfer_inject(World *world, End to, const Gas *gas);

@@ -37,7 +37,8 @@ START_TEST(a_world_goes_on_alike_when_nothing_is_let_idle) {
         world_destroy(usual);
         world_destroy(busy);
     }
-    ck_assert(seen_idle[THING_PASSIVE_VENT] && seen_idle[THING_TANK] && seen_idle[THING_FORCE_FIELD_DOOR]);
+    for (ThingKind kind = THING_NONE + 1; kind < THING_KIND_COUNT; kind++)
+        ck_assert_msg(!thing_types[kind]->tick || seen_idle[kind], "no %s was ever idle", thing_types[kind]->name);
 }
 END_TEST
 
