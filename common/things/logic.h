@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-#include <math.h>
-
 // A field that takes any value, even the NaN and infinities that a chip can write.
 #define FIELD_OF_ANY_VALUE(field)                                                                                      \
     { field, WRITE_REAL, -INFINITY, INFINITY }
