@@ -144,8 +144,11 @@ static void add_moles(Atmospheres *store, AtmosphereId id, SpeciesSet species_se
 
 static void sum_gases(Atmospheres *store, AtmosphereId id) {
     double moles = 0, heat_capacity = 0;
+    static const Line no_rare_gases;
+    const Line *const lines[] = {&store->common[id],
+                                 store->traits[id] & ATMOSPHERE_RARE ? &store->rare[id] : &no_rare_gases};
     FOR_EACH_BIT (gas, store->known_gases) {
-        const double amount = atmosphere_moles(store, id, (Species)gas);
+        const double amount = lines[store->lane_of[gas] / LINE_LANES]->lane[store->lane_of[gas] % LINE_LANES];
         moles += amount;
         heat_capacity += amount * species_table[gas].heat_capacity;
     }

@@ -24,7 +24,7 @@ static bool clean_up(World *world, const AtmosphereId *cells, uint32_t count, ui
     bool any = clean_up_lines(world, world->atmospheres.common, cells, count);
     if (traits & ATMOSPHERE_RARE) any |= clean_up_lines(world, world->atmospheres.rare, cells, count);
     for (uint32_t i = 0; traits & ATMOSPHERE_WET && i < count; i++)
-        if (world->atmospheres.traits[cells[i]] & ATMOSPHERE_WET)
+        if (traces_among(&world->atmospheres, cells[i], ALL_LIQUIDS))
             any |= discard_traces(world, end_of_cell(world, cells[i]));
     return any;
 }

@@ -4,13 +4,17 @@
 
 #define EMPTY_NETWORK_MOLES 0.001
 
-bool discard_traces(World *world, End end) {
-    const Atmospheres *store = &world->atmospheres;
+SpeciesSet traces_among(const Atmospheres *store, AtmosphereId id, SpeciesSet species_set) {
     SpeciesSet traces = 0;
-    FOR_EACH_BIT (species, atmosphere_species(store, end.atmosphere)) {
-        const double moles = atmosphere_moles(store, end.atmosphere, (Species)species);
+    FOR_EACH_BIT (species, species_set & atmosphere_species(store, id)) {
+        const double moles = atmosphere_moles(store, id, (Species)species);
         if (moles > 0 && moles < TRACE_MOLES) traces |= 1U << species;
     }
+    return traces;
+}
+
+bool discard_traces(World *world, End end) {
+    const SpeciesSet traces = traces_among(&world->atmospheres, end.atmosphere, ALL_SPECIES);
     if (traces) transfer_species_outside(world, end, HOLDER_DISCARDED, traces, 1, VIA_NOTHING);
     return traces;
 }

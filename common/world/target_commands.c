@@ -61,11 +61,23 @@ static bool inject_cell(World *world, Coord at, const GasSpec *spec, Error *erro
     return true;
 }
 
+// A whole cell below space, so that every such place gets the same gas.
+static bool is_usual_place(const Grid *grid, Place place) {
+    return block_cell_volume_l(place_block(grid, place), place_slot(place)) == CELL_VOLUME_L &&
+           place_coord(grid, place).y < SPACE_HEIGHT;
+}
+
 static bool inject_room(World *world, const Room *room, const GasSpec *spec, Error *error) {
     uint64_t missing = 0;
     for (uint32_t i = 0; i < room->count; i++) missing += place_atmosphere(&world->grid, room->places[i]) == NO_ID;
     if (missing && !cells_check_room(world, missing, NULL, error)) return false;
-    for (uint32_t i = 0; i < room->count; i++) inject_at(world, room->places[i], spec);
+    const Gas usual = gas_from_spec(spec, CELL_VOLUME_L, &world->planet);
+    for (uint32_t i = 0; i < room->count; i++) {
+        if (is_usual_place(&world->grid, room->places[i]))
+            transfer_inject(world, end_of_place(world, room->places[i]), &usual);
+        else
+            inject_at(world, room->places[i], spec);
+    }
     return true;
 }
 
