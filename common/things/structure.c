@@ -73,7 +73,7 @@ static void vacate(World *world, Place place) {
 
 static void refill(World *world, Place place) {
     // Filling it from the planet would let a frame, built and taken down, bring gas into a sealed room.
-    if (place_atmosphere(&world->grid, place) == NO_ID && indoors_encloses(world, place))
+    if (place_atmosphere(&world->grid, place) == NO_ID && indoors_encloses_freed(world, place))
         cell_create(world, place);
     else
         book_sample(world, place, 1);

@@ -74,6 +74,7 @@ void geometry_put(World *world, SeatId seat_at, uint8_t structure, bool airtight
     Block *block = place_block(&world->grid, place);
     const bool was_occupied = block->occupied[seat] & bit, was_airtight = block->airtight[seat] & bit;
     if (block->structures[seat][place_slot(place)] == structure && was_airtight == airtight) return;
+    world->geometry_edits++;
     block->structures[seat][place_slot(place)] = structure;
     block->occupied[seat] = (block->occupied[seat] & ~bit) | (structure ? bit : 0);
     block->airtight[seat] = (block->airtight[seat] & ~bit) | (airtight ? bit : 0);

@@ -13,11 +13,13 @@ typedef struct {
     uint64_t known, outdoors;  // from earlier fills
 } Visit;
 
-typedef struct {
+typedef struct Survey {
     const Grid *grid;
     LIST(Visit) visits;
     IdMap by_origin;
     IdList queue, reached;
+    int unnamed;             // of the cells reached
+    uint64_t geometry_edits; // as they stood when it was kept
     uint32_t empty_visits;
     bool past_limit;
 } Survey;
@@ -63,17 +65,11 @@ static void offer_to_neighbours(Survey *survey, Coord origin, const Block *block
     }
 }
 
-// Fills from one cell, and returns true if the fill ends. With `only_indoors` it keeps to cells that are marked
-// indoors, and always ends. The blocks that it reached are left in `reached`.
-static bool fill(Survey *survey, Coord from, bool only_indoors) {
-    for (uint32_t i = 0; i < survey->queue.count; i++) {
-        Visit *visit = &survey->visits.items[survey->queue.items[i]];
-        visit->reached = visit->waiting = 0;
-    }
-    survey->queue.count = survey->reached.count = 0;
+// Adds to what the last fill reached.
+static bool fill_on(Survey *survey, Coord from, bool only_indoors) {
+    const uint32_t first = survey->queue.count;
     offer(survey, visit_at(survey, from), 1ULL << coord_slot(from));
-    int unnamed = 0;
-    for (uint32_t next = 0; next < survey->queue.count; next++) {
+    for (uint32_t next = first; next < survey->queue.count; next++) {
         Visit *visit = &survey->visits.items[survey->queue.items[next]];
         const Block *block = visit->block;
         const uint64_t allowed = block_clear_cells(block) & ~visit->reached & (only_indoors ? block->indoors : ~0ULL);
@@ -82,11 +78,23 @@ static bool fill(Survey *survey, Coord from, bool only_indoors) {
         if (!cells) continue;
         if (!visit->reached) list_push(&survey->reached, survey->queue.items[next]);
         visit->reached |= cells;
-        unnamed += __builtin_popcountll(cells & ~block->in_room);
-        if (!only_indoors && (unnamed > MAX_UNNAMED_INDOOR_CELLS || cells & visit->outdoors)) return false;
+        survey->unnamed += __builtin_popcountll(cells & ~block->in_room);
+        if (!only_indoors && (survey->unnamed > MAX_UNNAMED_INDOOR_CELLS || cells & visit->outdoors)) return false;
         offer_to_neighbours(survey, visit->origin, block, cells);
     }
     return true;
+}
+
+// Fills from one cell, and returns true if the fill ends. With `only_indoors` it keeps to cells that are marked
+// indoors, and always ends. The blocks that it reached are left in `reached`.
+static bool fill(Survey *survey, Coord from, bool only_indoors) {
+    for (uint32_t i = 0; i < survey->queue.count; i++) {
+        Visit *visit = &survey->visits.items[survey->queue.items[i]];
+        visit->reached = visit->waiting = 0;
+    }
+    survey->queue.count = survey->reached.count = 0;
+    survey->unnamed = 0;
+    return fill_on(survey, from, only_indoors);
 }
 
 // Marks the cells of the last fill as indoors or not.
@@ -165,6 +173,7 @@ bool indoors_survey(World *world) {
 
 void indoors_update(World *world) {
     if (!world->indoors_seeds.count) return;
+    indoors_forget_enclosure(world);
     Survey survey = {.grid = &world->grid};
     for (uint32_t i = 0; i < world->indoors_seeds.count; i++)
         classify(world, &survey, place_coord(&world->grid, world->indoors_seeds.items[i]));
@@ -177,4 +186,29 @@ bool indoors_encloses(const World *world, Place place) {
     const bool encloses = fill(&survey, place_coord(&world->grid, place), false) && survey.reached.count;
     survey_free(&survey);
     return encloses;
+}
+
+void indoors_forget_enclosure(World *world) {
+    if (world->enclosure) survey_free(world->enclosure);
+    free(world->enclosure);
+    world->enclosure = NULL;
+}
+
+// Frames come down in rows, and filling a whole hall for each would be slow. If nothing else has changed, the last
+// fill can go on from this cell: should both together be enclosed, so is this one.
+bool indoors_encloses_freed(World *world, Place place) {
+    if (!(block_clear_cells(place_block(&world->grid, place)) & place_bit(place))) return false;
+    const Coord at = place_coord(&world->grid, place);
+    const bool can_go_on = world->enclosure && world->enclosure->geometry_edits + 1 == world->geometry_edits;
+    if (!can_go_on || !fill_on(world->enclosure, at, false)) {
+        indoors_forget_enclosure(world);
+        world->enclosure = allocate_zeroed(1, sizeof(Survey));
+        world->enclosure->grid = &world->grid;
+        if (!fill(world->enclosure, at, false)) {
+            indoors_forget_enclosure(world);
+            return false;
+        }
+    }
+    world->enclosure->geometry_edits = world->geometry_edits;
+    return true;
 }

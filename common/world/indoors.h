@@ -13,3 +13,7 @@ void indoors_update(World *world);
 
 // Whether a place would be indoors now. It changes nothing.
 bool indoors_encloses(const World *world, Place place);
+
+// The same, for a cell that the latest edit has just freed. It keeps its work for the next, until the tick.
+bool indoors_encloses_freed(World *world, Place place);
+void indoors_forget_enclosure(World *world);

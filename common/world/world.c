@@ -72,6 +72,7 @@ static void free_named(World *world) {
 void world_destroy(World *world) {
     if (!world) return;
     free_named(world);
+    indoors_forget_enclosure(world);
     things_free(&world->things);
     atmospheres_free(&world->atmospheres);
     grid_free(&world->grid);

@@ -72,6 +72,25 @@ START_TEST(gas_does_not_cross_into_space) {
 }
 END_TEST
 
+START_TEST(frames_taken_down_in_a_row_are_each_judged_by_their_own_space) {
+    World *world = scene_begin(ROLE_AUTHORITY, "europa");
+    scene_room(world, "hall", AT(0, 0, 0), AT(8, 0, 0), 0);
+    const char *const names[] = {"first", "second", "outside", "third", "breached"};
+    const int32_t places[] = {1, 3, 20, 5, 7};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        scene_spawn(world, scene_spec(THING_FRAME, names[i], AT(places[i], 0, 0), 0));
+    scene_finish(world);
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (i == 4) scene_remove(world, "face/0/0/0/-x");
+        scene_remove(world, names[i]);
+        const bool starts_empty = sampled_atmosphere(world, AT(places[i], 0, 0)) != world->planet_atmosphere;
+        ck_assert_msg(starts_empty == (i != 2 && i != 4), "%s", names[i]);
+    }
+    world_destroy(world);
+}
+END_TEST
+
 TEST_SUITE("indoors", a_hollow_is_indoors_up_to_1199_cells,
            a_frame_brings_a_hollow_of_1200_cells_indoors_until_it_is_removed,
-           an_open_door_keeps_a_room_indoors_and_a_missing_wall_does_not, gas_does_not_cross_into_space)
+           an_open_door_keeps_a_room_indoors_and_a_missing_wall_does_not, gas_does_not_cross_into_space,
+           frames_taken_down_in_a_row_are_each_judged_by_their_own_space)
