@@ -4,8 +4,10 @@
 #include "tests/bench/prober.h"
 #include "tests/bench/served.h"
 
+#include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
+#include <unistd.h>
 
 enum { MILLION = 1000000, WARM_TICKS = 20, LONG_SAMPLES = 3 };
 
@@ -117,7 +119,7 @@ static void measure_life(Served *served, double ms[MEASURE_COUNT]) {
     measure_observer(served, ms);
 
     served_call(served, "save", "[]");
-    step(served, (int)fmin(600 / ms[TICK], 20000)); // at 700 ms a checkpoint begins
+    step(served, (int)fmin(600 / ms[TICK], 20000)); // a checkpoint begins at 700 ms, so sooner on a busy machine
     const double ticks = atmosd_metric(&served->child, "atmosd_tick");
     served_kill(served);
     served_start(served);
@@ -217,6 +219,22 @@ static double call_us(Served *served, const Calls *calls) {
     return median(samples, SAMPLES);
 }
 
+// What a durable command cannot beat: a small write that reaches the same disk.
+static double flush_us(const Served *served) {
+    enum { FLUSHES = 100 };
+    char path[64];
+    snprintf(path, sizeof path, "%s/flushed", served->folder);
+    const int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    double samples[FLUSHES];
+    for (int i = 0; i < FLUSHES; i++) {
+        const uint64_t began = uv_hrtime();
+        insist(write(file, path, sizeof path) > 0 && !fdatasync(file), NULL, "flushing");
+        samples[i] = (double)(uv_hrtime() - began) / 1e3;
+    }
+    close(file);
+    return median(samples, FLUSHES);
+}
+
 void bench_calls(void) {
     static const Calls rows[] = {
         {"`get`, one at a time", "get", "[\"r0.Pressure\"]", 1000, 1},
@@ -224,7 +242,7 @@ void bench_calls(void) {
         {"A durable command, one at a time", "inject", "[\"cell/1/1/1\", {\"moles\": {\"oxygen\": 1}}]", 100, 1},
         {"A durable command, pipelined", "inject", "[\"cell/1/1/1\", {\"moles\": {\"oxygen\": 1}}]", 1, 20000},
     };
-    double us[2][COUNT_OF(rows)], ctl_ms[2];
+    double us[2][COUNT_OF(rows)], ctl_ms[2], disk_us = 0;
     for (int large = 0; large < 2; large++) {
         Served served;
         Caller observer;
@@ -233,6 +251,7 @@ void bench_calls(void) {
         served_call(&served, "resume", "[]");
         caller_join(&served, &observer, &(AtmosSubscription){0});
         for (size_t i = 0; i < COUNT_OF(rows); i++) us[large][i] = call_us(&served, &rows[i]);
+        if (!large) disk_us = flush_us(&served);
         // The CPU time of the whole process, and of the shell that starts it.
         double samples[SAMPLES];
         for (int i = 0; i < SAMPLES; i++) samples[i] = served_run(&served, "atmosctl --state state get r0.Pressure");
@@ -246,7 +265,8 @@ void bench_calls(void) {
         snprintf(what, sizeof what, "%s, with 1,000,000 cells ticking and an observer", rows[i].what);
         report((Result){what, "µs", us[1][i], "1,000 cells", us[0][i], 0});
     }
-    report((Result){"`atmosctl get` there", "ms", ctl_ms[1], "1,000 cells", ctl_ms[0], 0});
+    report((Result){"A durable command, one at a time, with 1,000 cells", "µs", us[0][2], "fdatasync", disk_us, 0});
+    report((Result){"`atmosctl get`, with 1,000,000 cells", "ms", ctl_ms[1], "1,000 cells", ctl_ms[0], 0});
 }
 
 // The longest stretch of the server's CPU time in which it answers no `get`, which is asked over and over while
