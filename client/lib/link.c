@@ -14,21 +14,20 @@ struct Link {
     const LinkEvents *events;
     void *owner;
     Text input; // holds memory only while a message is incomplete
+    // What is sent while a write is under way waits for the next, so that pipelined calls share one.
+    uv_write_t write;
+    Text writing, waiting;
     Scanner scanner;
     int failure;    // libuv's code, for the timer to report
     int references; // one for the timer, the socket and the lookup, while each lives
     bool has_socket, is_closed;
 };
 
-typedef struct {
-    uv_write_t request;
-    Text bytes;
-} Write;
-
 static void release(Link *link) {
     if (--link->references) return;
     uv_freeaddrinfo(link->addresses);
     list_free(&link->input);
+    list_free(&link->waiting);
     free(link);
 }
 
@@ -66,6 +65,8 @@ static void on_timer_closed(uv_handle_t *handle) { release(handle->data); }
 
 void link_close(Link *link) {
     link->is_closed = true;
+    if (link->waiting.count)
+        uv_try_write((uv_stream_t *)&link->tcp, &(uv_buf_t){link->waiting.items, link->waiting.count}, 1);
     if (link->lookup) uv_cancel((uv_req_t *)link->lookup);
     close_socket(link);
     uv_close((uv_handle_t *)&link->timer, on_timer_closed);
@@ -134,22 +135,30 @@ Link *link_open(uv_loop_t *loop, const char *host, uint16_t port, const LinkEven
     return link;
 }
 
+static void on_written(uv_write_t *request, int status);
+
+static void write_waiting(Link *link) {
+    if (link->writing.count || !link->waiting.count) return;
+    link->writing = link->waiting;
+    link->waiting = (Text){0};
+    const uv_buf_t buffer = uv_buf_init(link->writing.items, link->writing.count);
+    const int status = uv_write(&link->write, (uv_stream_t *)&link->tcp, &buffer, 1, on_written);
+    if (!status) return;
+    list_free(&link->writing);
+    lose_after(link, status, 0);
+}
+
 static void on_written(uv_write_t *request, int status) {
-    (void)status; // a broken connection is reported by the reader, after whatever the server had to say
-    Write *write = (Write *)request;
-    list_free(&write->bytes);
-    free(write);
+    Link *link = request->handle->data;
+    list_free(&link->writing);
+    // A broken connection is reported by the reader, after whatever the server had to say.
+    if (!status && !link->is_closed) write_waiting(link);
 }
 
 void link_send(Link *link, Text *bytes) {
-    Write *write = allocate_zeroed(1, sizeof *write);
-    write->bytes = *bytes;
-    *bytes = (Text){0};
-    const uv_buf_t buffer = uv_buf_init(write->bytes.items, write->bytes.count);
-    const int status = uv_write(&write->request, (uv_stream_t *)&link->tcp, &buffer, 1, on_written);
-    if (!status) return;
-    on_written(&write->request, status);
-    lose_after(link, status, 0);
+    text_append(&link->waiting, bytes->items, bytes->count);
+    list_free(bytes);
+    write_waiting(link);
 }
 
 static void on_allocate(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer) {

@@ -92,6 +92,23 @@ START_TEST(calls_are_pipelined_and_the_replica_follows) {
 }
 END_TEST
 
+// The first is written at once, and the others wait to share a write.
+START_TEST(calls_made_just_before_closing_are_sent) {
+    Served served = serve_world(VENT_PAIR, "--paused");
+    uv_loop_init(&loop);
+    const AtmosOptions options = {.address = formatted("127.0.0.1:%u", served.port), .token = served.admin_token};
+    open_client(options);
+    call_and_wait("hello", "[]");
+    ck_assert(atmos_call_json(client, "set", "[\"mains.Supply\", 1]", NULL, NULL));
+    ck_assert(atmos_call_json(client, "set", "[\"mains.Supply\", 2]", NULL, NULL));
+    atmos_close(client);
+    open_client(options);
+    while (seen.number != 2) call_and_wait("get", "[\"mains.Supply\"]");
+    close_client_and_loop();
+    served_stop(&served);
+}
+END_TEST
+
 START_TEST(it_subscribes_again_after_a_crash_and_repeats_no_call) {
     Served served = serve_world(VENT_PAIR, "--paused");
     uv_loop_init(&loop);
@@ -180,6 +197,6 @@ START_TEST(a_wrong_hash_is_counted_and_told) {
 }
 END_TEST
 
-TEST_SUITE("client library", calls_are_pipelined_and_the_replica_follows,
+TEST_SUITE("client library", calls_are_pipelined_and_the_replica_follows, calls_made_just_before_closing_are_sent,
            it_subscribes_again_after_a_crash_and_repeats_no_call, it_gives_up_when_its_token_is_refused,
            it_can_be_closed_from_a_callback_or_at_any_turn, a_wrong_hash_is_counted_and_told)
