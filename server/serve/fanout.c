@@ -102,12 +102,15 @@ void fanout_publish(Server *server, bool for_everyone) {
 }
 
 // A subscriber that has been served goes to the back, so a pass that a new tick overtakes still reaches everyone.
+// One whose delta is being prepared keeps its place, or an overloaded server could pass it over for ever.
 // True if it had much to send.
 static bool serve_next(Server *server) {
     Connection *connection = roll_first(server, ROLL_SUBSCRIBERS);
-    roll_leave(connection, ROLL_SUBSCRIBERS);
-    roll_join(connection, ROLL_SUBSCRIBERS);
     const bool much = fanout_serve(connection) || connection->output.bytes[OUTPUT_DELTA] > SMALL_WRITE_BYTES;
+    if (!publisher_is_preparing_delta(server->fanout.publisher)) {
+        roll_leave(connection, ROLL_SUBSCRIBERS);
+        roll_join(connection, ROLL_SUBSCRIBERS);
+    }
     connection_flush(connection);
     return much;
 }
@@ -122,7 +125,7 @@ bool fanout_work(Server *server, uint64_t deadline) {
         begin_pass(server);
         if (was_delta && !publisher_is_preparing_delta(fanout->publisher)) fanout->tick_pass_left = fanout->pass_left;
     }
-    while (fanout->pass_left) {
+    while (fanout->pass_left && !publisher_is_preparing_delta(fanout->publisher)) {
         if (!roll_count(server, ROLL_SUBSCRIBERS)) {
             fanout->pass_left = fanout->tick_pass_left = 0;
             break;
