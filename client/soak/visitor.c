@@ -13,6 +13,8 @@ enum {
     MOST_READS_PER_BEAT = 64,
 };
 
+enum { HALF_SENT_LIMIT_S = 10 }; // the server's default
+
 struct Visitor {
     Soak *soak;
     VisitorKind kind;
@@ -22,6 +24,7 @@ struct Visitor {
     size_t written;
     uint32_t writes;
     double created_s, behaves_from_s;
+    double writing_s;          // how long its requests took to send, or have taken so far
     uint64_t behaved_since_us; // 0 while it misbehaves
 
     Text received;
@@ -109,7 +112,8 @@ static size_t least(size_t a, size_t b) { return a < b ? a : b; }
 // Writes keep pace with the clock: were beats counted, a busy soak would run into the limit on half-sent messages.
 static bool write_some(Visitor *visitor) {
     const Script *script = &visitor->script;
-    const double writes_due = (monotonic_s() - visitor->created_s) * 1000 / BEAT_MS;
+    if (visitor->written < script->sent.size) visitor->writing_s = monotonic_s() - visitor->created_s;
+    const double writes_due = visitor->writing_s * 1000 / BEAT_MS;
     for (; visitor->written < script->sent.size && visitor->writes < writes_due; visitor->writes++) {
         const size_t size = least(script->write_per_beat, script->sent.size - visitor->written);
         const ssize_t sent = send(visitor->socket, script->sent.data + visitor->written, size, MSG_NOSIGNAL);
@@ -141,7 +145,9 @@ static bool has_fresh_frame(const Visitor *visitor) {
 bool visitor_beat(Visitor *visitor) {
     const Goal goal = visitor->script.goal;
     if (!write_some(visitor) || !read_some(visitor)) {
-        if (goal == GOAL_FRESH_FRAME) soak_fail(visitor->soak, "the server dropped %s", visitor->who);
+        // If the soak itself was held up in the middle of a request, the server was right to close it.
+        if (goal == GOAL_FRESH_FRAME && visitor->writing_s < HALF_SENT_LIMIT_S)
+            soak_fail(visitor->soak, "the server dropped %s", visitor->who);
         return false;
     }
     const double now_s = monotonic_s();

@@ -51,16 +51,14 @@ START_TEST(chaos_brings_every_kind_of_visitor_and_a_kill) {
     json_decref(report);
 }
 
-// Held still nearly all the time, the soak has a few beats a second where it wants a hundred, as on a swamped machine.
+// Held still past the server's limit on half-sent messages, as on a swamped machine.
 START_TEST(a_soak_that_is_starved_does_not_blame_the_server) {
     Process soak = process_start(
-        ARGUMENTS(ATMOS_SOAK, "--chaos", "--observers", "2", "--seconds", "2", "--seed", "4", "--json"), NULL);
-    while (process_is_running(&soak)) {
-        process_signal(&soak, SIGSTOP);
-        sleep_ms(500);
-        process_signal(&soak, SIGCONT);
-        sleep_ms(15);
-    }
+        ARGUMENTS(ATMOS_SOAK, "--chaos", "--observers", "2", "--seconds", "4", "--seed", "4", "--json"), NULL);
+    sleep_ms(3000);
+    process_signal(&soak, SIGSTOP);
+    sleep_ms(11000);
+    process_signal(&soak, SIGCONT);
     json_decref(passing_report(process_wait(&soak), 2));
 }
 
