@@ -158,7 +158,7 @@ static void many_regions(void) {
         const Coord block = {i % 10, i / 10 % 10, i / 100};
         publisher_subscribe(publisher, &subscribers[i], &(Subscription){true, true, block, block, 1});
     }
-    report((Result){"Deltas for 1,000 different one-block regions, all awake", "us",
+    report((Result){"Deltas for 1,000 different one-block regions, all awake", "µs",
                     frame_us(world, publisher, subscribers, REGIONS), .most = 0});
 }
 
@@ -177,7 +177,7 @@ static void many_things(void) {
     const double began = cpu_seconds();
     delivered(publisher, &subscriber);
     report((Result){"First snapshot of 85,000 doors", "ms", 1e3 * (cpu_seconds() - began), .most = 0});
-    report((Result){"A delta of them at rest", "us", frame_us(world, publisher, &subscriber, 1), .most = 0});
+    report((Result){"A delta of them at rest", "µs", frame_us(world, publisher, &subscriber, 1), .most = 0});
 }
 
 void bench_frames(void) {
