@@ -26,24 +26,6 @@ bool folder_default(const char *name, bool any_free, Text *folder, Error *error)
     return true;
 }
 
-bool folder_make(const char *folder, Error *error) {
-    char *path = copy_string(folder);
-    int cause = 0;
-    for (char *end = path + 1; !cause && end[-1]; end++) {
-        const char separator = *end;
-        if (separator && separator != '/') continue;
-        *end = '\0';
-        if (mkdir(path, 0700) != 0 && errno != EEXIST && access(path, F_OK) != 0) cause = errno;
-        *end = separator;
-    }
-    free(path);
-    struct stat found;
-    if (!cause && stat(folder, &found) == 0 && !S_ISDIR(found.st_mode)) cause = ENOTDIR;
-    if (!cause && access(folder, W_OK) != 0) cause = errno;
-    return !cause || failure(error, ERROR_IO, "cannot use the state folder %s: %s; name another with --state", folder,
-                             strerror(cause));
-}
-
 // The file appears whole, and already locked. Returns its descriptor, or -1.
 static int place_line(const char *folder, const char *name, const char *line, bool durable, Error *error) {
     Text path = {0}, draft = {0};

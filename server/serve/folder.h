@@ -7,9 +7,6 @@
 // which no server is running and no world is kept.
 bool folder_default(const char *name, bool any_free, Text *folder, Error *error);
 
-// Makes it, with its parents, for this user alone.
-bool folder_make(const char *folder, Error *error);
-
 // Reads admin.token, or makes it. `was_exposed` is set if others could read the file until now.
 bool folder_admin_token(const char *folder, char token[TOKEN_BYTES], bool *was_exposed, Error *error);
 

@@ -1,6 +1,7 @@
 #include "server/serve/opening.h"
 
 #include "server/serve/folder.h"
+#include "server/storage/folder.h"
 
 static StoreStart start_of(const Settings *settings) {
     if (settings->fresh) return STORE_FRESH;

@@ -3,7 +3,6 @@
 #include "common/cli/options.h"
 #include "common/cli/terminal.h"
 #include "common/state/hash.h"
-#include "server/serve/folder.h"
 #include "server/storage/folder.h"
 #include "server/storage/replay.h"
 #include "server/storage/subcommands.h"

@@ -27,6 +27,24 @@ char *database_path(const char *path) {
 
 bool path_exists(const char *path) { return access(path, F_OK) == 0 || (errno != ENOENT && errno != ENOTDIR); }
 
+bool folder_make(const char *directory, Error *error) {
+    char *path = copy_string(directory);
+    int cause = 0;
+    for (char *end = path + 1; !cause && end[-1]; end++) {
+        const char separator = *end;
+        if (separator && separator != '/') continue;
+        *end = '\0';
+        if (mkdir(path, 0700) != 0 && errno != EEXIST && access(path, F_OK) != 0) cause = errno;
+        *end = separator;
+    }
+    free(path);
+    struct stat found;
+    if (!cause && stat(directory, &found) == 0 && !S_ISDIR(found.st_mode)) cause = ENOTDIR;
+    if (!cause && access(directory, W_OK) != 0) cause = errno;
+    return !cause || failure(error, ERROR_IO, "cannot use the state folder %s: %s; name another with --state",
+                             directory, strerror(cause));
+}
+
 static void remove_companions(const char *path) {
     for (size_t i = 0; i < COUNT_OF(companions); i++) {
         char *companion = joined(path, companions[i]);

@@ -13,6 +13,9 @@ typedef struct {
 char *database_path(const char *path);
 bool path_exists(const char *path);
 
+// Makes a folder, with its parents, for this user alone.
+bool folder_make(const char *directory, Error *error);
+
 // Fails if another process holds the folder. Removes any draft that a crash left.
 bool folder_lock(Folder *folder, const char *directory, Error *error);
 void folder_unlock(Folder *folder); // also after a failure to lock
