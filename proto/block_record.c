@@ -45,21 +45,21 @@ static inline uint32_t wide_channels(const CellRows *rows) {
     return wide;
 }
 
-static inline void store_half(uint16_t *restrict half, const int32_t *restrict row, uint64_t slots, unsigned shift) {
+static inline void pack_half(uint16_t *restrict half, const int32_t *restrict row, uint64_t slots, unsigned shift) {
     if (slots == UINT64_MAX)
         for (int slot = 0; slot < BLOCK_CELLS; slot++) half[slot] = (uint16_t)(row[slot] >> shift);
     else
         FOR_EACH_BIT (slot, slots) *half++ = (uint16_t)(row[slot] >> shift);
 }
 
-static inline void load_half(int32_t *restrict row, const uint16_t *restrict half, uint64_t slots, unsigned shift) {
+static inline void unpack_half(int32_t *restrict row, const uint16_t *restrict half, uint64_t slots, unsigned shift) {
     if (slots == UINT64_MAX)
         for (int slot = 0; slot < BLOCK_CELLS; slot++) row[slot] |= half[slot] << shift;
     else
         FOR_EACH_BIT (slot, slots) row[slot] |= *half++ << shift;
 }
 
-WIDEST_VECTORS(held_cells_store, (HeldCells * held, const CellRows *rows), (held, rows)) {
+WIDEST_VECTORS(held_cells_pack, (HeldCells * held, const CellRows *rows), (held, rows)) {
     held->wide = wide_channels(rows);
     const unsigned cells = count_of(rows->present), wanted = cells * (count_of(rows->channels) + count_of(held->wide));
     if (wanted > held->capacity || wanted < held->capacity / 2) {
@@ -71,20 +71,21 @@ WIDEST_VECTORS(held_cells_store, (HeldCells * held, const CellRows *rows), (held
     held->channels = wanted ? rows->channels : 0;
     size_t at = 0;
     FOR_EACH_BIT (channel, held->channels) {
-        store_half(held->halves + cells * at++, rows->codes[channel], rows->present, 0);
-        if (held->wide >> channel & 1) store_half(held->halves + cells * at++, rows->codes[channel], rows->present, 16);
+        pack_half(held->halves + cells * at++, rows->codes[channel], rows->present, 0);
+        if (held->wide >> channel & 1) pack_half(held->halves + cells * at++, rows->codes[channel], rows->present, 16);
     }
 }
 
-WIDEST_VECTORS(held_cells_load, (const HeldCells *held, CellRows *rows), (held, rows)) {
+WIDEST_VECTORS(held_cells_unpack, (const HeldCells *held, CellRows *rows), (held, rows)) {
     const unsigned cells = count_of(held->present);
     rows->present = held->present;
     rows->channels = held->channels;
     size_t at = 0;
     FOR_EACH_BIT (channel, held->channels) {
         memset(rows->codes[channel], 0, sizeof zeros);
-        load_half(rows->codes[channel], held->halves + cells * at++, held->present, 0);
-        if (held->wide >> channel & 1) load_half(rows->codes[channel], held->halves + cells * at++, held->present, 16);
+        unpack_half(rows->codes[channel], held->halves + cells * at++, held->present, 0);
+        if (held->wide >> channel & 1)
+            unpack_half(rows->codes[channel], held->halves + cells * at++, held->present, 16);
     }
 }
 

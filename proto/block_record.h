@@ -31,8 +31,8 @@ typedef struct {
     uint16_t *halves;
 } HeldCells;
 
-void held_cells_store(HeldCells *held, const CellRows *rows);
-void held_cells_load(const HeldCells *held, CellRows *rows);
+void held_cells_pack(HeldCells *held, const CellRows *rows);
+void held_cells_unpack(const HeldCells *held, CellRows *rows);
 bool held_cell(const HeldCells *held, unsigned slot, PublishedCell *cell); // false if it is not present
 
 // Each gives its rows' part of the block's sum.

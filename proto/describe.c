@@ -94,7 +94,7 @@ static void describe_thing(const World *world, const Thing *thing, Pairs *pairs)
     add_text(pairs, "label", thing->label);
     if (thing->cable != NO_ID) add_text(pairs, "cable", world->cables.items[thing->cable].name);
     if (thing->rocket != NO_ID) add_text(pairs, "rocket", world->rockets.items[thing->rocket].name);
-    for (int port = 0; port < PORT_COUNT; port++)
+    for (int port = 0; port < PIPE_PORT_COUNT; port++)
         if (thing->pipes[port] != NO_ID) add_text(pairs, port_keys[port], world->pipes.items[thing->pipes[port]].name);
 }
 

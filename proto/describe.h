@@ -1,7 +1,7 @@
 // The values of a frame's `index`: what each name is, and where.
 #pragma once
 
-#include "common/world/target.h"
+#include "common/things/target.h"
 
 typedef struct {
     Coord from, to;

@@ -148,7 +148,7 @@ static void refresh_geometry(PublishedBlock *block, const Block *source, uint64_
 static void refresh_cells(PublishedBlock *block, const World *world, const Block *source, uint64_t seq) {
     CellRows before, after;
     quantise_cells(world, source, &after);
-    held_cells_load(&block->cells, &before);
+    held_cells_unpack(&block->cells, &before);
     uint8_t bytes[CELLS_MAX_BYTES], flags = 0;
     const uint8_t *end = write_cells(bytes, &before, &after, &flags);
     if (!flags) return;
@@ -160,7 +160,7 @@ static void refresh_cells(PublishedBlock *block, const World *world, const Block
         encoded_set(&block->whole, bytes, end, flags | RECORD_FORGET);
         block->change.flags = 0;
     }
-    held_cells_store(&block->cells, &after);
+    held_cells_pack(&block->cells, &after);
     sum_cell_rows(&after, &block->cells_sum);
     block->previous_cells_seq = block->cells_seq;
     block->cells_seq = seq;
@@ -184,7 +184,7 @@ static PublishedBlock *refreshed(PublishedBlocks *published, const World *world,
 static const Encoded *whole_cells(PublishedBlock *block) {
     if (block->whole.flags) return &block->whole;
     CellRows rows;
-    held_cells_load(&block->cells, &rows);
+    held_cells_unpack(&block->cells, &rows);
     uint8_t bytes[CELLS_MAX_BYTES], flags = 0;
     const uint8_t *end = write_cells(bytes, NULL, &rows, &flags);
     encoded_set(&block->whole, bytes, end, flags);

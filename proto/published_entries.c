@@ -1,5 +1,6 @@
 #include "proto/published_entries.h"
 
+#include "common/questions/inspect.h"
 #include "proto/frame_hash.h"
 #include "proto/quantise.h"
 

@@ -39,13 +39,14 @@ static double scaled_value(int32_t code) {
     return fmin(ldexp(one + code % one, code / one - 1) / SCALED_STEPS, LARGEST_SCALED);
 }
 
-static void quantise_liquids(const Atmospheres *store, AtmosphereId id, uint64_t slot, CellRows *rows) {
-    const double *moles = store->liquids[id].moles;
+static void quantise_liquids(const Atmospheres *atmospheres, AtmosphereId id, uint64_t slot, CellRows *rows) {
+    const double *moles = atmospheres->liquids[id].moles;
     double total = 0, running = 0;
     for (int liquid = 0; liquid < LIQUID_COUNT; liquid++) total += moles[liquid];
-    rows->codes[CHANNEL_TEMPERATURE][slot] = nearest_code(atmosphere_temperature_k(store, id) * TEMPERATURE_STEPS);
-    rows->codes[CHANNEL_LIQUID][slot] = scaled_code(atmosphere_liquid_l(store, id));
-    rows->codes[CHANNEL_WET][slot] = nearest_code(total / (total + atmosphere_gas_moles(store, id)) * WET_STEPS);
+    rows->codes[CHANNEL_TEMPERATURE][slot] =
+        nearest_code(atmosphere_temperature_k(atmospheres, id) * TEMPERATURE_STEPS);
+    rows->codes[CHANNEL_LIQUID][slot] = scaled_code(atmosphere_liquid_l(atmospheres, id));
+    rows->codes[CHANNEL_WET][slot] = nearest_code(total / (total + atmosphere_gas_moles(atmospheres, id)) * WET_STEPS);
     for (int32_t liquid = 0, before = 0; liquid < LIQUID_COUNT; liquid++) {
         running += moles[liquid];
         const int32_t reached = share_code(running / total * SHARE_STEPS, before);
@@ -70,22 +71,22 @@ typedef struct {
 
 static void gather_gases(const World *world, const Block *block, GasRows *gases) {
     static const Line nothing;
-    const Atmospheres *store = &world->atmospheres;
+    const Atmospheres *atmospheres = &world->atmospheres;
     gases->present = block->present;
     gases->wet = 0;
     memcpy(gases->ids, block->atmospheres, sizeof gases->ids);
     // A crew module's gas stands for its cell's, as it does in sampling.
-    FOR_EACH_BIT (slot, block->airtight[SEAT_CENTRE]) {
-        if ((block->structures[SEAT_CENTRE][slot] & STRUCTURE_KIND_MASK) != THING_CREW_MODULE) continue;
+    FOR_EACH_BIT (slot, block->airtight[MOUNT_CENTRE]) {
+        if ((block->structures[MOUNT_CENTRE][slot] & STRUCTURE_KIND_MASK) != THING_CREW_MODULE) continue;
         gases->ids[slot] = sampled_atmosphere(world, block_coord(block, slot));
         gases->present |= 1ULL << slot;
     }
     for (int slot = 0; slot < BLOCK_CELLS; slot++) {
         const AtmosphereId id = gases->ids[slot];
-        gases->lanes[slot] = id == NO_ID ? nothing.lane : store->common[id].lane;
+        gases->lanes[slot] = id == NO_ID ? nothing.lane : atmospheres->common[id].lane;
         __builtin_prefetch(gases->lanes[slot]);
-        gases->volume_l[slot] = id == NO_ID ? CELL_VOLUME_L : store->volumes[id].gas_l;
-        gases->wet |= (uint64_t)(id != NO_ID && store->traits[id] & ATMOSPHERE_WET) << slot;
+        gases->volume_l[slot] = id == NO_ID ? CELL_VOLUME_L : atmospheres->volumes[id].gas_l;
+        gases->wet |= (uint64_t)(id != NO_ID && atmospheres->traits[id] & ATMOSPHERE_WET) << slot;
     }
     for (int slot = 0; slot < BLOCK_CELLS; slot++)
         for (int lane = 0; lane < FIRST_GAS_LANE; lane++) gases->totals[lane][slot] = gases->lanes[slot][lane];
@@ -102,17 +103,18 @@ static void quantise_totals(const GasRows *restrict gases, CellRows *restrict ro
 }
 
 // Rounds the running total rather than each share, so that the codes add up to exactly one.
-static void quantise_shares(const Atmospheres *store, const GasRows *restrict gases, CellRows *restrict rows) {
+static void quantise_shares(const Atmospheres *atmospheres, const GasRows *restrict gases, CellRows *restrict rows) {
     double moles[BLOCK_CELLS], running[BLOCK_CELLS] = {0}, steps_per_mol[BLOCK_CELLS];
     int32_t before[BLOCK_CELLS] = {0};
     for (int slot = 0; slot < BLOCK_CELLS; slot++) steps_per_mol[slot] = SHARE_STEPS / gases->totals[LANE_MOLES][slot];
-    FOR_EACH_BIT (gas, store->known_gases) {
-        const unsigned lane = store->lane_of[gas];
+    FOR_EACH_BIT (gas, atmospheres->known_gases) {
+        const unsigned lane = atmospheres->lane_of[gas];
         if (lane < LINE_LANES) {
             for (int slot = 0; slot < BLOCK_CELLS; slot++) moles[slot] = gases->lanes[slot][lane];
         } else {
             memset(moles, 0, sizeof moles);
-            FOR_EACH_BIT (slot, gases->present) moles[slot] = atmosphere_moles(store, gases->ids[slot], (Species)gas);
+            FOR_EACH_BIT (slot, gases->present)
+                moles[slot] = atmosphere_moles(atmospheres, gases->ids[slot], (Species)gas);
         }
         for (int slot = 0; slot < BLOCK_CELLS; slot++) {
             running[slot] += moles[slot];
@@ -124,17 +126,17 @@ static void quantise_shares(const Atmospheres *store, const GasRows *restrict ga
 }
 
 WIDEST_VECTORS(quantise_cells, (const World *world, const Block *block, CellRows *rows), (world, block, rows)) {
-    const Atmospheres *store = &world->atmospheres;
+    const Atmospheres *atmospheres = &world->atmospheres;
     GasRows gases;
     gather_gases(world, block, &gases);
     quantise_totals(&gases, rows);
-    quantise_shares(store, &gases, rows);
+    quantise_shares(atmospheres, &gases, rows);
     const uint32_t of_liquids = gases.wet ? 1U << CHANNEL_LIQUID | 1U << CHANNEL_WET | ~ALL_GASES << CHANNEL_SHARES : 0;
     FOR_EACH_BIT (channel, of_liquids) memset(rows->codes[channel], 0, sizeof rows->codes[channel]);
-    FOR_EACH_BIT (slot, gases.wet) quantise_liquids(store, gases.ids[slot], slot, rows);
+    FOR_EACH_BIT (slot, gases.wet) quantise_liquids(atmospheres, gases.ids[slot], slot, rows);
     rows->present = gases.present;
     rows->channels =
-        1U << CHANNEL_PRESSURE | 1U << CHANNEL_TEMPERATURE | store->known_gases << CHANNEL_SHARES | of_liquids;
+        1U << CHANNEL_PRESSURE | 1U << CHANNEL_TEMPERATURE | atmospheres->known_gases << CHANNEL_SHARES | of_liquids;
     FOR_EACH_BIT (channel, rows->channels) {
         if (row_is_empty(rows->codes[channel])) rows->channels &= ~(1U << channel);
     }
@@ -148,10 +150,10 @@ void quantise_geometry(const Block *block, GeometryRows *rows) {
     FOR_EACH_BIT (slot, block->in_room) rows->columns[COLUMN_ROOM][slot] = (int32_t)block->rooms[slot] + 1;
     for (int slot = 0; block->volumes_l && slot < BLOCK_CELLS; slot++)
         rows->columns[COLUMN_VOLUME][slot] = nearest_code((CELL_VOLUME_L - block->volumes_l[slot]) * VOLUME_STEPS);
-    for (int seat = 0; seat < SEAT_COUNT; seat++) {
-        FOR_EACH_BIT (slot, block->airtight[seat]) flags[slot] |= FLAG_AIRTIGHT << seat;
-        FOR_EACH_BIT (slot, block->occupied[seat]) {
-            rows->columns[COLUMN_STRUCTURES + seat][slot] = block->structures[seat][slot] & ~STRUCTURE_ROOM_WALL;
+    for (int mount = 0; mount < MOUNT_COUNT; mount++) {
+        FOR_EACH_BIT (slot, block->airtight[mount]) flags[slot] |= FLAG_AIRTIGHT << mount;
+        FOR_EACH_BIT (slot, block->occupied[mount]) {
+            rows->columns[COLUMN_STRUCTURES + mount][slot] = block->structures[mount][slot] & ~STRUCTURE_ROOM_WALL;
         }
     }
 }

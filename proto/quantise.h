@@ -14,8 +14,8 @@ typedef struct {
     int32_t codes[CHANNEL_COUNT][BLOCK_CELLS]; // 0 where no cell is present
 } CellRows;
 
-enum { COLUMN_FLAGS, COLUMN_ROOM, COLUMN_VOLUME, COLUMN_STRUCTURES, COLUMN_COUNT = COLUMN_STRUCTURES + SEAT_COUNT };
-enum { FLAG_SOLID = 1, FLAG_INDOORS = 2, FLAG_AIRTIGHT = 4 /* shifted by a Seat */ };
+enum { COLUMN_FLAGS, COLUMN_ROOM, COLUMN_VOLUME, COLUMN_STRUCTURES, COLUMN_COUNT = COLUMN_STRUCTURES + MOUNT_COUNT };
+enum { FLAG_SOLID = 1, FLAG_INDOORS = 2, FLAG_AIRTIGHT = 4 /* shifted by a Mount */ };
 
 typedef struct {
     int32_t columns[COLUMN_COUNT][BLOCK_CELLS];

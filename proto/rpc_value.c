@@ -18,7 +18,7 @@ void pack_text(msgpack_packer *packer, const char *text) {
         msgpack_pack_nil(packer);
 }
 
-void pack_bool(msgpack_packer *packer, bool truth) { (truth ? msgpack_pack_true : msgpack_pack_false)(packer); }
+void pack_bool(msgpack_packer *packer, bool boolean) { (boolean ? msgpack_pack_true : msgpack_pack_false)(packer); }
 
 static void pack_number(msgpack_packer *packer, double number) {
     if (fabs(number) <= 0x1p53 && number == trunc(number) && (number != 0 || !signbit(number)))
@@ -30,7 +30,7 @@ static void pack_number(msgpack_packer *packer, double number) {
 void pack_value(msgpack_packer *packer, const Value *value) {
     switch (value->kind) {
     case VALUE_NIL: msgpack_pack_nil(packer); break;
-    case VALUE_BOOL: pack_bool(packer, value->truth); break;
+    case VALUE_BOOL: pack_bool(packer, value->boolean); break;
     case VALUE_NUMBER: pack_number(packer, value->number); break;
     case VALUE_STRING: pack_string(packer, value->string, value->count); break;
     case VALUE_LIST:
@@ -92,7 +92,7 @@ bool value_of_object(const msgpack_object *object, Arena *arena, Value *value, E
     if (number_of_object(object, &value->number)) return true;
     switch (object->type) {
     case MSGPACK_OBJECT_NIL: *value = (Value){.kind = VALUE_NIL}; return true;
-    case MSGPACK_OBJECT_BOOLEAN: *value = (Value){.kind = VALUE_BOOL, .truth = object->via.boolean}; return true;
+    case MSGPACK_OBJECT_BOOLEAN: *value = (Value){.kind = VALUE_BOOL, .boolean = object->via.boolean}; return true;
     case MSGPACK_OBJECT_STR:
     case MSGPACK_OBJECT_BIN: return string_of_object(object, arena, value, error);
     case MSGPACK_OBJECT_ARRAY: return list_of_object(&object->via.array, arena, value, error);

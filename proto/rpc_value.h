@@ -8,7 +8,7 @@
 #include <msgpack.h>
 
 void pack_text(msgpack_packer *packer, const char *text); // nil for NULL
-void pack_bool(msgpack_packer *packer, bool truth);
+void pack_bool(msgpack_packer *packer, bool boolean);
 
 // Whole numbers go as integers, the rest as doubles: each reads back with the same bits.
 void pack_value(msgpack_packer *packer, const Value *value);

@@ -49,7 +49,7 @@ static void watch(StaleTargets *stale, uint64_t watched, const Thing *thing) {
 void stale_watch_readings(StaleTargets *stale, const World *world, const Thing *thing) {
     const ThingType *type = thing_type(thing);
     if (!type->reading_ports || thing->atmosphere != NO_ID) return; // for its own, the world marks the thing
-    for (int port = 0; port < PORT_COUNT; port++)
+    for (int port = 0; port < PIPE_PORT_COUNT; port++)
         if (thing->pipes[port] != NO_ID) watch(stale, WATCH_PIPE | thing->pipes[port], thing);
     if (!(type->reading_ports >> PORT_OWN & 1) || type->keys & KEY_PIPE) return;
     watch(stale, thing->rocket != NO_ID ? WATCH_ALWAYS : block_key(thing_coord(world, thing)), thing);

@@ -2,7 +2,7 @@
 // world, so each is filed under what it reads: then things at rest cost nothing.
 #pragma once
 
-#include "common/world/target.h"
+#include "common/things/target.h"
 
 enum { PUBLISHED_KINDS = TARGET_THING + 1 };
 

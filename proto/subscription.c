@@ -1,7 +1,8 @@
 #include "proto/block_record.h"
 #include "proto/publisher.h"
 
-#include "common/commands/values.h"
+#include "common/values/quantities.h"
+#include "common/values/values.h"
 
 static const Value *unless_nil(const Value *value) { return value && value->kind != VALUE_NIL ? value : NULL; }
 
@@ -15,10 +16,10 @@ bool subscription_from_value(const Value *options, Subscription *subscription, E
     if (unless_nil(options) && !read_keys(options, "a subscription", keys, OPTION_COUNT, found, error)) return false;
 
     bool cells = false;
-    if (!read_truth(unless_nil(found[CELLS]), "cells", &cells, error)) return false;
+    if (!read_boolean(unless_nil(found[CELLS]), "cells", &cells, error)) return false;
     bool index = cells;
     int64_t every = 1;
-    if (!read_truth(unless_nil(found[INDEX]), "index", &index, error) ||
+    if (!read_boolean(unless_nil(found[INDEX]), "index", &index, error) ||
         !read_whole(unless_nil(found[EVERY]), "every", 1, MAX_EVERY_TICKS, &every, error))
         return false;
 

@@ -7,7 +7,7 @@
 #include "common/cli/document.h"
 #include "common/cli/json.h"
 #include "common/cli/script_file.h"
-#include "common/commands/values.h"
+#include "common/values/values.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #include "client/ctl/results.h"
 #include "client/ctl/table.h"
 #include "common/cli/json.h"
-#include "common/world/target.h"
+#include "common/things/target.h"
 #include "proto/publisher.h"
 
 #include <errno.h>

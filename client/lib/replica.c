@@ -3,7 +3,8 @@
 #include "client/lib/errors.h"
 #include "client/lib/replica_blocks.h"
 #include "client/lib/replica_entries.h"
-#include "common/commands/values.h"
+#include "common/tick/tick.h"
+#include "common/values/values.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -54,10 +54,10 @@ static void apply_geometry(HeldBlock *block, ByteReader *reader) {
 
 static void apply_cells(ReplicaBlocks *held, HeldBlock *block, ByteReader *reader, uint8_t flags) {
     CellRows rows;
-    held_cells_load(&block->cells, &rows);
+    held_cells_unpack(&block->cells, &rows);
     read_cells(reader, flags, &rows);
     held->cell_count += (uint64_t)(__builtin_popcountll(rows.present) - __builtin_popcountll(block->cells.present));
-    held_cells_store(&block->cells, &rows);
+    held_cells_pack(&block->cells, &rows);
     sum_cell_rows(&rows, &block->cells_sum);
 }
 
@@ -97,31 +97,31 @@ static void mirror_geometry(const Text *packed, World *world, Place first) {
         block->solid |= (uint64_t)((flags & FLAG_SOLID) != 0) << slot;
         block->indoors |= (uint64_t)((flags & FLAG_INDOORS) != 0) << slot;
         grid_set_cell_volume(&world->grid, first + slot, published_volume_l(rows.columns[COLUMN_VOLUME][slot]));
-        for (int seat = 0; seat < SEAT_COUNT; seat++)
-            geometry_put(world, seat_id(first + slot, (Seat)seat),
-                         (uint8_t)rows.columns[COLUMN_STRUCTURES + seat][slot], flags & FLAG_AIRTIGHT << seat);
+        for (int mount = 0; mount < MOUNT_COUNT; mount++)
+            geometry_put(world, mount_id(first + slot, (Mount)mount),
+                         (uint8_t)rows.columns[COLUMN_STRUCTURES + mount][slot], flags & FLAG_AIRTIGHT << mount);
     }
 }
 
-static void write_at_temperature(Atmospheres *store, AtmosphereId id, Gas *gas, double temperature_k) {
+static void write_at_temperature(Atmospheres *atmospheres, AtmosphereId id, Gas *gas, double temperature_k) {
     gas->energy_j = gas_heat_capacity(gas) * temperature_k;
-    atmosphere_write(store, id, gas);
+    atmosphere_write(atmospheres, id, gas);
 }
 
 // Liquids first, since the room that they leave decides how much gas gives the pressure.
-static void mirror_contents(const PublishedCell *cell, Atmospheres *store, AtmosphereId id) {
+static void mirror_contents(const PublishedCell *cell, Atmospheres *atmospheres, AtmosphereId id) {
     Gas gas = {0};
     double litres_per_mol = 0;
     for (int liquid = GAS_COUNT; liquid < SPECIES_COUNT; liquid++)
         litres_per_mol += cell->shares[liquid] * species_table[liquid].litres_per_mol;
     for (int liquid = GAS_COUNT; litres_per_mol > 0 && liquid < SPECIES_COUNT; liquid++)
         gas.moles[liquid] = cell->shares[liquid] * cell->liquid_l / litres_per_mol;
-    write_at_temperature(store, id, &gas, cell->temperature_k);
+    write_at_temperature(atmospheres, id, &gas, cell->temperature_k);
     if (cell->temperature_k == 0) return;
     const double pressure_kpa = cell->pressure_kpa > 0 ? cell->pressure_kpa : FAINT_PRESSURE_KPA;
-    const double moles = pressure_kpa * store->volumes[id].gas_l / (GAS_CONSTANT * cell->temperature_k);
+    const double moles = pressure_kpa * atmospheres->volumes[id].gas_l / (GAS_CONSTANT * cell->temperature_k);
     for (int species = 0; species < GAS_COUNT; species++) gas.moles[species] = cell->shares[species] * moles;
-    write_at_temperature(store, id, &gas, cell->temperature_k);
+    write_at_temperature(atmospheres, id, &gas, cell->temperature_k);
 }
 
 static void mirror_cells(const HeldCells *cells, World *world, Place first) {

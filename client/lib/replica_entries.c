@@ -2,7 +2,8 @@
 
 #include "common/base/bounds.h"
 #include "common/base/text.h"
-#include "common/commands/values.h"
+#include "common/values/quantities.h"
+#include "common/values/values.h"
 #include "proto/frame_hash.h"
 
 #include <xxhash.h>

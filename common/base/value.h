@@ -12,7 +12,7 @@ typedef struct Value {
     uint32_t count;        // a string's bytes, a list's items or a map's pairs
     uint32_t line, column; // from 1; 0 when it did not come from a file
     union {
-        bool truth;
+        bool boolean;
         double number;
         const char *string;        // valid UTF-8 that ends in its only NUL
         const struct Value *items; // a map alternates key and value; keys are strings

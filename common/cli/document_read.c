@@ -1,5 +1,6 @@
+#include "common/base/id_map.h"
 #include "common/cli/tape.h"
-#include "common/commands/values.h"
+#include "common/values/values.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // What --json prints. Each function that returns a value returns a new reference.
 #pragma once
 
-#include "common/world/why.h"
+#include "common/questions/why.h"
 
 #include <jansson.h>
 

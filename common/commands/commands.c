@@ -1,8 +1,9 @@
 #include "common/commands/commands.h"
 
-#include "common/commands/specs.h"
+#include "common/commands/target_commands.h"
+#include "common/commands/thing_spec.h"
 #include "common/things/spawn.h"
-#include "common/world/target.h"
+#include "common/things/target.h"
 
 #include <float.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "common/commands/schedule.h"
 
-#include "common/commands/values.h"
+#include "common/values/values.h"
 
 void schedule_add(Schedule *schedule, const Event *event) {
     Event kept = *event;

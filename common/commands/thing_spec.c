@@ -1,5 +1,5 @@
+#include "common/commands/thing_spec.h"
 #include "common/base/bounds.h"
-#include "common/commands/specs.h"
 
 #include <string.h>
 
@@ -128,7 +128,7 @@ static bool read_identity(const Value *const *found, ThingSpec *spec, Error *err
 }
 
 static bool read_connections(const Value *const *found, ThingSpec *spec, Error *error) {
-    for (size_t port = 0; port < PORT_COUNT; port++)
+    for (size_t port = 0; port < PIPE_PORT_COUNT; port++)
         if (!read_name(found[PIPE + port], keys[PIPE + port], &spec->pipes[port], error)) return false;
     return read_name(found[CABLE], "cable", &spec->cable, error) &&
            read_name(found[ROCKET], "rocket", &spec->rocket, error) &&
@@ -137,8 +137,8 @@ static bool read_connections(const Value *const *found, ThingSpec *spec, Error *
 
 static bool read_settings(const Value *const *found, Arena *arena, ThingSpec *spec, Error *error) {
     return read_logic(found[LOGIC], arena, spec, error) &&
-           read_truth(found[ALWAYS_BLOCK_AIR], "always_block_air", &spec->always_block_air, error) &&
-           read_truth(found[FLUCTUATES], "fluctuates", &spec->fluctuates, error) &&
+           read_boolean(found[ALWAYS_BLOCK_AIR], "always_block_air", &spec->always_block_air, error) &&
+           read_boolean(found[FLUCTUATES], "fluctuates", &spec->fluctuates, error) &&
            read_filters(found[FILTERS], &spec->filters, error) &&
            read_quantity(found[VOLUME], "volume", UNIT_VOLUME, 0, MAX_VOLUME_L, &spec->volume_l, error) &&
            read_quantity(found[HEIGHT], "height", UNIT_LENGTH, 0, CELL_HEIGHT_M, &spec->height_m, error) &&

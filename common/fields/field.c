@@ -7,7 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
-const char *const port_keys[PORT_COUNT] = {"pipe", "input", "input2", "output", "waste"};
+const char *const port_keys[PIPE_PORT_COUNT] = {"pipe", "input", "input2", "output", "waste"};
 
 const FieldInfo field_table[FIELD_COUNT] = {
 #define FIELD(name, number, reading, port) [number] = {#name, reading, port},
@@ -99,9 +99,9 @@ double sample_reading(const Sample *sample, Reading reading) {
 }
 
 Field field_of_reading(Reading reading, Port port) {
-    switch (reading ? (int)(reading * PORT_COUNT + port) : 0) {
+    switch (reading ? (int)(reading * PIPE_PORT_COUNT + port) : 0) {
 #define FIELD(name, number, its_reading, its_port)                                                                     \
-    case (its_reading) != READING_NONE ? (its_reading)*PORT_COUNT + (its_port):                                        \
+    case (its_reading) != READING_NONE ? (its_reading)*PIPE_PORT_COUNT + (its_port):                                   \
         -1 - (number) : return FIELD_##name;
 #include "common/fields/fields.def"
 #undef FIELD

@@ -17,8 +17,8 @@ typedef struct {
 } FieldValue;
 
 // A thing's connections to pipe networks. PORT_OWN is its `pipe`.
-typedef enum { PORT_OWN, PORT_INPUT, PORT_INPUT2, PORT_OUTPUT, PORT_WASTE, PORT_COUNT } Port;
-extern const char *const port_keys[PORT_COUNT]; // as a world file has them
+typedef enum { PORT_OWN, PORT_INPUT, PORT_INPUT2, PORT_OUTPUT, PORT_OUTPUT2, PIPE_PORT_COUNT } Port;
+extern const char *const port_keys[PIPE_PORT_COUNT]; // as a world file has them
 
 typedef enum {
     READING_NONE,

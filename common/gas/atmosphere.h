@@ -1,4 +1,4 @@
-// The store of atmospheres: every cell, pipe network, tank and crew module of one world.
+// The table of atmospheres: every cell, pipe network, tank and crew module of one world.
 //
 // It is laid out for the mixing loop. An atmosphere is one cache line: its gases' total moles, heat capacity and
 // energy, then the first five gases that this world has met. The other eight gases and the liquids have lines of
@@ -76,83 +76,86 @@ typedef struct {
 
 typedef enum { MATTER_GAS, MATTER_LIQUID, MATTER_ALL } MatterState;
 
-void atmospheres_free(Atmospheres *store);
-AtmosphereId atmosphere_create(Atmospheres *store, double volume_l, bool in_cell); // empty
-void atmosphere_destroy(Atmospheres *store, AtmosphereId id);
-void atmosphere_set_volume(Atmospheres *store, AtmosphereId id, double volume_l);
+void atmospheres_free(Atmospheres *atmospheres);
+AtmosphereId atmosphere_create(Atmospheres *atmospheres, double volume_l, bool in_cell); // empty
+void atmosphere_destroy(Atmospheres *atmospheres, AtmosphereId id);
+void atmosphere_set_volume(Atmospheres *atmospheres, AtmosphereId id, double volume_l);
 
-bool atmosphere_is_submerged(const Atmospheres *store, AtmosphereId id, double height_m);
+bool atmosphere_is_submerged(const Atmospheres *atmospheres, AtmosphereId id, double height_m);
 
-static inline LiquidSums atmosphere_liquids(const Atmospheres *store, AtmosphereId id) {
-    return store->traits[id] & ATMOSPHERE_WET ? store->liquid_sums[id] : (LiquidSums){0};
+static inline LiquidSums atmosphere_liquids(const Atmospheres *atmospheres, AtmosphereId id) {
+    return atmospheres->traits[id] & ATMOSPHERE_WET ? atmospheres->liquid_sums[id] : (LiquidSums){0};
 }
 
-static inline double atmosphere_liquid_l(const Atmospheres *store, AtmosphereId id) { // before swelling
-    return atmosphere_liquids(store, id).litres;
+static inline double atmosphere_liquid_l(const Atmospheres *atmospheres, AtmosphereId id) { // before swelling
+    return atmosphere_liquids(atmospheres, id).litres;
 }
 
-static inline double atmosphere_occupied_l(const Atmospheres *store, AtmosphereId id) { // what its liquid fills
-    return atmosphere_liquids(store, id).occupied_l;
+static inline double atmosphere_occupied_l(const Atmospheres *atmospheres, AtmosphereId id) { // what its liquid fills
+    return atmosphere_liquids(atmospheres, id).occupied_l;
 }
 
-static inline double atmosphere_gas_moles(const Atmospheres *store, AtmosphereId id) {
-    return store->common[id].lane[LANE_MOLES];
+static inline double atmosphere_gas_moles(const Atmospheres *atmospheres, AtmosphereId id) {
+    return atmospheres->common[id].lane[LANE_MOLES];
 }
 
-static inline double atmosphere_total_moles(const Atmospheres *store, AtmosphereId id) {
-    return atmosphere_gas_moles(store, id) + atmosphere_liquids(store, id).moles;
+static inline double atmosphere_total_moles(const Atmospheres *atmospheres, AtmosphereId id) {
+    return atmosphere_gas_moles(atmospheres, id) + atmosphere_liquids(atmospheres, id).moles;
 }
 
-static inline double atmosphere_temperature_k(const Atmospheres *store, AtmosphereId id) {
-    const double *lane = store->common[id].lane;
+static inline double atmosphere_temperature_k(const Atmospheres *atmospheres, AtmosphereId id) {
+    const double *lane = atmospheres->common[id].lane;
     if (lane[LANE_HEAT_CAPACITY] > 0) return lane[LANE_ENERGY] / lane[LANE_HEAT_CAPACITY];
-    const double heat_capacity = atmosphere_liquids(store, id).heat_capacity;
-    return heat_capacity > 0 ? store->liquids[id].energy_j / heat_capacity : 0;
+    const double heat_capacity = atmosphere_liquids(atmospheres, id).heat_capacity;
+    return heat_capacity > 0 ? atmospheres->liquids[id].energy_j / heat_capacity : 0;
 }
 
-static inline double atmosphere_pressure_kpa(const Atmospheres *store, AtmosphereId id) {
-    const double *lane = store->common[id].lane;
+static inline double atmosphere_pressure_kpa(const Atmospheres *atmospheres, AtmosphereId id) {
+    const double *lane = atmospheres->common[id].lane;
     if (!(lane[LANE_HEAT_CAPACITY] > 0)) return 0;
-    return lane[LANE_MOLES] * GAS_CONSTANT * (lane[LANE_ENERGY] / lane[LANE_HEAT_CAPACITY]) / store->volumes[id].gas_l;
+    return lane[LANE_MOLES] * GAS_CONSTANT * (lane[LANE_ENERGY] / lane[LANE_HEAT_CAPACITY]) /
+           atmospheres->volumes[id].gas_l;
 }
 
 // The species that may be present: some of them can still read 0.
-static inline SpeciesSet atmosphere_species(const Atmospheres *store, AtmosphereId id) {
-    return store->known_gases | atmosphere_liquids(store, id).species;
+static inline SpeciesSet atmosphere_species(const Atmospheres *atmospheres, AtmosphereId id) {
+    return atmospheres->known_gases | atmosphere_liquids(atmospheres, id).species;
 }
 
-static inline double atmosphere_moles(const Atmospheres *store, AtmosphereId id, Species species) {
+static inline double atmosphere_moles(const Atmospheres *atmospheres, AtmosphereId id, Species species) {
     if ((int)species >= GAS_COUNT)
-        return store->traits[id] & ATMOSPHERE_WET ? store->liquids[id].moles[species - GAS_COUNT] : 0;
-    const unsigned lane = store->lane_of[species];
-    if (lane < LINE_LANES) return lane ? store->common[id].lane[lane] : 0;
-    return store->traits[id] & ATMOSPHERE_RARE ? store->rare[id].lane[lane - LINE_LANES] : 0;
+        return atmospheres->traits[id] & ATMOSPHERE_WET ? atmospheres->liquids[id].moles[species - GAS_COUNT] : 0;
+    const unsigned lane = atmospheres->lane_of[species];
+    if (lane < LINE_LANES) return lane ? atmospheres->common[id].lane[lane] : 0;
+    return atmospheres->traits[id] & ATMOSPHERE_RARE ? atmospheres->rare[id].lane[lane - LINE_LANES] : 0;
 }
 
-void atmosphere_read(const Atmospheres *store, AtmosphereId id, Gas *gas);
-void atmosphere_sample(const Atmospheres *store, AtmosphereId id, Sample *sample);
+void atmosphere_read(const Atmospheres *atmospheres, AtmosphereId id, Gas *gas);
+void atmosphere_sample(const Atmospheres *atmospheres, AtmosphereId id, Sample *sample);
 
 // These change contents and nothing else. Inside a world, use world/transfer.h, which also wakes cells and books.
-void atmosphere_write(Atmospheres *store, AtmosphereId id, const Gas *gas);
-void atmosphere_add(Atmospheres *store, AtmosphereId id, const Gas *gas);
-void atmosphere_add_energy(Atmospheres *store, AtmosphereId id, double energy_j);
-void atmosphere_copy_gases(Atmospheres *store, AtmosphereId to, AtmosphereId from, double factor); // `to` ends dry
-void atmosphere_use_rare_line(Atmospheres *store, AtmosphereId id);
-void atmosphere_use_liquids(Atmospheres *store, AtmosphereId id); // then fill them, and settle
+void atmosphere_write(Atmospheres *atmospheres, AtmosphereId id, const Gas *gas);
+void atmosphere_add(Atmospheres *atmospheres, AtmosphereId id, const Gas *gas);
+void atmosphere_add_energy(Atmospheres *atmospheres, AtmosphereId id, double energy_j);
+void atmosphere_copy_gases(Atmospheres *atmospheres, AtmosphereId to, AtmosphereId from,
+                           double factor); // `to` ends dry
+void atmosphere_use_rare_line(Atmospheres *atmospheres, AtmosphereId id);
+void atmosphere_use_liquids(Atmospheres *atmospheres, AtmosphereId id); // then fill them, and settle
 
 // These two touch only the species of `gas` that are in the set. Taking returns those that it found, and
 // changes nothing if there are none.
-SpeciesSet atmosphere_take(Atmospheres *store, AtmosphereId id, SpeciesSet species_set, double fraction, Gas *taken);
-void atmosphere_add_species(Atmospheres *store, AtmosphereId id, SpeciesSet species_set, const Gas *gas);
+SpeciesSet atmosphere_take(Atmospheres *atmospheres, AtmosphereId id, SpeciesSet species_set, double fraction,
+                           Gas *taken);
+void atmosphere_add_species(Atmospheres *atmospheres, AtmosphereId id, SpeciesSet species_set, const Gas *gas);
 
 // After liquids were changed in place: brings their sums and the gas volume up to date, and levels the temperature.
-void atmosphere_settle_liquids(Atmospheres *store, AtmosphereId id);
+void atmosphere_update_liquids(Atmospheres *atmospheres, AtmosphereId id);
 
 // After only gases were changed in place: brings gases and liquids to one temperature.
-static inline void atmosphere_level_temperature(Atmospheres *store, AtmosphereId id) {
-    if (!(store->traits[id] & ATMOSPHERE_WET)) return;
-    double *lane = store->common[id].lane, *liquid_energy_j = &store->liquids[id].energy_j;
-    const double heat_capacity = store->liquid_sums[id].heat_capacity;
+static inline void atmosphere_level_temperature(Atmospheres *atmospheres, AtmosphereId id) {
+    if (!(atmospheres->traits[id] & ATMOSPHERE_WET)) return;
+    double *lane = atmospheres->common[id].lane, *liquid_energy_j = &atmospheres->liquids[id].energy_j;
+    const double heat_capacity = atmospheres->liquid_sums[id].heat_capacity;
     const double temperature_k = (lane[LANE_ENERGY] + *liquid_energy_j) / (lane[LANE_HEAT_CAPACITY] + heat_capacity);
     lane[LANE_ENERGY] = temperature_k * lane[LANE_HEAT_CAPACITY];
     *liquid_energy_j = temperature_k * heat_capacity;
@@ -164,19 +167,20 @@ typedef struct {
     double gas_moles, gas_heat_capacity, gas_energy_j, liquid_energy_j;
 } ExactContents;
 
-void atmosphere_restore(Atmospheres *store, AtmosphereId id, const ExactContents *contents);
+void atmosphere_restore(Atmospheres *atmospheres, AtmosphereId id, const ExactContents *contents);
 
-// A running sum of atmospheres, kept in the store's own layout. All zeros is empty.
+// A running sum of atmospheres, kept in the table's own layout. All zeros is empty.
 typedef struct {
     Line common, rare;
     Liquids liquids;
 } Tally;
 
-void tally_add_uncommon(Tally *tally, const Atmospheres *store, AtmosphereId id, double factor);
+void tally_add_uncommon(Tally *tally, const Atmospheres *atmospheres, AtmosphereId id, double factor);
 
-static inline void tally_add(Tally *tally, const Atmospheres *store, AtmosphereId id, double factor) {
-    line_add_scaled(&tally->common, &store->common[id], factor);
-    if (store->traits[id] & (ATMOSPHERE_RARE | ATMOSPHERE_WET)) tally_add_uncommon(tally, store, id, factor);
+static inline void tally_add(Tally *tally, const Atmospheres *atmospheres, AtmosphereId id, double factor) {
+    line_add_scaled(&tally->common, &atmospheres->common[id], factor);
+    if (atmospheres->traits[id] & (ATMOSPHERE_RARE | ATMOSPHERE_WET))
+        tally_add_uncommon(tally, atmospheres, id, factor);
 }
 
-void tally_read(const Tally *tally, const Atmospheres *store, Gas *gas);
+void tally_read(const Tally *tally, const Atmospheres *atmospheres, Gas *gas);

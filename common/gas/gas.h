@@ -1,4 +1,4 @@
-// Matter as plain values, by species: how it enters and leaves the packed store of atmospheres.
+// Matter as plain values, by species: how it enters and leaves the packed table of atmospheres.
 #pragma once
 
 #include "common/base/memory.h"

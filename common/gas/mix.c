@@ -29,53 +29,56 @@ static inline void share_out(double *restrict smaller, double *restrict larger, 
     }
 }
 
-static inline bool gases_are_level(const Atmospheres *store, Split split, bool rare) {
-    return are_level(store->common[split.smaller].lane, store->common[split.larger].lane, LINE_LANES, split.share) &&
-           (!rare ||
-            are_level(store->rare[split.smaller].lane, store->rare[split.larger].lane, LINE_LANES, split.share));
+static inline bool gases_are_level(const Atmospheres *atmospheres, Split split, bool rare) {
+    return are_level(atmospheres->common[split.smaller].lane, atmospheres->common[split.larger].lane, LINE_LANES,
+                     split.share) &&
+           (!rare || are_level(atmospheres->rare[split.smaller].lane, atmospheres->rare[split.larger].lane, LINE_LANES,
+                               split.share));
 }
 
-static inline __attribute__((always_inline)) bool mix(Atmospheres *store, AtmosphereId a, AtmosphereId b,
+static inline __attribute__((always_inline)) bool mix(Atmospheres *atmospheres, AtmosphereId a, AtmosphereId b,
                                                       MatterState state, uint8_t traits, double *moved) {
     const bool rare = traits & ATMOSPHERE_RARE, wet = traits & ATMOSPHERE_WET,
                with_liquids = wet && state == MATTER_ALL;
-    const double a_l = state == MATTER_ALL ? store->volumes[a].total_l : store->volumes[a].gas_l;
-    const double b_l = state == MATTER_ALL ? store->volumes[b].total_l : store->volumes[b].gas_l;
+    const double a_l = state == MATTER_ALL ? atmospheres->volumes[a].total_l : atmospheres->volumes[a].gas_l;
+    const double b_l = state == MATTER_ALL ? atmospheres->volumes[b].total_l : atmospheres->volumes[b].gas_l;
     const Split split = a_l <= b_l ? (Split){a, b, a_l / (a_l + b_l)} : (Split){b, a, b_l / (a_l + b_l)};
     if (rare) {
-        atmosphere_use_rare_line(store, a);
-        atmosphere_use_rare_line(store, b);
+        atmosphere_use_rare_line(atmospheres, a);
+        atmosphere_use_rare_line(atmospheres, b);
     }
-    const bool both_wet = store->traits[a] & store->traits[b] & ATMOSPHERE_WET;
-    if (gases_are_level(store, split, rare) &&
-        (!with_liquids || (both_wet && are_level(store->liquids[split.smaller].amounts,
-                                                 store->liquids[split.larger].amounts, LIQUID_COUNT + 1, split.share))))
+    const bool both_wet = atmospheres->traits[a] & atmospheres->traits[b] & ATMOSPHERE_WET;
+    if (gases_are_level(atmospheres, split, rare) &&
+        (!with_liquids ||
+         (both_wet && are_level(atmospheres->liquids[split.smaller].amounts, atmospheres->liquids[split.larger].amounts,
+                                LIQUID_COUNT + 1, split.share))))
         return false;
 
     // Liquid that stays is left out of the count, where a great deal of it would round the gas away.
-    const double before =
-        with_liquids ? atmosphere_total_moles(store, split.smaller) : atmosphere_gas_moles(store, split.smaller);
-    share_out(store->common[split.smaller].lane, store->common[split.larger].lane, LINE_LANES, split.share);
-    if (rare) share_out(store->rare[split.smaller].lane, store->rare[split.larger].lane, LINE_LANES, split.share);
+    const double before = with_liquids ? atmosphere_total_moles(atmospheres, split.smaller)
+                                       : atmosphere_gas_moles(atmospheres, split.smaller);
+    share_out(atmospheres->common[split.smaller].lane, atmospheres->common[split.larger].lane, LINE_LANES, split.share);
+    if (rare)
+        share_out(atmospheres->rare[split.smaller].lane, atmospheres->rare[split.larger].lane, LINE_LANES, split.share);
     if (with_liquids) {
-        atmosphere_use_liquids(store, a);
-        atmosphere_use_liquids(store, b);
-        share_out(store->liquids[split.smaller].amounts, store->liquids[split.larger].amounts, LIQUID_COUNT + 1,
-                  split.share);
-        atmosphere_settle_liquids(store, a);
-        atmosphere_settle_liquids(store, b);
+        atmosphere_use_liquids(atmospheres, a);
+        atmosphere_use_liquids(atmospheres, b);
+        share_out(atmospheres->liquids[split.smaller].amounts, atmospheres->liquids[split.larger].amounts,
+                  LIQUID_COUNT + 1, split.share);
+        atmosphere_update_liquids(atmospheres, a);
+        atmosphere_update_liquids(atmospheres, b);
     } else if (wet) {
-        atmosphere_level_temperature(store, a);
-        atmosphere_level_temperature(store, b);
+        atmosphere_level_temperature(atmospheres, a);
+        atmosphere_level_temperature(atmospheres, b);
     }
-    const double after =
-        with_liquids ? atmosphere_total_moles(store, split.smaller) : atmosphere_gas_moles(store, split.smaller);
+    const double after = with_liquids ? atmosphere_total_moles(atmospheres, split.smaller)
+                                      : atmosphere_gas_moles(atmospheres, split.smaller);
     *moved = split.smaller == a ? before - after : after - before;
     return true;
 }
 
-bool atmosphere_mix(Atmospheres *store, AtmosphereId a, AtmosphereId b, MatterState state, double *moved) {
-    const uint8_t traits = (store->traits[a] | store->traits[b]) & (ATMOSPHERE_RARE | ATMOSPHERE_WET);
+bool atmosphere_mix(Atmospheres *atmospheres, AtmosphereId a, AtmosphereId b, MatterState state, double *moved) {
+    const uint8_t traits = (atmospheres->traits[a] | atmospheres->traits[b]) & (ATMOSPHERE_RARE | ATMOSPHERE_WET);
     // The usual case gets a copy of its own, with every other branch folded away.
-    return traits ? mix(store, a, b, state, traits, moved) : mix(store, a, b, state, 0, moved);
+    return traits ? mix(atmospheres, a, b, state, traits, moved) : mix(atmospheres, a, b, state, 0, moved);
 }

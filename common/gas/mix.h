@@ -5,4 +5,4 @@
 
 // Pools both sides and gives each its share by volume. Sets `moved` to the moles that went from `a` to `b`.
 // Two sides that are already level are left untouched, so that a room with a vent can sleep; then it returns false.
-bool atmosphere_mix(Atmospheres *store, AtmosphereId a, AtmosphereId b, MatterState state, double *moved);
+bool atmosphere_mix(Atmospheres *atmospheres, AtmosphereId a, AtmosphereId b, MatterState state, double *moved);

@@ -1,6 +1,6 @@
 // The instructions that reach every device of one prefab on the housing's cable network.
-#include "common/ic10/commons.h"
-#include "common/ic10/turn.h"
+#include "common/ic10/chip_caches.h"
+#include "common/ic10/execution.h"
 #include "common/things/logic.h"
 #include "common/things/write_notices.h"
 
@@ -64,10 +64,10 @@ static bool write_each(World *world, Pass *pass, double value) {
     return true;
 }
 
-static Fault read_matches(Turn *turn, Pass *pass, double mode, double *result) {
-    if (!is_remembered(turn->world, pass) && !read_each(turn->world, pass)) return FAULT_IncorrectLogicType;
+static Fault read_matches(Execution *execution, Pass *pass, double mode, double *result) {
+    if (!is_remembered(execution->world, pass) && !read_each(execution->world, pass)) return FAULT_IncorrectLogicType;
     const BatchMemo *found = pass->memo;
-    turn->batch_visits += found->count;
+    execution->batch_visits += found->count;
     switch (to_int32(mode)) {
     case BATCH_AVERAGE: *result = found->sum / found->count; break;
     case BATCH_SUM: *result = found->sum; break;
@@ -79,35 +79,36 @@ static Fault read_matches(Turn *turn, Pass *pass, double mode, double *result) {
     return FAULT_None;
 }
 
-static Fault write_matches(Turn *turn, Pass *pass, double value) {
-    const bool is_done = is_remembered(turn->world, pass) && is_same_number(pass->memo->written, value);
-    if (!is_done && !write_each(turn->world, pass, value)) return FAULT_IncorrectLogicType;
-    turn->batch_visits += pass->memo->count;
+static Fault write_matches(Execution *execution, Pass *pass, double value) {
+    const bool is_done = is_remembered(execution->world, pass) && is_same_number(pass->memo->written, value);
+    if (!is_done && !write_each(execution->world, pass, value)) return FAULT_IncorrectLogicType;
+    execution->batch_visits += pass->memo->count;
     return FAULT_None;
 }
 
-static void notice_no_match(const Turn *turn, int32_t prefab_hash, bool prefab_is_there) {
+static void notice_no_match(const Execution *execution, int32_t prefab_hash, bool prefab_is_there) {
     static const char code[] = "empty_batch";
-    if (!write_notice_is_new(turn->world, code, turn->housing)) return;
+    if (!write_notice_is_new(execution->world, code, execution->housing)) return;
     const char *prefab = "that prefab";
     for (int kind = THING_NONE + 1; kind < THING_KIND_COUNT; kind++)
         if (game_hash(thing_types[kind]->prefab) == prefab_hash) prefab = thing_types[kind]->prefab;
-    chip_notice_add(turn->world, code,
+    chip_notice_add(execution->world, code,
                     "the batch matches nothing: cable network \"%s\" has no device of %s (hash %d)%s",
-                    turn->world->cables.items[turn->housing->cable].name, prefab, prefab_hash,
+                    execution->world->cables.items[execution->housing->cable].name, prefab, prefab_hash,
                     prefab_is_there ? " with that label" : "");
 }
 
-static void notice_visits_spent(const Turn *turn) {
+static void notice_visits_spent(const Execution *execution) {
     static const char code[] = "batch_limit";
-    if (!notice_is_new(&turn->world->notices, code, turn->housing->serial)) return;
-    chip_notice_add(turn->world, code, "its batches have reached %d devices in one tick, so it goes on in the next",
+    if (!notice_is_new(&execution->world->notices, code, execution->housing->serial)) return;
+    chip_notice_add(execution->world, code,
+                    "its batches have reached %d devices in one tick, so it goes on in the next",
                     BATCH_VISITS_PER_TICK);
 }
 
-Fault use_batch(Turn *turn, const Statement *statement, const Arguments *arguments) {
+Fault use_batch(Execution *execution, const Statement *statement, const Arguments *arguments) {
     const Operation operation = statement->operation;
-    const uint32_t cable = turn->housing->cable;
+    const uint32_t cable = execution->housing->cable;
     if (cable == NO_ID) return FAULT_DeviceListNull;
     // The numbers are the prefab, perhaps a name, perhaps a slot, the field, and last the mode or the value.
     const bool slots = operation >= DO_read_slots, named = arguments->count - slots == 4;
@@ -115,15 +116,16 @@ Fault use_batch(Turn *turn, const Statement *statement, const Arguments *argumen
     if (!slots && selector == FIELD_None && !(named && operation == DO_read_batch)) return FAULT_LogicTypeIsNone;
 
     const int32_t prefab_hash = to_int32(arguments->numbers[0]), name_hash = to_int32(arguments->numbers[1]);
-    const Matches matches = matches_find(turn->world, cable, prefab_hash, named ? &name_hash : NULL);
+    const Matches matches = matches_find(execution->world, cable, prefab_hash, named ? &name_hash : NULL);
     if (matches.at == NO_ID)
-        notice_no_match(turn, prefab_hash, named && matches_find(turn->world, cable, prefab_hash, NULL).at != NO_ID);
+        notice_no_match(execution, prefab_hash,
+                        named && matches_find(execution->world, cable, prefab_hash, NULL).at != NO_ID);
     else if (slots)
         return operation == DO_read_slots ? FAULT_IncorrectLogicSlotType : FAULT_DeviceNotSlotWriteable;
 
-    Pass pass = plan_pass(turn->world, matches, named, !arguments->result, field_of_number(selector));
-    const Fault fault = arguments->result ? read_matches(turn, &pass, last, arguments->result)
-                                          : write_matches(turn, &pass, with_plain_nan(last));
-    if (turn->batch_visits >= BATCH_VISITS_PER_TICK) notice_visits_spent(turn);
+    Pass pass = plan_pass(execution->world, matches, named, !arguments->result, field_of_number(selector));
+    const Fault fault = arguments->result ? read_matches(execution, &pass, last, arguments->result)
+                                          : write_matches(execution, &pass, with_plain_nan(last));
+    if (execution->batch_visits >= BATCH_VISITS_PER_TICK) notice_visits_spent(execution);
     return fault;
 }

@@ -1,8 +1,8 @@
 // Beyond what loading finds, a check warns of the mistakes with devices that show in the text alone.
 // In a world, the devices themselves give notice of these.
+#include "common/devices/door.h"
 #include "common/ic10/findings.h"
 #include "common/ic10/program.h"
-#include "common/things/door.h"
 
 #include <string.h>
 

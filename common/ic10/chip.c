@@ -1,6 +1,6 @@
 #include "common/ic10/chip.h"
 
-#include "common/ic10/commons.h"
+#include "common/ic10/chip_caches.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // The instructions that reach one device.
-#include "common/ic10/turn.h"
+#include "common/ic10/execution.h"
 #include "common/things/logic.h"
 
 enum { LAST_REAGENT_MODE = 3 };
@@ -25,7 +25,7 @@ static bool write_field(World *world, Device device, Field field, double value) 
     return true;
 }
 
-Fault test_device(const Turn *turn, Operation operation, const Arguments *arguments, bool *holds) {
+Fault test_device(const Execution *execution, Operation operation, const Arguments *arguments, bool *holds) {
     const Device device = arguments->device;
     const Field field = field_of_number(arguments->numbers[0]);
     double ignored;
@@ -36,7 +36,7 @@ Fault test_device(const Turn *turn, Operation operation, const Arguments *argume
     else if (operation == DO_unwritable && device.thing)
         *holds = !thing_can_write(device.thing, field);
     else
-        *holds = !read_field(turn->world, device, field, &ignored);
+        *holds = !read_field(execution->world, device, field, &ignored);
     return FAULT_None;
 }
 
@@ -56,21 +56,22 @@ static Fault use_memory(World *world, Operation operation, bool by_id, const Arg
     return FAULT_None;
 }
 
-Fault use_device(Turn *turn, const Statement *statement, const Arguments *arguments) {
+Fault use_device(Execution *execution, const Statement *statement, const Arguments *arguments) {
     const Operation operation = statement->operation;
     const bool by_id =
-        operands_of(turn->chip->program, statement)[operation == DO_read || operation == DO_get].role == ROLE_ID;
+        operands_of(execution->chip->program, statement)[operation == DO_read || operation == DO_get].role == ROLE_ID;
     const Device device = arguments->device;
     const double selector = arguments->numbers[0];
     if (!device_is_present(device)) return operation == DO_read && by_id ? FAULT_Unknown : FAULT_DeviceNotFound;
     switch (operation) {
     case DO_read:
         if (selector == FIELD_None) return FAULT_LogicTypeIsNone;
-        return read_field(turn->world, device, field_of_number(selector), arguments->result) ? FAULT_None
-                                                                                             : FAULT_IncorrectLogicType;
+        return read_field(execution->world, device, field_of_number(selector), arguments->result)
+                   ? FAULT_None
+                   : FAULT_IncorrectLogicType;
     case DO_write:
         if (selector == FIELD_None && !by_id) return FAULT_LogicTypeIsNone;
-        return write_field(turn->world, device, field_of_number(selector), arguments->numbers[1])
+        return write_field(execution->world, device, field_of_number(selector), arguments->numbers[1])
                    ? FAULT_None
                    : FAULT_IncorrectLogicType;
     case DO_read_slot: return FAULT_IncorrectLogicType;
@@ -79,6 +80,6 @@ Fault use_device(Turn *turn, const Statement *statement, const Arguments *argume
         return selector >= 0 && selector <= LAST_REAGENT_MODE ? FAULT_IncorrectReagentDevice
                                                               : FAULT_UnhandledReagentMode;
     case DO_map_reagent: return FAULT_MemoryNotReadable;
-    default: return use_memory(turn->world, operation, by_id, arguments);
+    default: return use_memory(execution->world, operation, by_id, arguments);
     }
 }

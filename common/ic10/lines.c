@@ -1,6 +1,6 @@
 #include "common/ic10/lines.h"
 
-#include "common/things/thing.h"
+#include "common/world/thing.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 // Evaluating operands as a line runs.
-#include "common/ic10/turn.h"
+#include "common/ic10/execution.h"
 
 static unsigned binding_of(const Chip *chip, const Operand *operand) {
     return operand->alias == NO_ID ? UNBOUND : chip->aliases[operand->alias];

@@ -76,7 +76,7 @@ typedef struct Program {
     char *source;
     uint64_t source_hash;
     uint32_t users;
-    struct ChipCommons *commons; // which lists it, at `slot`
+    struct ChipCaches *caches; // which lists it, at `slot`
     uint32_t slot;
 } Program;
 

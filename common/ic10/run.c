@@ -1,11 +1,11 @@
 // The quick loop. Each QuickOp's code ends by jumping straight to the next one's.
 #include "common/ic10/bits.h"
-#include "common/ic10/turn.h"
+#include "common/ic10/execution.h"
 
 #include <string.h>
 
-// Runs until `budget` lines are spent or the chip ends its turn.
-static void run_lines(Turn *turn, int budget) {
+// Runs until `budget` lines are spent or the chip ends its execution.
+static void run_lines(Execution *execution, int budget) {
     static const void *const code_of[] = {[QUICK_GENERAL] = &&general,
                                           [QUICK_END] = &&stop,
                                           [QUICK_NOTHING] = &&nothing,
@@ -21,8 +21,8 @@ static void run_lines(Turn *turn, int budget) {
     };
     // While any alias is bound unusually, which is rare, each QuickOp is checked first.
     static const void *const checked_code_of[COUNT_OF(code_of)] = {[0 ... COUNT_OF(code_of) - 1] = &&check_aliases};
-    Chip *chip = turn->chip;
-    double *const frame = turn->registers;
+    Chip *chip = execution->chip;
+    double *const frame = execution->registers;
     const QuickOp *const first = chip->program->quick, *op = first + chip->line;
     const void *const *table = chip->unusual_aliases ? checked_code_of : code_of;
 
@@ -60,7 +60,7 @@ jump_back : {
 }
 general:
     chip->line = (uint32_t)(op - first);
-    if (!run_statement(turn)) return;
+    if (!run_statement(execution)) return;
     table = chip->unusual_aliases ? checked_code_of : code_of;
     GO_TO(first + chip->line);
 yield:
@@ -79,13 +79,13 @@ void chip_run(World *world, Thing *housing) {
         chip->line++;
         budget--;
     }
-    Turn turn = {world, housing, chip, chip->program->frame.items, 0};
+    Execution execution = {world, housing, chip, chip->program->frame.items, 0};
     chip->fault = FAULT_None;
     housing->error = false;
     world->things.running_chip = housing;
-    memcpy(turn.registers, chip->registers, sizeof chip->registers);
-    run_lines(&turn, budget);
-    memcpy(chip->registers, turn.registers, sizeof chip->registers);
+    memcpy(execution.registers, chip->registers, sizeof chip->registers);
+    run_lines(&execution, budget);
+    memcpy(chip->registers, execution.registers, sizeof chip->registers);
     world->things.running_chip = NULL;
     if (chip->fault) housing->error = true;
 }

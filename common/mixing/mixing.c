@@ -4,7 +4,7 @@
 #include "common/mixing/liquids.h"
 #include "common/mixing/rest.h"
 #include "common/mixing/sweep.h"
-#include "common/mixing/turn_order.h"
+#include "common/world/turn_order.h"
 
 // A small zone has too few cells in each group to fill the vectors, so small zones are swept together.
 enum { SWEPT_ALONE_FROM = 256, BATCH_CELLS = 512 };
@@ -31,13 +31,13 @@ static bool clean_up(World *world, const AtmosphereId *cells, uint32_t count, ui
 
 // What the cells need now. A rare line that is all zeros does not count, so that its cost ends with the gas.
 static uint8_t traits_of(const World *world, const AtmosphereId *cells, uint32_t count) {
-    const Atmospheres *store = &world->atmospheres;
+    const Atmospheres *atmospheres = &world->atmospheres;
     unsigned traits = 0;
     for (uint32_t i = 0; i < count; i++) {
-        traits |= store->traits[cells[i]] & ~(unsigned)ATMOSPHERE_RARE;
-        if (!(store->traits[cells[i]] & ~traits & ATMOSPHERE_RARE)) continue;
+        traits |= atmospheres->traits[cells[i]] & ~(unsigned)ATMOSPHERE_RARE;
+        if (!(atmospheres->traits[cells[i]] & ~traits & ATMOSPHERE_RARE)) continue;
         for (int lane = 0; lane < LINE_LANES; lane++)
-            traits |= store->rare[cells[i]].lane[lane] != 0 ? ATMOSPHERE_RARE : 0;
+            traits |= atmospheres->rare[cells[i]].lane[lane] != 0 ? ATMOSPHERE_RARE : 0;
     }
     return (uint8_t)traits;
 }
@@ -51,7 +51,7 @@ static void finish_zone(World *world, Zone *zone) {
     clean_up(world, zone->cells, zone->count, zone->traits);
     if (zone->traits & (ATMOSPHERE_RARE | ATMOSPHERE_WET)) zone->traits = traits_of(world, zone->cells, zone->count);
     if (zone_is_marked(zone, &world->changes)) return;
-    zone->marked_look = world->changes.looks + 1;
+    zone->marked_at_read = world->changes.read_count + 1;
     mark_cells(world, zone->cells, zone->count);
 }
 

@@ -6,7 +6,7 @@
 void mix_world(World *world);
 void remove_idle_cells(World *world);
 
-SpeciesSet traces_among(const Atmospheres *store, AtmosphereId id, SpeciesSet species_set);
+SpeciesSet traces_among(const Atmospheres *atmospheres, AtmosphereId id, SpeciesSet species_set);
 
 // Discards each species under TRACE_MOLES. Returns whether there was any.
 bool discard_traces(World *world, End end);

@@ -25,19 +25,21 @@ static AtmosphereId planet_of(const World *world, AtmosphereId id) {
 }
 
 static bool is_near_planet(const World *world, const Weather *weather, AtmosphereId id, double threshold) {
-    const Atmospheres *store = &world->atmospheres;
+    const Atmospheres *atmospheres = &world->atmospheres;
     const AtmosphereId planet = planet_of(world, id);
     const bool in_space = planet == world->space_atmosphere;
     const double allowed = threshold * (in_space ? LEAST_SCALE : weather->scale);
-    if (fabs(atmosphere_pressure_kpa(store, id) - (in_space ? 0 : weather->planet_kpa)) > allowed) return false;
-    const double to_full_cell = store->traits[id] & ATMOSPHERE_SMALL ? CELL_VOLUME_L / store->volumes[id].total_l : 1;
+    if (fabs(atmosphere_pressure_kpa(atmospheres, id) - (in_space ? 0 : weather->planet_kpa)) > allowed) return false;
+    const double to_full_cell =
+        atmospheres->traits[id] & ATMOSPHERE_SMALL ? CELL_VOLUME_L / atmospheres->volumes[id].total_l : 1;
     // A shortcut for most cells of a plume: the gases cannot differ by less than their totals do.
-    if (fabs(atmosphere_gas_moles(store, planet) - atmosphere_gas_moles(store, id) * to_full_cell) > 1.001 * allowed)
+    if (fabs(atmosphere_gas_moles(atmospheres, planet) - atmosphere_gas_moles(atmospheres, id) * to_full_cell) >
+        1.001 * allowed)
         return false;
     double difference = 0;
-    FOR_EACH_BIT (gas, store->known_gases)
-        difference += fabs(atmosphere_moles(store, planet, (Species)gas) -
-                           atmosphere_moles(store, id, (Species)gas) * to_full_cell);
+    FOR_EACH_BIT (gas, atmospheres->known_gases)
+        difference += fabs(atmosphere_moles(atmospheres, planet, (Species)gas) -
+                           atmosphere_moles(atmospheres, id, (Species)gas) * to_full_cell);
     return difference <= allowed;
 }
 
@@ -52,14 +54,17 @@ static void relax_line(Line *restrict line, const Line *restrict planet, double 
 }
 
 static void relax(World *world, Weather *weather, AtmosphereId id, uint8_t traits) {
-    Atmospheres *store = &world->atmospheres;
+    Atmospheres *atmospheres = &world->atmospheres;
     const AtmosphereId planet = planet_of(world, id);
-    const double size = store->volumes[id].total_l / CELL_VOLUME_L, before = atmosphere_gas_moles(store, id);
-    relax_line(&store->common[id], &store->common[planet], size, weather->relaxation, &weather->given_away.common);
+    const double size = atmospheres->volumes[id].total_l / CELL_VOLUME_L,
+                 before = atmosphere_gas_moles(atmospheres, id);
+    relax_line(&atmospheres->common[id], &atmospheres->common[planet], size, weather->relaxation,
+               &weather->given_away.common);
     if (traits & ATMOSPHERE_RARE)
-        relax_line(&store->rare[id], &store->rare[planet], size, weather->relaxation, &weather->given_away.rare);
+        relax_line(&atmospheres->rare[id], &atmospheres->rare[planet], size, weather->relaxation,
+                   &weather->given_away.rare);
     book_flow(&world->books, holder_of_place(&world->grid, world->cells[id].place), HOLDER_OUTDOORS, VIA_NOTHING,
-              before - atmosphere_gas_moles(store, id));
+              before - atmosphere_gas_moles(atmospheres, id));
 }
 
 static void create_neighbours(World *world, AtmosphereId id, uint8_t traits) {
@@ -74,7 +79,7 @@ static void create_neighbours(World *world, AtmosphereId id, uint8_t traits) {
 
 // The list of members borrows the first placeholder's entry of World.cells.
 static uint32_t add_placeholders(World *world, Weather *weather, AtmosphereId id, uint8_t traits) {
-    Atmospheres *store = &world->atmospheres;
+    Atmospheres *atmospheres = &world->atmospheres;
     const AtmosphereId planet = planet_of(world, id), first = world->first_placeholder + weather->next_placeholder;
     Cell *links = &world->cells[first];
     *links = world->cells[id];
@@ -83,12 +88,12 @@ static uint32_t add_placeholders(World *world, Weather *weather, AtmosphereId id
     for (unsigned i = 0; i < links->neighbour_count; i++) missing &= missing - 1;
     for (; missing; missing &= missing - 1) {
         const AtmosphereId placeholder = world->first_placeholder + weather->next_placeholder++;
-        store->common[placeholder] = store->common[planet];
+        atmospheres->common[placeholder] = atmospheres->common[planet];
         if (traits & ATMOSPHERE_RARE) {
-            atmosphere_use_rare_line(store, placeholder);
-            store->rare[placeholder] = store->rare[planet];
+            atmosphere_use_rare_line(atmospheres, placeholder);
+            atmospheres->rare[placeholder] = atmospheres->rare[planet];
         } else {
-            store->traits[placeholder] &= (uint8_t)~ATMOSPHERE_RARE;
+            atmospheres->traits[placeholder] &= (uint8_t)~ATMOSPHERE_RARE;
         }
         world->cells[placeholder].flags = world->cells[id].flags;
         links->neighbours[links->neighbour_count++] = offset_of_line(placeholder);
@@ -116,12 +121,12 @@ static void add_difference(Line *restrict sum, const Line *restrict now, const L
 }
 
 void outdoors_collect_placeholders(World *world, Weather *weather) {
-    const Atmospheres *store = &world->atmospheres;
+    const Atmospheres *atmospheres = &world->atmospheres;
     for (uint32_t i = 0; i < weather->next_placeholder; i++) {
         const AtmosphereId placeholder = world->first_placeholder + i, planet = planet_of(world, placeholder);
-        add_difference(&weather->given_away.common, &store->common[placeholder], &store->common[planet]);
-        if (store->traits[placeholder] & ATMOSPHERE_RARE)
-            add_difference(&weather->given_away.rare, &store->rare[placeholder], &store->rare[planet]);
+        add_difference(&weather->given_away.common, &atmospheres->common[placeholder], &atmospheres->common[planet]);
+        if (atmospheres->traits[placeholder] & ATMOSPHERE_RARE)
+            add_difference(&weather->given_away.rare, &atmospheres->rare[placeholder], &atmospheres->rare[planet]);
     }
     weather->next_placeholder = 0;
 }
@@ -134,13 +139,13 @@ void weather_book(World *world, const Weather *weather) {
 }
 
 static void remove_idle_cell(World *world, Weather *weather, AtmosphereId id) {
-    const Atmospheres *store = &world->atmospheres;
+    const Atmospheres *atmospheres = &world->atmospheres;
     // From now on its room counts the cell as planet.
     const double as_planet =
-        atmosphere_gas_moles(store, planet_of(world, id)) * store->volumes[id].total_l / CELL_VOLUME_L;
+        atmosphere_gas_moles(atmospheres, planet_of(world, id)) * atmospheres->volumes[id].total_l / CELL_VOLUME_L;
     book_flow(&world->books, end_of_cell(world, id).holder, HOLDER_OUTDOORS, VIA_NOTHING,
-              atmosphere_gas_moles(store, id) - as_planet);
-    tally_add(&weather->given_away, store, id, 1);
+              atmosphere_gas_moles(atmospheres, id) - as_planet);
+    tally_add(&weather->given_away, atmospheres, id, 1);
     cell_destroy(world, id);
 }
 

@@ -31,12 +31,12 @@ static bool widen(Range *range, const Line *line, double factor) {
     return !apart;
 }
 
-static bool lines_are_uniform(const Atmospheres *store, const Line *lines, Zone *zone) {
+static bool lines_are_uniform(const Atmospheres *atmospheres, const Line *lines, Zone *zone) {
     const bool uneven = zone->traits & (ATMOSPHERE_SMALL | ATMOSPHERE_WET);
     Range range;
     for (uint32_t seen = 0, at = zone->witness; seen < zone->count; seen++, at = at + 1 < zone->count ? at + 1 : 0) {
         const AtmosphereId id = zone->cells[at];
-        const double factor = uneven ? CELL_VOLUME_L / store->volumes[id].gas_l : 1;
+        const double factor = uneven ? CELL_VOLUME_L / atmospheres->volumes[id].gas_l : 1;
         if (!seen) range.least = range.most = line_scaled(&lines[id], factor);
         if (lies_within(&range, &lines[id], factor) || widen(&range, &lines[id], factor)) continue;
         zone->witness = at ? at - 1 : zone->count - 1;
@@ -46,10 +46,10 @@ static bool lines_are_uniform(const Atmospheres *store, const Line *lines, Zone 
 }
 
 bool zone_is_at_rest(World *world, Zone *zone) {
-    const Atmospheres *store = &world->atmospheres;
+    const Atmospheres *atmospheres = &world->atmospheres;
     if (zone->count == 1) return true;
-    if (!lines_are_uniform(store, store->common, zone)) return false;
-    if (zone->traits & ATMOSPHERE_RARE && !lines_are_uniform(store, store->rare, zone)) return false;
+    if (!lines_are_uniform(atmospheres, atmospheres->common, zone)) return false;
+    if (zone->traits & ATMOSPHERE_RARE && !lines_are_uniform(atmospheres, atmospheres->rare, zone)) return false;
     for (uint32_t i = 0; zone->traits & ATMOSPHERE_WET && i < zone->count; i++)
         if (!liquid_is_at_rest(world, zone->cells[i])) return false;
     return true;

@@ -4,10 +4,10 @@
 
 #define EMPTY_NETWORK_MOLES 0.001
 
-SpeciesSet traces_among(const Atmospheres *store, AtmosphereId id, SpeciesSet species_set) {
+SpeciesSet traces_among(const Atmospheres *atmospheres, AtmosphereId id, SpeciesSet species_set) {
     SpeciesSet traces = 0;
-    FOR_EACH_BIT (species, species_set & atmosphere_species(store, id)) {
-        const double moles = atmosphere_moles(store, id, (Species)species);
+    FOR_EACH_BIT (species, species_set & atmosphere_species(atmospheres, id)) {
+        const double moles = atmosphere_moles(atmospheres, id, (Species)species);
         if (moles > 0 && moles < TRACE_MOLES) traces |= 1U << species;
     }
     return traces;

@@ -20,7 +20,7 @@ typedef struct {
 typedef struct TurnKernel {
     const char *name;
     // `traits` holds at least those of every member. With ATMOSPHERE_RARE, every member must use its rare line.
-    void (*take_turns)(const Atmospheres *store, const Cell *cells, TurnRun *run, uint8_t traits);
+    void (*take_turns)(const Atmospheres *atmospheres, const Cell *cells, TurnRun *run, uint8_t traits);
     // The index of the first of `ids` whose line has an amount over 0 and at most TRACE_MOLES, or `count`.
     uint32_t (*find_trace)(const Line *lines, const AtmosphereId *ids, uint32_t count);
 } TurnKernel;

@@ -4,7 +4,7 @@
 //   KERNEL, KERNEL_ENTRY   what goes before an inlined function and an outer one, naming the instruction set
 //   load_totals            the moles, heat capacity and energy of WIDTH lines, as three vectors
 //   lesser, greater        a < b ? a : b and a > b ? a : b, so b for a NaN
-//   bits_of                one bit for each truth
+//   bits_of                one bit for each boolean
 //
 // Weighing runs across turns, one in each lane. Giving runs across the species of one turn. Every sum is taken in
 // the same order at every width.
@@ -37,26 +37,26 @@ KERNEL Vector splat(double value) { return value - (Vector){0}; }
 KERNEL Vector choose(Mask which, Vector yes, Vector no) { return (Vector)(((Mask)yes & which) | ((Mask)no & ~which)); }
 
 // Gas volumes, as shares of a full cell: exactly 1 for one that is full.
-KERNEL Vector sizes_of(const Atmospheres *store, const LineOffset at[WIDTH]) {
+KERNEL Vector sizes_of(const Atmospheres *atmospheres, const LineOffset at[WIDTH]) {
     Vector litres = {0};
-    EACH_LANE(i) litres[i] = store->volumes[atmosphere_of_line(at[i])].gas_l;
+    EACH_LANE(i) litres[i] = atmospheres->volumes[atmosphere_of_line(at[i])].gas_l;
     return litres * (1 / CELL_VOLUME_L);
 }
 
-KERNEL Mask traits_of(const Atmospheres *store, const LineOffset at[WIDTH]) {
+KERNEL Mask traits_of(const Atmospheres *atmospheres, const LineOffset at[WIDTH]) {
     Mask traits = {0};
-    EACH_LANE(i) traits[i] = store->traits[atmosphere_of_line(at[i])];
+    EACH_LANE(i) traits[i] = atmospheres->traits[atmosphere_of_line(at[i])];
     return traits;
 }
 
 // Weighs WIDTH turns. `calm` is the shortcut for full, dry cells at like pressures, where every member gives and
 // its weight is its ratio. It returns false if the pressures turn out otherwise.
-KERNEL bool weigh(const Atmospheres *store, const TurnRun *run, size_t first, bool calm, Weights *weights) {
-    Line *const lines = store->common;
+KERNEL bool weigh(const Atmospheres *atmospheres, const TurnRun *run, size_t first, bool calm, Weights *weights) {
+    Line *const lines = atmospheres->common;
     const Vector counts = __builtin_convertvector(*(const Counts *)&run->neighbour_counts[first], Vector);
     const Vector kept = KEPT_AMONG(counts + 1);
     Vector moles, heat_capacity, energy, least = splat(1), most = splat(1), left = counts;
-    Vector total = weights->shares[0] = calm ? splat(1) : sizes_of(store, &run->acting[first]);
+    Vector total = weights->shares[0] = calm ? splat(1) : sizes_of(atmospheres, &run->acting[first]);
     const LineOffset *neighbours[WIDTH];
     EACH_LANE(i) neighbours[i] = run->links[first + (size_t)i]->neighbours;
     load_totals(lines, &run->acting[first], &moles, &heat_capacity, &energy);
@@ -69,14 +69,14 @@ KERNEL bool weigh(const Atmospheres *store, const TurnRun *run, size_t first, bo
         EACH_LANE(i) at[i] = neighbours[i][j];
         load_totals(lines, at, &moles, &heat_capacity, &energy);
         j++;
-        const Vector size = calm ? splat(1) : sizes_of(store, at);
+        const Vector size = calm ? splat(1) : sizes_of(atmospheres, at);
         // Infinite or NaN for a vacuum, which then holds, and gets the most weight.
         Vector weight = pressure * (heat_capacity * size / (moles * energy));
         if (calm) {
             least = lesser(least, weight);
             most = greater(most, weight);
         } else {
-            const Mask traits = traits_of(store, at), holds = weights->holds[j] = ~(weight <= splat(GIVING_RATIO));
+            const Mask traits = traits_of(atmospheres, at), holds = weights->holds[j] = ~(weight <= splat(GIVING_RATIO));
             any_holds |= bits_of(holds);
             // The ratio after the taking, in which only the acting cell's pressure fell if this member held.
             weight = choose(holds & ((traits & ATMOSPHERE_PLACEHOLDER) == 0), weight * kept, weight);
@@ -92,9 +92,9 @@ KERNEL bool weigh(const Atmospheres *store, const TurnRun *run, size_t first, bo
                         (1U << WIDTH) - 1;
 }
 
-KERNEL_ENTRY __attribute__((noinline)) void weigh_in_full(const Atmospheres *store, const TurnRun *run, size_t first,
+KERNEL_ENTRY __attribute__((noinline)) void weigh_in_full(const Atmospheres *atmospheres, const TurnRun *run, size_t first,
                                                           Weights *weights) {
-    weigh(store, run, first, false, weights);
+    weigh(atmospheres, run, first, false, weights);
 }
 
 // `shares` and `holds` point at the turn's own lane. `holds` is NULL if every member gives.
@@ -156,7 +156,7 @@ KERNEL void give_run(Line *lines, const Cell *cells, const TurnRun *run, const W
     }
 }
 
-KERNEL_ENTRY void take_turns(const Atmospheres *store, const Cell *cells, TurnRun *run, uint8_t traits) {
+KERNEL_ENTRY void take_turns(const Atmospheres *atmospheres, const Cell *cells, TurnRun *run, uint8_t traits) {
     for (uint32_t turn = run->count; turn % WIDTH; turn++) {
         run->acting[turn] = run->acting[turn - 1];
         run->links[turn] = run->links[turn - 1];
@@ -165,10 +165,10 @@ KERNEL_ENTRY void take_turns(const Atmospheres *store, const Cell *cells, TurnRu
     Weights weights[TURNS_PER_RUN / WIDTH];
     const bool even = !(traits & (ATMOSPHERE_SMALL | ATMOSPHERE_WET | ATMOSPHERE_PLACEHOLDER));
     for (uint32_t first = 0; first < run->count; first += WIDTH)
-        if (!even || !weigh(store, run, first, true, &weights[first / WIDTH]))
-            weigh_in_full(store, run, first, &weights[first / WIDTH]);
+        if (!even || !weigh(atmospheres, run, first, true, &weights[first / WIDTH]))
+            weigh_in_full(atmospheres, run, first, &weights[first / WIDTH]);
     for (int rare = 0; rare <= (traits & ATMOSPHERE_RARE); rare++)
-        give_run(rare ? store->rare : store->common, cells, run, weights);
+        give_run(rare ? atmospheres->rare : atmospheres->common, cells, run, weights);
 }
 
 // One less than its bits turns an amount of 0 into a NaN, which `lesser` passes over.

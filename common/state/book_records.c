@@ -28,21 +28,21 @@ static Holder take_holder(Restorer *restorer) {
     return holder(kind, index);
 }
 
-// A Seat and its cell, or one of these.
-enum { VIA_NONE = SEAT_COUNT, VIA_THING };
+// A Mount and its cell, or one of these.
+enum { VIA_NONE = MOUNT_COUNT, VIA_THING };
 
 static void put_via(const RecordWriter *writer, Via via) {
-    put_whole(writer->out, via.serial ? VIA_THING : via.index == NO_ID ? VIA_NONE : seat_of(via.index));
+    put_whole(writer->out, via.serial ? VIA_THING : via.index == NO_ID ? VIA_NONE : mount_of(via.index));
     if (via.serial)
         put_whole(writer->out, via.serial);
     else if (via.index != NO_ID)
-        put_coord(writer->out, place_coord(&writer->world->grid, seat_place(via.index)));
+        put_coord(writer->out, place_coord(&writer->world->grid, mount_place(via.index)));
 }
 
 static Via take_via(Restorer *restorer) {
     const uint64_t kind = take_whole(&restorer->in, VIA_THING);
     if (kind == VIA_NONE) return VIA_NOTHING;
-    if (kind != VIA_THING) return (Via){seat_id(take_place(restorer), (Seat)kind), 0};
+    if (kind != VIA_THING) return (Via){mount_id(take_place(restorer), (Mount)kind), 0};
     const ThingRef thing = restorer_find_thing(restorer, (uint32_t)take_whole(&restorer->in, UINT32_MAX));
     return thing.serial ? (Via){thing.index, thing.serial} : VIA_NOTHING;
 }

@@ -1,7 +1,7 @@
 #include "common/state/device_records.h"
 
-#include "common/things/generic.h"
-#include "common/things/ic_housing.h"
+#include "common/devices/generic.h"
+#include "common/devices/ic_housing.h"
 
 #include <math.h>
 
@@ -11,7 +11,7 @@ static void put_doubles(Bytes *out, const double *numbers, uint32_t count) {
     put_whole(out, count);
     list_reserve(out, out->count + count * sizeof(double));
     uint8_t *at = out->items + out->count;
-    for (uint32_t i = 0; i < count; i++) at = store_double(at, numbers[i]);
+    for (uint32_t i = 0; i < count; i++) at = write_double(at, numbers[i]);
     out->count = (uint32_t)(at - out->items);
 }
 

@@ -45,7 +45,7 @@ bool put_geometry(RecordWriter *writer, uint32_t index) {
     uint64_t small = 0, any = block->solid | block->in_room | block->indoors;
     for (unsigned slot = 0; block->volumes_l && slot < BLOCK_CELLS; slot++)
         small |= (uint64_t)(block->volumes_l[slot] != CELL_VOLUME_L) << slot;
-    for (int seat = 0; seat < SEAT_COUNT; seat++) any |= block->occupied[seat];
+    for (int mount = 0; mount < MOUNT_COUNT; mount++) any |= block->occupied[mount];
     if (!any && !small) return false;
     put_coord(out, block->origin);
     put_mask(out, block->solid);
@@ -53,34 +53,34 @@ bool put_geometry(RecordWriter *writer, uint32_t index) {
     put_mask(out, block->indoors);
     put_mask(out, small);
     FOR_EACH_BIT (slot, small) put_double(out, block_cell_volume_l(block, slot));
-    for (int seat = 0; seat < SEAT_COUNT; seat++) {
-        put_mask(out, block->occupied[seat]);
-        put_mask(out, block->occupied[seat] & ~block->airtight[seat]);
-        FOR_EACH_BIT (slot, block->occupied[seat]) list_push(out, block->structures[seat][slot]);
+    for (int mount = 0; mount < MOUNT_COUNT; mount++) {
+        put_mask(out, block->occupied[mount]);
+        put_mask(out, block->occupied[mount] & ~block->airtight[mount]);
+        FOR_EACH_BIT (slot, block->occupied[mount]) list_push(out, block->structures[mount][slot]);
     }
     return true;
 }
 
-static bool structure_fits(uint8_t structure, Seat seat) {
+static bool structure_fits(uint8_t structure, Mount mount) {
     const unsigned kind = structure_kind(structure);
     if (kind == THING_NONE || kind >= THING_KIND_COUNT || structure & STRUCTURE_ROOM_WALL) return false;
     const ThingType *type = thing_types[kind];
-    return type->stands == (seat == SEAT_CENTRE ? STANDS_IN_CENTRE : STANDS_ON_FACE) &&
+    return type->stands == (mount == MOUNT_CENTRE ? STANDS_IN_CENTRE : STANDS_ON_FACE) &&
            structure_build_state(structure) <= type->finished_state &&
            (structure & STRUCTURE_IS_THING || (type_is_structure(type) && !type->registers));
 }
 
-static void take_structures(Restorer *restorer, Block *block, Seat seat) {
+static void take_structures(Restorer *restorer, Block *block, Mount mount) {
     ByteReader *in = &restorer->in;
-    reader_require(in, !block->occupied[seat], "a block is repeated");
-    block->occupied[seat] = take_mask(in);
-    block->airtight[seat] = block->occupied[seat] & ~take_mask(in);
-    FOR_EACH_BIT (slot, block->occupied[seat]) {
+    reader_require(in, !block->occupied[mount], "a block is repeated");
+    block->occupied[mount] = take_mask(in);
+    block->airtight[mount] = block->occupied[mount] & ~take_mask(in);
+    FOR_EACH_BIT (slot, block->occupied[mount]) {
         const uint8_t *structure = take_bytes(in, 1);
-        if (!structure || !reader_require(in, structure_fits(*structure, seat), "a structure cannot stand there"))
+        if (!structure || !reader_require(in, structure_fits(*structure, mount), "a structure cannot stand there"))
             return;
-        block->structures[seat][slot] = *structure;
-        restorer->seated_things += (*structure & STRUCTURE_IS_THING) != 0;
+        block->structures[mount][slot] = *structure;
+        restorer->mounted_things += (*structure & STRUCTURE_IS_THING) != 0;
     }
 }
 
@@ -99,7 +99,7 @@ void take_geometry(Restorer *restorer) {
         if (reader_require(in, volume_l >= MIN_CELL_VOLUME_L && volume_l < CELL_VOLUME_L, "a volume is out of range"))
             grid_set_cell_volume(grid, first + (Place)slot, volume_l);
     }
-    for (Seat seat = 0; seat < SEAT_COUNT; seat++) take_structures(restorer, block, seat);
+    for (Mount mount = 0; mount < MOUNT_COUNT; mount++) take_structures(restorer, block, mount);
 }
 
 // Contents are the set of species present, the gases' three carried totals, each amount, and any liquids' energy.
@@ -111,46 +111,46 @@ typedef struct {
     uint8_t lanes[LINE_LANES], species[LINE_LANES];
 } CommonGases;
 
-static CommonGases common_gases(const Atmospheres *store) {
+static CommonGases common_gases(const Atmospheres *atmospheres) {
     CommonGases gases = {0};
-    FOR_EACH_BIT (species, store->known_gases) {
-        if (store->lane_of[species] >= LINE_LANES) continue;
-        gases.lanes[gases.count] = store->lane_of[species];
+    FOR_EACH_BIT (species, atmospheres->known_gases) {
+        if (atmospheres->lane_of[species] >= LINE_LANES) continue;
+        gases.lanes[gases.count] = atmospheres->lane_of[species];
         gases.species[gases.count++] = (uint8_t)species;
     }
     return gases;
 }
 
-static inline uint8_t *store_amount(uint8_t *at, double moles, uint64_t species, SpeciesSet *present) {
+static inline uint8_t *write_amount(uint8_t *at, double moles, uint64_t species, SpeciesSet *present) {
     if (moles == 0) return at;
     *present |= 1U << species;
-    return store_double(at, moles);
+    return write_double(at, moles);
 }
 
-__attribute__((always_inline)) static inline uint8_t *store_contents(uint8_t *start, const Atmospheres *store,
+__attribute__((always_inline)) static inline uint8_t *write_contents(uint8_t *start, const Atmospheres *atmospheres,
                                                                      const CommonGases *common, AtmosphereId id) {
-    const double *lane = store->common[id].lane;
+    const double *lane = atmospheres->common[id].lane;
     uint8_t *at = start + sizeof(SpeciesSet);
-    for (int total = 0; total < FIRST_GAS_LANE; total++) at = store_double(at, lane[total] + 0.0); // never -0
+    for (int total = 0; total < FIRST_GAS_LANE; total++) at = write_double(at, lane[total] + 0.0); // never -0
     SpeciesSet present = 0;
-    if (store->traits[id] & (ATMOSPHERE_RARE | ATMOSPHERE_WET)) {
-        FOR_EACH_BIT (species, atmosphere_species(store, id)) {
-            at = store_amount(at, atmosphere_moles(store, id, (Species)species), species, &present);
+    if (atmospheres->traits[id] & (ATMOSPHERE_RARE | ATMOSPHERE_WET)) {
+        FOR_EACH_BIT (species, atmosphere_species(atmospheres, id)) {
+            at = write_amount(at, atmosphere_moles(atmospheres, id, (Species)species), species, &present);
         }
-        if (present & ALL_LIQUIDS) at = store_double(at, store->liquids[id].energy_j + 0.0);
+        if (present & ALL_LIQUIDS) at = write_double(at, atmospheres->liquids[id].energy_j + 0.0);
     } else {
         for (unsigned i = 0; i < common->count; i++)
-            at = store_amount(at, lane[common->lanes[i]], common->species[i], &present);
+            at = write_amount(at, lane[common->lanes[i]], common->species[i], &present);
     }
     present = htole32(present);
     memcpy(start, &present, sizeof present);
     return at;
 }
 
-void put_contents(Bytes *out, const Atmospheres *store, AtmosphereId id) {
-    const CommonGases common = common_gases(store);
+void put_contents(Bytes *out, const Atmospheres *atmospheres, AtmosphereId id) {
+    const CommonGases common = common_gases(atmospheres);
     list_reserve(out, (size_t)out->count + MOST_CONTENTS_BYTES);
-    out->count = (uint32_t)(store_contents(out->items + out->count, store, &common, id) - out->items);
+    out->count = (uint32_t)(write_contents(out->items + out->count, atmospheres, &common, id) - out->items);
 }
 
 double take_amount(ByteReader *in) {
@@ -172,10 +172,10 @@ static void take_exact_contents(ByteReader *in, ExactContents *contents) {
     if (present & ALL_LIQUIDS) contents->liquid_energy_j = take_amount(in);
 }
 
-void take_contents(ByteReader *in, Atmospheres *store, AtmosphereId id) {
+void take_contents(ByteReader *in, Atmospheres *atmospheres, AtmosphereId id) {
     ExactContents contents;
     take_exact_contents(in, &contents);
-    atmosphere_restore(store, id, &contents);
+    atmosphere_restore(atmospheres, id, &contents);
 }
 
 // Each cell starts with a byte of these. Cells at rest are alike, and take only that byte.
@@ -190,10 +190,10 @@ bool put_cells(RecordWriter *writer, uint32_t index) {
     put_mask(out, block->present);
     list_reserve(out, (size_t)out->count + BLOCK_CELLS * (1 + MOST_CONTENTS_BYTES));
     // A copy, which the compiler knows that the bytes written cannot change.
-    const Atmospheres store = world->atmospheres;
-    const CommonGases common = common_gases(&store);
+    const Atmospheres atmospheres = world->atmospheres;
+    const CommonGases common = common_gases(&atmospheres);
     FOR_EACH_BIT (slot, block->present) {
-        __builtin_prefetch(&store.common[block->atmospheres[slot]]);
+        __builtin_prefetch(&atmospheres.common[block->atmospheres[slot]]);
         __builtin_prefetch(&world->cells[block->atmospheres[slot]]);
     }
     uint8_t *at = out->items + out->count, *before = at;
@@ -201,10 +201,10 @@ bool put_cells(RecordWriter *writer, uint32_t index) {
     double before_energy_j = 0;
     FOR_EACH_BIT (slot, block->present) {
         const AtmosphereId id = block->atmospheres[slot];
-        const double energy_j = store.common[id].lane[LANE_ENERGY];
+        const double energy_j = atmospheres.common[id].lane[LANE_ENERGY];
         uint8_t *flags = at++;
         *flags = world->cells[id].flags & STATE_FLAGS;
-        const size_t length = (size_t)(store_contents(at, &store, &common, id) - at);
+        const size_t length = (size_t)(write_contents(at, &atmospheres, &common, id) - at);
         if (energy_j == before_energy_j && length == before_length && !memcmp(at, before, length)) {
             *flags |= AS_THE_CELL_BEFORE;
             continue;

@@ -63,7 +63,7 @@ __attribute__((always_inline)) static inline void put_rows(Bytes *out, const Mem
 #pragma GCC unroll 64
     for (size_t i = 0; i < count; i++)
         if (put_member(out, rows[i].type, (const char *)owner + rows[i].offset)) present |= 1ULL << i;
-    store_u64(out->items + start, present);
+    write_u64(out->items + start, present);
 }
 
 #define MEMBER(type, name, least, most)                                                                                \
@@ -126,7 +126,7 @@ TABLE(thing_members,
       TEXT(name, MAX_NAME_BYTES), TEXT(label, MAX_LABEL_BYTES), TEXT(prefab, MAX_LABEL_BYTES),
       ANY_I32(prefab_hash), ANY_I32(name_hash),
       ID(cable), ID(rocket), ID(pipes[PORT_OWN]), ID(pipes[PORT_INPUT]), ID(pipes[PORT_INPUT2]),
-      ID(pipes[PORT_OUTPUT]), ID(pipes[PORT_WASTE]), ANY_U32(crew_module.serial), ANY_U32(partner.serial),
+      ID(pipes[PORT_OUTPUT]), ID(pipes[PORT_OUTPUT2]), ANY_U32(crew_module.serial), ANY_U32(partner.serial),
       MEMBER(U32, filters, 0, ALL_SPECIES), MEMBER(DOUBLE, draw_w, 0, 5e5),
       ANY_DOUBLE(setting), ANY_DOUBLE(pressure_external), ANY_DOUBLE(pressure_internal), ANY_I32(mode), ANY_I32(color),
       FLAG(on), FLAG(open), FLAG(lock), FLAG(activate), FLAG(error), FLAG(powered),

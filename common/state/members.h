@@ -2,7 +2,7 @@
 // One table serves hashing, saving and restoring.
 #pragma once
 
-#include "common/state/bytes.h"
+#include "common/base/bytes.h"
 
 typedef struct MemberTable MemberTable;
 

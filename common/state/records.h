@@ -4,7 +4,7 @@
 // Each kind's writer stands beside its reader, in the file that the comments below name.
 #pragma once
 
-#include "common/state/bytes.h"
+#include "common/base/bytes.h"
 #include "common/world/world.h"
 
 // Saved worlds carry these numbers.
@@ -43,7 +43,7 @@ struct Restorer {
     RecordKind kind; // the least that may come next
     Error cause;     // room for a problem's text
     uint32_t cable_count;
-    uint64_t room_cells, seated_things; // that the geometry promises, and that are yet to come
+    uint64_t room_cells, mounted_things; // that the geometry promises, and that are yet to come
     IdMap by_serial;
     const char *last_source;
 };
@@ -75,8 +75,8 @@ enum { FLOWS_IN_A_RECORD = 1024 };
 void put_coord(Bytes *out, Coord at);
 Place take_place(Restorer *restorer); // makes its block; NO_ID after a problem
 double take_amount(ByteReader *in);   // finite
-void put_contents(Bytes *out, const Atmospheres *store, AtmosphereId id);
-void take_contents(ByteReader *in, Atmospheres *store, AtmosphereId id);
+void put_contents(Bytes *out, const Atmospheres *atmospheres, AtmosphereId id);
+void take_contents(ByteReader *in, Atmospheres *atmospheres, AtmosphereId id);
 bool restorer_check(Restorer *restorer, bool holds); // on false, `cause` is the problem
 bool restorer_check_name(Restorer *restorer, const char *name);
 bool take_index(ByteReader *in, uint32_t expected);

@@ -1,7 +1,7 @@
 #include "common/state/save.h"
 
+#include "common/build/build.h"
 #include "common/state/records.h"
-#include "common/world/build.h"
 #include "common/world/names.h"
 
 // Rooms go before cells, as restoring a room lays out its cells.
@@ -46,7 +46,7 @@ bool restorer_read(Restorer *restorer, const uint8_t *part, size_t length, Error
 World *restorer_finish(Restorer *restorer, Error *error) {
     World *world = restorer->world;
     if (reader_require(&restorer->in, restorer->kind == RECORD_END, "it ends early") &&
-        reader_require(&restorer->in, !restorer->room_cells && !restorer->seated_things,
+        reader_require(&restorer->in, !restorer->room_cells && !restorer->mounted_things,
                        "the geometry has a room or a thing that is missing"))
         restorer_link_things(restorer);
     if (is_sound(restorer, error)) {

@@ -1,7 +1,7 @@
 // Saving a world's exact state as parts of whole records, and making a world from them again.
 #pragma once
 
-#include "common/state/bytes.h"
+#include "common/base/bytes.h"
 #include "common/world/world.h"
 
 // All zeros is the start.

@@ -9,7 +9,7 @@ bool put_thing(RecordWriter *writer, uint32_t index) {
     const Thing *thing = thing_at(&world->things, index);
     if (!thing->serial) return false;
     put_members(writer->out, &thing_members, thing);
-    put_whole(writer->out, thing->seat != NO_ID);
+    put_whole(writer->out, thing->mount != NO_ID);
     if (thing->atmosphere != NO_ID) {
         put_double(writer->out, world->atmospheres.volumes[thing->atmosphere].total_l);
         put_contents(writer->out, &world->atmospheres, thing->atmosphere);
@@ -22,7 +22,7 @@ static bool is_among(uint32_t id, uint32_t count) { return id == NO_ID || id < c
 
 static bool suits_its_type(const World *world, const Thing *thing) {
     const ThingType *type = thing_type(thing);
-    for (int port = 0; port < PORT_COUNT; port++)
+    for (int port = 0; port < PIPE_PORT_COUNT; port++)
         if (!is_among(thing->pipes[port], world->pipes.count)) return false;
     return is_among(thing->cable, type->is_device ? world->cables.count : 0) &&
            is_among(thing->rocket, type->keys & KEY_ROCKET ? world->rockets.count : 0) &&
@@ -37,23 +37,23 @@ static bool is_new(const Restorer *restorer, const Thing *thing) {
 }
 
 // The geometry, which came first, must have it there.
-static void take_seat(Restorer *restorer, Thing *thing) {
+static void take_mount(Restorer *restorer, Thing *thing) {
     World *world = restorer->world;
     const ThingType *type = thing_type(thing);
     if (!take_whole(&restorer->in, type->stands != STANDS_ANYWHERE)) {
         reader_require(&restorer->in, type->stands == STANDS_ANYWHERE || thing->kind == THING_CREW_MODULE,
-                       "a structure has no seat");
+                       "a structure has no mount");
         return;
     }
-    const SeatId seat = type->stands == STANDS_ON_FACE ? seat_make_face(&world->grid, thing->at, thing->face)
-                                                       : seat_id(thing_place(world, thing), SEAT_CENTRE);
+    const MountId mount = type->stands == STANDS_ON_FACE ? mount_make_face(&world->grid, thing->at, thing->face)
+                                                         : mount_id(thing_place(world, thing), MOUNT_CENTRE);
     const uint8_t expected = structure_byte(thing->kind, thing->build_state) | STRUCTURE_IS_THING;
     if (!reader_require(&restorer->in,
-                        structure_at(&world->grid, seat) == expected && !thing_in_seat(&world->things, seat),
-                        "a thing is not in its seat"))
+                        structure_at(&world->grid, mount) == expected && !thing_in_mount(&world->things, mount),
+                        "a thing is not in its mount"))
         return;
-    thing->seat = seat;
-    restorer->seated_things--;
+    thing->mount = mount;
+    restorer->mounted_things--;
 }
 
 static void take_atmosphere(Restorer *restorer, Thing *thing) {
@@ -72,7 +72,7 @@ void take_thing(Restorer *restorer) {
         !reader_require(in, is_new(restorer, thing), "a thing is repeated") ||
         (thing->name && !restorer_check_name(restorer, thing->name)))
         return;
-    take_seat(restorer, thing);
+    take_mount(restorer, thing);
     if (thing_type(thing)->own_volume_l > 0) take_atmosphere(restorer, thing);
     take_device_state(restorer, thing);
     if (in->problem) return;

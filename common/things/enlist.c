@@ -27,7 +27,7 @@ static unsigned listings_of(World *world, const Thing *thing, Listing listings[M
     if (thing->rocket != NO_ID) listings[count++] = (Listing){&world->rockets.items[thing->rocket].riders, BY_SERIAL};
     if (type->run_chip || type->after_chips) listings[count++] = (Listing){&things->with_chips_step, BY_REFERENCE_ID};
     if (thing->atmosphere != NO_ID) listings[count++] = (Listing){&things->with_atmosphere, BY_SERIAL};
-    if (type->settle_draw) listings[count++] = (Listing){&things->with_settle_draw, BY_SERIAL};
+    if (type->update_draw) listings[count++] = (Listing){&things->with_changing_draw, BY_SERIAL};
     return count;
 }
 
@@ -48,7 +48,7 @@ void thing_enlist(World *world, Thing *thing) {
     Things *things = &world->things;
     if (thing->name) name_add(world, NAMED_THING, thing->index);
     if (thing->reference_id) id_map_put(&things->by_reference_id, (uint64_t)thing->reference_id, thing->index);
-    if (thing->seat != NO_ID) id_map_put(&things->by_seat, thing->seat, thing->index);
+    if (thing->mount != NO_ID) id_map_put(&things->by_mount, thing->mount, thing->index);
     if (thing->atmosphere != NO_ID) {
         world->cells[thing->atmosphere].owner = thing->index;
         thing_atmosphere_changed(world, thing);
@@ -69,7 +69,7 @@ void thing_delist(World *world, Thing *thing) {
     Things *things = &world->things;
     if (thing->name) name_remove(world, thing->name);
     id_map_remove(&things->by_reference_id, (uint64_t)thing->reference_id);
-    id_map_remove(&things->by_seat, thing->seat);
+    id_map_remove(&things->by_mount, thing->mount);
     Listing listings[MAX_LISTINGS];
     for (unsigned i = 0, count = listings_of(world, thing, listings); i < count; i++) {
         IdList *list = listings[i].list;
@@ -122,5 +122,5 @@ void things_sort(World *world) {
     for (uint32_t i = 0; i < world->rockets.count; i++) sort(things, &world->rockets.items[i].riders, BY_SERIAL);
     sort(things, &things->with_chips_step, BY_REFERENCE_ID);
     sort(things, &things->with_atmosphere, BY_SERIAL);
-    sort(things, &things->with_settle_draw, BY_SERIAL);
+    sort(things, &things->with_changing_draw, BY_SERIAL);
 }

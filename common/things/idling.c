@@ -39,38 +39,16 @@ bool thing_runs_or_idles(World *world, Thing *thing) {
     return false;
 }
 
-void rouse_slot(Things *things, uint32_t pool_slot) {
+void wake_pool_slot(Things *things, uint32_t pool_slot) {
     if (pool_slot / SLOTS_PER_WORD < things->idle.count) *word_of(things, pool_slot) &= ~bit_of(pool_slot);
 }
 
-// A watcher may since have moved or been removed. Rousing whatever now has its index does no harm.
-void rouse_watchers(Things *things, IdList *watchers) {
+// A watcher may since have moved or been removed. Waking whatever now has its index does no harm.
+void wake_watchers(Things *things, IdList *watchers) {
     for (uint32_t i = 0; i < watchers->count; i++) {
         Thing *thing = thing_at(things, watchers->items[i] / ENDS);
         thing->watching &= (uint8_t) ~(1U << watchers->items[i] % ENDS);
-        rouse_slot(things, thing->pool_slot);
+        wake_pool_slot(things, thing->pool_slot);
     }
     watchers->count = 0;
-}
-
-void thing_atmosphere_tick(World *world) {
-    Things *things = &world->things;
-    const IdList *members = &world->pool.members;
-    while (things->idle.count * SLOTS_PER_WORD < members->count) list_push(&things->idle, 0);
-    for (uint32_t slot = 0; slot < members->count; slot++) {
-        uint64_t *idle = word_of(things, slot);
-        if (*idle & bit_of(slot)) {
-            if (*idle == UINT64_MAX) slot |= SLOTS_PER_WORD - 1;
-            continue;
-        }
-        const ThingType *type = thing_types[pool_item_kind(members->items[slot])];
-        if (!type->tick) {
-            *idle |= bit_of(slot);
-            continue;
-        }
-        if (slot + FETCHED_AHEAD < members->count)
-            __builtin_prefetch(thing_at(things, pool_item_index(members->items[slot + FETCHED_AHEAD])));
-        Thing *thing = thing_at(things, pool_item_index(members->items[slot]));
-        if (!thing->being_destroyed) type->tick(world, thing);
-    }
 }

@@ -1,6 +1,6 @@
 #include "common/things/logic.h"
 
-#include "common/things/generic.h"
+#include "common/devices/generic.h"
 #include "common/things/power.h"
 #include "common/things/structure.h"
 
@@ -92,16 +92,16 @@ static double read_gauge(const World *world, const Thing *thing, Field field, Ga
     }
     const AtmosphereId id = gauge->id;
     if (id == NO_ID) return 0;
-    const Atmospheres *store = &world->atmospheres;
+    const Atmospheres *atmospheres = &world->atmospheres;
     switch (field_table[field].reading) {
     case READING_PRESSURE: // rounded, so that a script that waits for exactly a vent's limit sees it
-        return nearbyint(atmosphere_pressure_kpa(store, id) * PRESSURE_STEPS_PER_KPA) / PRESSURE_STEPS_PER_KPA;
-    case READING_TEMPERATURE: return atmosphere_temperature_k(store, id);
+        return nearbyint(atmosphere_pressure_kpa(atmospheres, id) * PRESSURE_STEPS_PER_KPA) / PRESSURE_STEPS_PER_KPA;
+    case READING_TEMPERATURE: return atmosphere_temperature_k(atmospheres, id);
     default:
         if (!gauge->has_sample && id == world->planet_atmosphere)
             sample_global_atmosphere(world, thing_coord(world, thing), &gauge->sample);
         else if (!gauge->has_sample)
-            atmosphere_sample(store, id, &gauge->sample);
+            atmosphere_sample(atmospheres, id, &gauge->sample);
         gauge->has_sample = true;
         return sample_reading(&gauge->sample, (Reading)field_table[field].reading);
     }

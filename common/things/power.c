@@ -102,12 +102,12 @@ void power_settle(World *world) {
     world->things.unsettled.count = 0;
 }
 
-void power_settle_draws(World *world) {
-    for (uint32_t i = 0; !world->things.draws_are_settled && i < world->things.with_settle_draw.count; i++) {
-        Thing *thing = thing_at(&world->things, world->things.with_settle_draw.items[i]);
-        thing_type(thing)->settle_draw(world, thing);
+void power_update_draws(World *world) {
+    for (uint32_t i = 0; !world->things.draws_are_current && i < world->things.with_changing_draw.count; i++) {
+        Thing *thing = thing_at(&world->things, world->things.with_changing_draw.items[i]);
+        thing_type(thing)->update_draw(world, thing);
     }
-    world->things.draws_are_settled = true;
+    world->things.draws_are_current = true;
     power_settle(world);
 }
 

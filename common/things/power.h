@@ -10,7 +10,7 @@ void power_set_supply(World *world, uint32_t cable, double supply_w);
 void power_settle(World *world);
 
 // On loading and spawning: works out the draws that depend on the world, without jitter, then settles.
-void power_settle_draws(World *world);
+void power_update_draws(World *world);
 
 // Sums the loads afresh and queues everything for the next settling.
 void power_rebuild(World *world);

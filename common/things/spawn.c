@@ -1,12 +1,12 @@
 #include "common/things/spawn.h"
 
-#include "common/things/ic_housing.h"
+#include "common/devices/ic_housing.h"
 #include "common/things/idling.h"
 #include "common/things/logic.h"
 #include "common/things/power.h"
 #include "common/things/structure.h"
+#include "common/things/target.h"
 #include "common/world/names.h"
-#include "common/world/target.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -19,7 +19,7 @@ static bool find_optional(const World *world, NamedKind kind, const char *name, 
 }
 
 static bool find_networks(const World *world, const ThingSpec *spec, Thing *draft, Error *error) {
-    for (int port = 0; port < PORT_COUNT; port++)
+    for (int port = 0; port < PIPE_PORT_COUNT; port++)
         if (!find_optional(world, NAMED_PIPE, spec->pipes[port], port_keys[port], &draft->pipes[port], error))
             return false;
     if (!find_optional(world, NAMED_ROCKET, spec->rocket, "rocket", &draft->rocket, error)) return false;
@@ -30,15 +30,15 @@ static bool find_networks(const World *world, const ThingSpec *spec, Thing *draf
     return true;
 }
 
-static bool check_seat(const World *world, const Thing *draft, Error *error) {
+static bool check_mount(const World *world, const Thing *draft, Error *error) {
     const ThingType *type = thing_type(draft);
     const Coord at = thing_coord(world, draft);
     if (type->stands == STANDS_ANYWHERE) return true;
     const Place place = grid_find(&world->grid, at);
-    const SeatId centre = place == NO_ID ? NO_ID : seat_id(place, SEAT_CENTRE);
+    const MountId centre = place == NO_ID ? NO_ID : mount_id(place, MOUNT_CENTRE);
     const bool on_face = type->stands == STANDS_ON_FACE;
     const uint8_t there =
-        structure_at(&world->grid, on_face ? seat_of_face(&world->grid, at, (Face)draft->face) : centre);
+        structure_at(&world->grid, on_face ? mount_of_face(&world->grid, at, (Face)draft->face) : centre);
     if (!there || there & STRUCTURE_ROOM_WALL) return true;
     return failure_at_key(error, ERROR_BAD_REQUEST, "at", "the %s%s of [%d, %d, %d] already holds a %s",
                           on_face ? face_names[draft->face] : "centre", on_face ? " face" : "", at.x, at.y, at.z,
@@ -49,7 +49,7 @@ static bool check_seat(const World *world, const Thing *draft, Error *error) {
 static bool check_room(const World *world, Error *error) {
     if (world->things.count >= MAX_THINGS)
         return failure(error, ERROR_LIMIT, "a world holds at most %d things", MAX_THINGS);
-    return grid_check_room(&world->grid, 1, "at", error);
+    return grid_check_limit(&world->grid, 1, "at", error);
 }
 
 static bool is_piece_volume(double volume_l) {
@@ -175,7 +175,7 @@ static void change_network_volume(World *world, const Thing *piece, bool adding)
     atmosphere_set_volume(&world->atmospheres, network->atmosphere,
                           network->declared_volume_l + network->piece_volume_l);
     mark_changed(&world->changes, CHANGED_PIPE, piece->pipes[PORT_OWN]);
-    rouse_watchers(&world->things, &network->watchers);
+    wake_watchers(&world->things, &network->watchers);
 }
 
 // Turns a draft into a thing of the world.
@@ -221,21 +221,21 @@ bool world_spawn(World *world, const ThingSpec *spec, ThingRef *spawned, Error *
     Partners partners = {0};
     if (!world->loading && !check_authority(world, error)) return false;
     if (!check_spec(world, spec, error) || !find_networks(world, spec, &draft, error) ||
-        !check_seat(world, &draft, error))
+        !check_mount(world, &draft, error))
         return false;
     if (!world->loading && !find_partners(world, spec, &partners, error)) return false;
 
-    if (type->stands == STANDS_ON_FACE) draft.seat = seat_make_face(&world->grid, spec->at, spec->face);
-    if (spec->kind == THING_FRAME) draft.seat = seat_id(grid_make(&world->grid, spec->at), SEAT_CENTRE);
+    if (type->stands == STANDS_ON_FACE) draft.mount = mount_make_face(&world->grid, spec->at, spec->face);
+    if (spec->kind == THING_FRAME) draft.mount = mount_id(grid_make(&world->grid, spec->at), MOUNT_CENTRE);
     Thing *thing = is_plain(spec) ? &draft : admit(world, &draft, spec);
     if (type->spawned) type->spawned(world, thing, spec);
-    if (spec->kind == THING_CREW_MODULE) crew_module_seat(world, thing);
+    if (spec->kind == THING_CREW_MODULE) crew_module_mount(world, thing);
     join_partners(world, thing, &partners);
     write_logic(world, thing, spec);
     structure_refresh(world, thing);
     if (type->is_device) power_update(world, thing);
-    if (type->settle_draw && world->things.draws_are_settled) type->settle_draw(world, thing);
-    if (type->is_device && !world->loading) power_settle_draws(world);
+    if (type->update_draw && world->things.draws_are_current) type->update_draw(world, thing);
+    if (type->is_device && !world->loading) power_update_draws(world);
     if (spawned) *spawned = thing->serial ? thing_ref(thing) : (ThingRef){0};
     return true;
 }
@@ -258,10 +258,10 @@ void thing_remove(World *world, Thing *thing) {
     change_network_volume(world, thing, false);
     if (thing->atmosphere != NO_ID)
         transfer_outside(world, thing_end(world, thing), HOLDER_DISCARDED, MATTER_ALL, 1, thing_via(thing));
-    if (thing->seat != NO_ID) structure_clear(world, thing->seat);
+    if (thing->mount != NO_ID) structure_clear(world, thing->mount);
     power_disconnect(world, thing);
     const uint32_t slot = thing->pool_slot, moved = dense_pool_remove(&world->pool, &thing->pool_slot);
-    rouse_slot(&world->things, world->pool.members.count); // for whatever takes the last slot next
+    wake_pool_slot(&world->things, world->pool.members.count); // for whatever takes the last slot next
     if (moved != NO_ID) {
         thing_at(&world->things, pool_item_index(moved))->pool_slot = slot;
         thing_changed(world, thing_at(&world->things, pool_item_index(moved)));

@@ -18,7 +18,7 @@ bool world_connect(World *world, ThingRef thing, const ThingSpec *spec, Error *e
 
 void thing_remove(World *world, Thing *thing);
 
-// For restoring, once its members are filled in: enters a thing in the indexes by name, seat and ReferenceId,
+// For restoring, once its members are filled in: enters a thing in the indexes by name, mount and ReferenceId,
 // and in the lists of its cable network and rocket. The pool and the geometry are the caller's.
 void thing_enlist(World *world, Thing *thing);
 void thing_delist(World *world, Thing *thing);

@@ -23,22 +23,22 @@ bool can_air_pass(const Thing *thing) {
     return thing_type(thing)->can_air_pass ? thing_type(thing)->can_air_pass(thing) : structure_can_air_pass(thing);
 }
 
-Thing plain_structure(const World *world, SeatId seat) {
-    const uint8_t structure = structure_at(&world->grid, seat);
+Thing plain_structure(const World *world, MountId mount) {
+    const uint8_t structure = structure_at(&world->grid, mount);
     Thing thing = thing_blank(NO_ID);
     thing.kind = (uint8_t)structure_kind(structure);
     thing.build_state = (int8_t)structure_build_state(structure);
-    thing.at = place_coord(&world->grid, seat_place(seat));
-    thing.face = seat_of(seat) == SEAT_CENTRE ? 0 : (uint8_t)(seat_of(seat) * 2);
-    thing.seat = seat;
+    thing.at = place_coord(&world->grid, mount_place(mount));
+    thing.face = mount_of(mount) == MOUNT_CENTRE ? 0 : (uint8_t)(mount_of(mount) * 2);
+    thing.mount = mount;
     thing.health = FULL_HEALTH;
     return thing;
 }
 
-Thing *structure_promote(World *world, SeatId seat) {
+Thing *structure_promote(World *world, MountId mount) {
     Thing *thing = thing_allocate(&world->things);
     const uint32_t index = thing->index;
-    *thing = plain_structure(world, seat);
+    *thing = plain_structure(world, mount);
     thing->index = index;
     thing->serial = ++world->things.last_serial;
     thing_enlist(world, thing);
@@ -52,7 +52,7 @@ static void book_sample(World *world, Place place, double sign) {
     if (holder_kind(room) != HOLDER_ROOM || !place_can_contain_atmos(&world->grid, place)) return;
     Sample sample;
     sample_global_atmosphere(world, place_coord(&world->grid, place), &sample);
-    book_flow(&world->books, HOLDER_OUTDOORS, room, (Via){seat_id(place, SEAT_CENTRE), 0}, sign * sample.total_moles);
+    book_flow(&world->books, HOLDER_OUTDOORS, room, (Via){mount_id(place, MOUNT_CENTRE), 0}, sign * sample.total_moles);
 }
 
 static void vacate(World *world, Place place) {
@@ -67,7 +67,7 @@ static void vacate(World *world, Place place) {
                           via_face(&world->grid, place, (Face)face));
     }
     transfer_outside(world, end_of_cell(world, cell), HOLDER_DISCARDED, MATTER_ALL, 1,
-                     (Via){seat_id(place, SEAT_CENTRE), 0});
+                     (Via){mount_id(place, MOUNT_CENTRE), 0});
     cell_destroy(world, cell);
 }
 
@@ -79,19 +79,19 @@ static void refill(World *world, Place place) {
         book_sample(world, place, 1);
 }
 
-static void put(World *world, SeatId seat, uint8_t structure, bool airtight) {
-    const Place place = seat_place(seat);
-    const bool was_airtight = place_block(&world->grid, place)->airtight[seat_of(seat)] & place_bit(place);
-    const bool moves_gas = seat_of(seat) == SEAT_CENTRE && airtight != was_airtight && run_simulation(world);
+static void put(World *world, MountId mount, uint8_t structure, bool airtight) {
+    const Place place = mount_place(mount);
+    const bool was_airtight = place_block(&world->grid, place)->airtight[mount_of(mount)] & place_bit(place);
+    const bool moves_gas = mount_of(mount) == MOUNT_CENTRE && airtight != was_airtight && run_simulation(world);
     if (moves_gas && airtight) vacate(world, place);
-    geometry_put(world, seat, structure, airtight);
+    geometry_put(world, mount, structure, airtight);
     if (moves_gas && !airtight && !world->loading) refill(world, place);
 }
 
 void structure_refresh(World *world, const Thing *thing) {
-    if (thing->seat == NO_ID) return;
+    if (thing->mount == NO_ID) return;
     const uint8_t flags = thing->serial ? STRUCTURE_IS_THING : 0;
-    put(world, thing->seat, structure_byte(thing->kind, thing->build_state) | flags, !can_air_pass(thing));
+    put(world, thing->mount, structure_byte(thing->kind, thing->build_state) | flags, !can_air_pass(thing));
 }
 
-void structure_clear(World *world, SeatId seat) { put(world, seat, 0, false); }
+void structure_clear(World *world, MountId mount) { put(world, mount, 0, false); }

@@ -1,4 +1,4 @@
-// Walls, windows, frames, doors and crew modules: what stands in a seat, and what that does to the air.
+// Walls, windows, frames, doors and crew modules: what stands in a mount, and what that does to the air.
 #pragma once
 
 #include "common/world/world.h"
@@ -12,16 +12,16 @@ static inline bool structure_can_air_pass(const Thing *thing) { return !thing_is
 
 bool can_air_pass(const Thing *thing);
 
-// Stands in for the plain wall, window or frame of a seat. Its serial is 0, and it is in no index.
-Thing plain_structure(const World *world, SeatId seat);
+// Stands in for the plain wall, window or frame of a mount. Its serial is 0, and it is in no index.
+Thing plain_structure(const World *world, MountId mount);
 
 // Gives a plain structure a Thing of its own, so that it can be damaged.
-Thing *structure_promote(World *world, SeatId seat);
+Thing *structure_promote(World *world, MountId mount);
 
-// Brings its seat up to date with its build state and CanAirPass. Gas leaves a cell that it now fills.
+// Brings its mount up to date with its build state and CanAirPass. Gas leaves a cell that it now fills.
 void structure_refresh(World *world, const Thing *thing);
-void structure_clear(World *world, SeatId seat);
+void structure_clear(World *world, MountId mount);
 
 // A crew module takes the centre of the cell where it now is, if that is free, and gives it up again.
-void crew_module_seat(World *world, Thing *module);
-void crew_module_unseat(World *world, Thing *module);
+void crew_module_mount(World *world, Thing *module);
+void crew_module_unmount(World *world, Thing *module);

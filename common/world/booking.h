@@ -19,14 +19,14 @@ static inline Holder holder(HolderKind kind, uint32_t index) { return index << 3
 static inline HolderKind holder_kind(Holder packed) { return (HolderKind)(packed & 7); }
 static inline uint32_t holder_index(Holder packed) { return packed >> 3; }
 
-// What matter went through: a thing (its index and serial), a face (a SeatId and 0), or nothing (NO_ID and 0).
+// What matter went through: a thing (its index and serial), a face (a MountId and 0), or nothing (NO_ID and 0).
 typedef struct {
     uint32_t index, serial;
 } Via;
 #define VIA_NOTHING ((Via){NO_ID, 0})
 
 static inline Via via_face(Grid *grid, Place place, Face face) {
-    return (Via){seat_id(face & 1 ? grid_make_step(grid, place, face) : place, (Seat)(face / 2)), 0};
+    return (Via){mount_id(face & 1 ? grid_make_step(grid, place, face) : place, (Mount)(face / 2)), 0};
 }
 
 typedef struct {

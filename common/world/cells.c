@@ -28,9 +28,9 @@ static void find_neighbours(World *world, AtmosphereId id) {
 }
 
 static bool is_bare(const Grid *grid, Place place) {
-    if (structure_at(grid, seat_id(place, SEAT_CENTRE))) return false;
+    if (structure_at(grid, mount_id(place, MOUNT_CENTRE))) return false;
     for (Face face = 0; face < (Face)FACE_COUNT; face++)
-        if (structure_at(grid, place_face_seat(grid, place, face))) return false;
+        if (structure_at(grid, place_face_mount(grid, place, face))) return false;
     return true;
 }
 
@@ -70,7 +70,7 @@ AtmosphereId cell_create(World *world, Place place) {
         relink_around(world, place);
         zones_add_exposed(world, id);
     } else {
-        zones_unsettle_around(world, place);
+        zones_invalidate_around(world, place);
     }
     return id;
 }
@@ -116,19 +116,19 @@ AtmosphereId clone_global_atmosphere(World *world, Coord at, Error *error) {
         return NO_ID;
     }
     const bool is_new = place_atmosphere(&world->grid, grid_find(&world->grid, at)) == NO_ID;
-    if (is_new && !(cells_check_room(world, 1, NULL, error) && grid_check_room(&world->grid, 1, NULL, error)))
+    if (is_new && !(cells_check_limit(world, 1, NULL, error) && grid_check_limit(&world->grid, 1, NULL, error)))
         return NO_ID;
     return clone_atmosphere_at(world, grid_make(&world->grid, at));
 }
 
-bool cells_check_room(const World *world, uint64_t more_cells, const char *key, Error *error) {
+bool cells_check_limit(const World *world, uint64_t more_cells, const char *key, Error *error) {
     if (world->cell_count + more_cells <= MAX_CELLS) return true;
     return failure_at_key(error, ERROR_LIMIT, key, "a world holds at most %d cells", MAX_CELLS);
 }
 
 Thing *crew_module_at(const World *world, Place place) {
-    if (!(place_block(&world->grid, place)->airtight[SEAT_CENTRE] & place_bit(place))) return NULL;
-    return place_holds_crew_module(&world->grid, place) ? thing_in_seat(&world->things, seat_id(place, SEAT_CENTRE))
+    if (!(place_block(&world->grid, place)->airtight[MOUNT_CENTRE] & place_bit(place))) return NULL;
+    return place_holds_crew_module(&world->grid, place) ? thing_in_mount(&world->things, mount_id(place, MOUNT_CENTRE))
                                                         : NULL;
 }
 

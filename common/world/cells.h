@@ -20,7 +20,7 @@ enum {
     CELL_STALE = 128, // its links wait for the next tick's second step
 };
 
-// An atmosphere as the place of its line in the store, in bytes, which saves the mixing loop a shift at each use.
+// An atmosphere as the place of its line in the table, in bytes, which saves the mixing loop a shift at each use.
 typedef uint32_t LineOffset;
 static inline LineOffset offset_of_line(AtmosphereId id) { return id * (uint32_t)sizeof(Line); }
 static inline AtmosphereId atmosphere_of_line(LineOffset offset) { return offset / (uint32_t)sizeof(Line); }
@@ -51,7 +51,7 @@ AtmosphereId sampled_atmosphere(const World *world, Coord at);
 AtmosphereId cell_create(World *world, Place place); // empty, and touched
 void cell_destroy(World *world, AtmosphereId id);
 
-bool cells_check_room(const World *world, uint64_t more_cells, const char *key, Error *error); // within MAX_CELLS
+bool cells_check_limit(const World *world, uint64_t more_cells, const char *key, Error *error); // within MAX_CELLS
 void cell_link(World *world, AtmosphereId id);
 
 // The crew module that fills a place, or NULL.

@@ -37,7 +37,7 @@ IdList world_take_changes(World *world, Reader reader, ChangeKind kind) {
     }
     const IdList taken = *ids;
     ids->count = 0;
-    world->changes.looks++;
+    world->changes.read_count++;
     return taken;
 }
 

@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct {
     ChangeLog logs[CHANGE_KIND_COUNT];
-    uint64_t looks; // rises whenever a reader looks, so that a busy zone need not mark itself twice between looks
+    uint64_t read_count; // rises whenever a reader looks, so that a busy zone need not mark itself twice between looks
 } Changes;
 
 void change_log_add(ChangeLog *log, uint32_t id);

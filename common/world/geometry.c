@@ -2,22 +2,23 @@
 
 #include "common/world/world.h"
 
-SeatId seat_of_face(const Grid *grid, Coord at, Face face) {
+MountId mount_of_face(const Grid *grid, Coord at, Face face) {
     const Place lower = grid_find(grid, face & 1 ? coord_step(at, face) : at);
-    return lower == NO_ID ? NO_ID : seat_id(lower, (Seat)(face / 2));
+    return lower == NO_ID ? NO_ID : mount_id(lower, (Mount)(face / 2));
 }
 
-SeatId seat_make_face(Grid *grid, Coord at, Face face) {
-    return seat_id(grid_make(grid, face & 1 ? coord_step(at, face) : at), (Seat)(face / 2));
+MountId mount_make_face(Grid *grid, Coord at, Face face) {
+    return mount_id(grid_make(grid, face & 1 ? coord_step(at, face) : at), (Mount)(face / 2));
 }
 
-uint8_t structure_at(const Grid *grid, SeatId seat) {
-    return seat == NO_ID ? 0
-                         : place_block(grid, seat_place(seat))->structures[seat_of(seat)][place_slot(seat_place(seat))];
+uint8_t structure_at(const Grid *grid, MountId mount) {
+    return mount == NO_ID
+               ? 0
+               : place_block(grid, mount_place(mount))->structures[mount_of(mount)][place_slot(mount_place(mount))];
 }
 
 bool place_holds_crew_module(const Grid *grid, Place place) {
-    return structure_kind(structure_at(grid, seat_id(place, SEAT_CENTRE))) == THING_CREW_MODULE;
+    return structure_kind(structure_at(grid, mount_id(place, MOUNT_CENTRE))) == THING_CREW_MODULE;
 }
 
 bool can_contain_atmos(const Grid *grid, Coord at) {
@@ -45,10 +46,10 @@ unsigned open_faces(const Grid *grid, Place place) {
 
 static bool is_indoors(const Grid *grid, Place place) { return place_block(grid, place)->indoors & place_bit(place); }
 
-static void face_changed(World *world, Place lower, Seat seat, bool was_occupied, bool occupied) {
-    const Place upper = grid_make_step(&world->grid, lower, (Face)(seat * 2));
-    zones_unsettle_place(world, lower);
-    zones_unsettle_place(world, upper);
+static void face_changed(World *world, Place lower, Mount mount, bool was_occupied, bool occupied) {
+    const Place upper = grid_make_step(&world->grid, lower, (Face)(mount * 2));
+    zones_invalidate_place(world, lower);
+    zones_invalidate_place(world, upper);
     // Dividing a space that is indoors leaves both parts indoors.
     if (was_occupied == occupied || (occupied && is_indoors(&world->grid, lower) && is_indoors(&world->grid, upper)))
         return;
@@ -57,7 +58,7 @@ static void face_changed(World *world, Place lower, Seat seat, bool was_occupied
 }
 
 static void centre_changed(World *world, Place place, bool was_airtight, bool airtight) {
-    zones_unsettle_around(world, place);
+    zones_invalidate_around(world, place);
     if (was_airtight == airtight) return;
     place_block(&world->grid, place)->indoors &= ~place_bit(place);
     list_push(&world->indoors_seeds, place);
@@ -67,22 +68,22 @@ static void centre_changed(World *world, Place place, bool was_airtight, bool ai
     }
 }
 
-void geometry_put(World *world, SeatId seat_at, uint8_t structure, bool airtight) {
-    const Place place = seat_place(seat_at);
-    const Seat seat = seat_of(seat_at);
+void geometry_put(World *world, MountId mount_at, uint8_t structure, bool airtight) {
+    const Place place = mount_place(mount_at);
+    const Mount mount = mount_of(mount_at);
     const uint64_t bit = place_bit(place);
     Block *block = place_block(&world->grid, place);
-    const bool was_occupied = block->occupied[seat] & bit, was_airtight = block->airtight[seat] & bit;
-    if (block->structures[seat][place_slot(place)] == structure && was_airtight == airtight) return;
+    const bool was_occupied = block->occupied[mount] & bit, was_airtight = block->airtight[mount] & bit;
+    if (block->structures[mount][place_slot(place)] == structure && was_airtight == airtight) return;
     world->geometry_edits++;
-    block->structures[seat][place_slot(place)] = structure;
-    block->occupied[seat] = (block->occupied[seat] & ~bit) | (structure ? bit : 0);
-    block->airtight[seat] = (block->airtight[seat] & ~bit) | (airtight ? bit : 0);
+    block->structures[mount][place_slot(place)] = structure;
+    block->occupied[mount] = (block->occupied[mount] & ~bit) | (structure ? bit : 0);
+    block->airtight[mount] = (block->airtight[mount] & ~bit) | (airtight ? bit : 0);
     mark_changed(&world->changes, CHANGED_GEOMETRY, place / BLOCK_CELLS);
-    if (seat == SEAT_CENTRE) place_mark(world, place);
+    if (mount == MOUNT_CENTRE) place_mark(world, place);
     if (world->loading || !run_simulation(world) || (was_occupied == !!structure && was_airtight == airtight)) return;
-    if (seat == SEAT_CENTRE)
+    if (mount == MOUNT_CENTRE)
         centre_changed(world, place, was_airtight, airtight);
     else
-        face_changed(world, place, seat, was_occupied, structure);
+        face_changed(world, place, mount, was_occupied, structure);
 }

@@ -37,7 +37,7 @@ Place grid_make_step(Grid *grid, Place place, Face face) {
     return next != NO_ID ? next : grid_make(grid, coord_step(place_coord(grid, place), face));
 }
 
-bool grid_check_room(const Grid *grid, uint64_t more_blocks, const char *key, Error *error) {
+bool grid_check_limit(const Grid *grid, uint64_t more_blocks, const char *key, Error *error) {
     if (grid->blocks.count + more_blocks <= MAX_BLOCKS) return true;
     return failure_at_key(error, ERROR_LIMIT, key, "a world can reach into at most %d blocks of 4 x 4 x 4 cells",
                           MAX_BLOCKS);

@@ -1,26 +1,23 @@
 // Coordinates, and the blocks of 4 x 4 x 4 cells that hold the world's geometry.
 #pragma once
 
+#include "common/base/coord.h"
 #include "common/gas/atmosphere.h"
 
 enum { SPACE_HEIGHT = 500, BLOCK_SIDE = 4, BLOCK_CELLS = 64, FACE_COUNT = 6 };
-
-typedef struct {
-    int32_t x, y, z;
-} Coord;
 
 typedef enum { FACE_PLUS_X, FACE_MINUS_X, FACE_PLUS_Y, FACE_MINUS_Y, FACE_PLUS_Z, FACE_MINUS_Z } Face;
 extern const char *const face_names[FACE_COUNT]; // "+x", "-x", ...
 
 // Where a cell can hold a structure. A face belongs to the cell on its lower side.
-typedef enum { SEAT_PLUS_X, SEAT_PLUS_Y, SEAT_PLUS_Z, SEAT_CENTRE, SEAT_COUNT } Seat;
+typedef enum { MOUNT_PLUS_X, MOUNT_PLUS_Y, MOUNT_PLUS_Z, MOUNT_CENTRE, MOUNT_COUNT } Mount;
 
 // A block's index times 64, plus a slot, which is x + 4y + 16z within the block. Blocks are never moved or
 // freed, so a place is good for the life of the world. It depends on the order in which blocks were made, so
 // neither results nor saved state may depend on its value.
 typedef uint32_t Place; // NO_ID for none
 
-// A structure in one byte: its ThingKind, its build state plus one, and two flags. 0 is an empty seat.
+// A structure in one byte: its ThingKind, its build state plus one, and two flags. 0 is an empty mount.
 enum {
     STRUCTURE_KIND_MASK = 0x0F,
     STRUCTURE_STATE_SHIFT = 4,
@@ -33,13 +30,13 @@ typedef struct {
     Coord origin; // its lowest cell
     uint32_t neighbours[FACE_COUNT];
     uint64_t solid, in_room;
-    uint64_t occupied[SEAT_COUNT]; // a structure is there
-    uint64_t airtight[SEAT_COUNT]; // and air cannot pass it; a crew module counts
-    uint64_t indoors, present;     // present: the cell has an atmosphere
-    double *volumes_l;             // NULL while every cell holds 8000 L
+    uint64_t occupied[MOUNT_COUNT]; // a structure is there
+    uint64_t airtight[MOUNT_COUNT]; // and air cannot pass it; a crew module counts
+    uint64_t indoors, present;      // present: the cell has an atmosphere
+    double *volumes_l;              // NULL while every cell holds 8000 L
     AtmosphereId atmospheres[BLOCK_CELLS];
     uint32_t rooms[BLOCK_CELLS]; // where in_room is set
-    uint8_t structures[SEAT_COUNT][BLOCK_CELLS];
+    uint8_t structures[MOUNT_COUNT][BLOCK_CELLS];
 } Block;
 
 typedef struct {
@@ -53,7 +50,6 @@ static inline Coord coord_step(Coord at, Face face) {
     return (Coord){at.x + (face / 2 == 0) * step, at.y + (face / 2 == 1) * step, at.z + (face / 2 == 2) * step};
 }
 
-static inline bool coord_equal(Coord a, Coord b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
 static inline unsigned coord_slot(Coord at) { return (unsigned)((at.x & 3) | (at.y & 3) << 2 | (at.z & 3) << 4); }
 
 static inline Coord block_coord(const Block *block, uint64_t slot) {
@@ -108,6 +104,6 @@ bool coord_check(Coord at, const char *key, Error *error); // within MAX_COORDIN
 Place grid_find(const Grid *grid, Coord at);               // NO_ID if its block does not exist
 Place grid_make(Grid *grid, Coord at);
 Place grid_make_step(Grid *grid, Place place, Face face);
-bool grid_check_room(const Grid *grid, uint64_t more_blocks, const char *key, Error *error); // within MAX_BLOCKS
+bool grid_check_limit(const Grid *grid, uint64_t more_blocks, const char *key, Error *error); // within MAX_BLOCKS
 void grid_set_cell_volume(Grid *grid, Place place, double volume_l);
 void grid_free(Grid *grid);

@@ -111,7 +111,7 @@ static void mark_reached(World *world, Survey *survey, bool indoors) {
         FOR_EACH_BIT (slot, flipped & ~block->present)
             if (indoors) clone_atmosphere_at(world, first + (Place)slot);
         if (!world->loading)
-            FOR_EACH_BIT (slot, flipped) zones_unsettle_around(world, first + (Place)slot);
+            FOR_EACH_BIT (slot, flipped) zones_invalidate_around(world, first + (Place)slot);
     }
 }
 
@@ -132,7 +132,7 @@ static void classify(World *world, Survey *survey, Coord at) {
             const Visit *visit = &survey->visits.items[survey->reached.items[i]];
             missing += (uint64_t)__builtin_popcountll(visit->reached & ~visit->block->present);
         }
-        if (indoors && missing && !cells_check_room(world, missing, NULL, NULL)) {
+        if (indoors && missing && !cells_check_limit(world, missing, NULL, NULL)) {
             survey->past_limit = true;
             indoors = false;
         }

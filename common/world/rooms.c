@@ -1,8 +1,8 @@
 // Reading a named room: the sum of the samples of its cells that can contain atmosphere.
-#include "common/world/world.h"
+#include "common/world/rooms.h"
 
 static void sum_room(const World *world, const Room *room, Sample *sample) {
-    const Atmospheres *store = &world->atmospheres;
+    const Atmospheres *atmospheres = &world->atmospheres;
     Tally tally = {0};
     double pressure_times_volume = 0, volume_l = 0, gas_volume_l = 0, liquid_l = 0;
     for (uint32_t i = 0; i < room->count; i++) {
@@ -14,15 +14,15 @@ static void sum_room(const World *world, const Room *room, Sample *sample) {
             if (!place_can_contain_atmos(&world->grid, place)) continue;
             id = sampled_at_place(world, place, block_coord(block, place_slot(place)).y, &factor);
         }
-        const double *lane = store->common[id].lane;
-        tally_add(&tally, store, id, factor);
+        const double *lane = atmospheres->common[id].lane;
+        tally_add(&tally, atmospheres, id, factor);
         if (lane[LANE_HEAT_CAPACITY] > 0)
             pressure_times_volume += lane[LANE_MOLES] * (lane[LANE_ENERGY] / lane[LANE_HEAT_CAPACITY]) * factor;
-        volume_l += store->volumes[id].total_l * factor;
-        gas_volume_l += store->volumes[id].gas_l * factor;
-        if (store->traits[id] & ATMOSPHERE_WET) liquid_l += atmosphere_liquid_l(store, id);
+        volume_l += atmospheres->volumes[id].total_l * factor;
+        gas_volume_l += atmospheres->volumes[id].gas_l * factor;
+        if (atmospheres->traits[id] & ATMOSPHERE_WET) liquid_l += atmosphere_liquid_l(atmospheres, id);
     }
-    tally_read(&tally, store, &sample->gas);
+    tally_read(&tally, atmospheres, &sample->gas);
     const double heat_capacity = gas_heat_capacity(&sample->gas);
     sample->pressure_kpa = gas_volume_l > 0 ? pressure_times_volume * GAS_CONSTANT / gas_volume_l : 0;
     sample->temperature_k = heat_capacity > 0 ? sample->gas.energy_j / heat_capacity : 0;

@@ -10,7 +10,7 @@ End end_of_cell(const World *world, AtmosphereId cell) {
     if (cell == NO_ID) return (End){NO_ID, HOLDER_DISCARDED};
     const Place place = world->cells[cell].place;
     // A room counts the crew module that fills a cell, and not what lies hidden behind it.
-    const bool hidden = place_block(&world->grid, place)->airtight[SEAT_CENTRE] & place_bit(place);
+    const bool hidden = place_block(&world->grid, place)->airtight[MOUNT_CENTRE] & place_bit(place);
     return (End){cell, hidden ? HOLDER_OUTDOORS : holder_of_place(&world->grid, place)};
 }
 
@@ -27,13 +27,13 @@ static inline void mark_end(World *world, End end) {
         if (network->needs_clean_up) return;
         network->needs_clean_up = true;
         list_push(&world->unclean_pipes, holder_index(end.holder));
-        if (network->watchers.count) rouse_watchers(&world->things, &network->watchers);
+        if (network->watchers.count) wake_watchers(&world->things, &network->watchers);
     } else if (world->cells[end.atmosphere].place != NO_ID) {
         cell_changed(world, end.atmosphere);
     } else {
         Thing *owner = thing_at(&world->things, world->cells[end.atmosphere].owner);
         thing_atmosphere_changed(world, owner);
-        if (owner->seat != NO_ID) place_mark(world, seat_place(owner->seat));
+        if (owner->mount != NO_ID) place_mark(world, mount_place(owner->mount));
     }
 }
 

@@ -1,10 +1,10 @@
 #include "common/world/world.h"
 
+#include "common/build/build.h"
 #include "common/mixing/mixing.h"
 #include "common/mixing/outdoors.h"
 #include "common/things/power.h"
 #include "common/things/rocket.h"
-#include "common/world/build.h"
 #include "common/world/indoors.h"
 
 AtmosphereId world_create_atmosphere(World *world, double volume_l, bool in_cell) {
@@ -92,45 +92,4 @@ void world_destroy(World *world) {
 
 bool check_authority(const World *world, Error *error) {
     return run_simulation(world) || failure(error, ERROR_NOT_AUTHORITY, "a client cannot change the world");
-}
-
-static void run_chips(World *world) {
-    const IdList *list = &world->things.with_chips_step;
-    for (uint32_t i = 0; i < list->count; i++) {
-        Thing *thing = thing_at(&world->things, list->items[i]);
-        if (thing_type(thing)->run_chip) thing_type(thing)->run_chip(world, thing);
-    }
-    for (uint32_t i = 0; i < list->count; i++) {
-        Thing *thing = thing_at(&world->things, list->items[i]);
-        if (thing_type(thing)->after_chips) thing_type(thing)->after_chips(world, thing);
-    }
-}
-
-static void begin_phase(World *world, TickPhase phase) {
-    if (world->on_phase) world->on_phase(world->on_phase_context, phase);
-}
-
-void game_tick(World *world) {
-    if (run_simulation(world)) {
-        world->ticking = true;
-        world->things.draws_are_settled = false;
-        begin_phase(world, PHASE_GEOMETRY);
-        rockets_move(world);
-        indoors_update(world);
-        zones_update(world);
-        begin_phase(world, PHASE_MIXING);
-        mix_world(world);
-        begin_phase(world, PHASE_THINGS);
-        clean_up_networks(world);
-        thing_atmosphere_tick(world);
-        power_settle(world);
-        begin_phase(world, PHASE_CHIPS);
-        run_chips(world);
-        begin_phase(world, PHASE_IDLE_CELLS);
-        remove_idle_cells(world);
-        books_close_tick(&world->books);
-        begin_phase(world, PHASE_COUNT);
-        world->ticking = false;
-    }
-    world->tick++;
 }

@@ -4,9 +4,9 @@
 #include "common/base/bounds.h"
 #include "common/base/dense_pool.h"
 #include "common/base/random.h"
-#include "common/things/thing.h"
 #include "common/world/changes.h"
 #include "common/world/notices.h"
+#include "common/world/thing.h"
 #include "common/world/zones.h"
 
 // Rises whenever a change makes the same world and commands give a different hash.
@@ -30,7 +30,7 @@ typedef struct {
     double declared_volume_l;
     uint32_t piece_volume_l;
     bool needs_clean_up;
-    IdList watchers;    // idle things that its next change rouses
+    IdList watchers;    // idle things that its next change wakes
     GasSpec *first_gas; // only while loading
 } PipeNetwork;
 
@@ -75,10 +75,10 @@ struct World {
     Atmospheres atmospheres;
     AtmosphereId planet_atmosphere, space_atmosphere, first_placeholder; // never cells
     Grid grid;
-    Cell *cells; // as long as the store of atmospheres
+    Cell *cells; // as long as the table of atmospheres
     uint32_t cell_capacity, cell_count, room_cell_count;
     IdList indoors_seeds;     // places from which indoors must be worked out again
-    uint64_t geometry_edits;  // rises whenever a seat's structure changes
+    uint64_t geometry_edits;  // rises whenever a mount's structure changes
     struct Survey *enclosure; // around the cells that were last freed, or NULL
     Zones zones;
     const struct TurnKernel *kernel; // the widest that this processor runs
@@ -125,15 +125,5 @@ static inline End end_of_pipe(const World *world, uint32_t pipe) {
 // Fails with ERROR_NOT_AUTHORITY on a client.
 bool check_authority(const World *world, Error *error);
 
-// One tick. On a client only the counter advances.
-void game_tick(World *world);
-void thing_atmosphere_tick(World *world);
-
 // Gives a network, tank or crew module its atmosphere.
 AtmosphereId world_create_atmosphere(World *world, double volume_l, bool in_cell);
-
-// The cached sum of a room's cells, good until the world next changes.
-const Sample *room_sample(World *world, uint32_t index);
-
-// Walks everything and checks that what is worked out agrees with what it is worked out from. For tests.
-bool world_validate(const World *world, Error *error);

@@ -1,7 +1,7 @@
 #include "common/world/zones.h"
 
-#include "common/mixing/turn_order.h"
 #include "common/things/idling.h"
+#include "common/world/turn_order.h"
 #include "common/world/world.h"
 
 #define BEING_GATHERED (ZONE_EXPOSED - 1)
@@ -9,21 +9,21 @@
 static bool is_sealed(uint32_t zone) { return zone < BEING_GATHERED; }
 static bool is_exposed(uint32_t zone) { return zone != NO_ID && zone & ZONE_EXPOSED; }
 
-void zones_unsettle(World *world, AtmosphereId cell) {
+void zones_invalidate(World *world, AtmosphereId cell) {
     if (world->cells[cell].flags & CELL_STALE) return;
     world->cells[cell].flags |= CELL_STALE;
     list_push(&world->zones.stale, cell);
 }
 
-void zones_unsettle_place(World *world, Place place) {
+void zones_invalidate_place(World *world, Place place) {
     const AtmosphereId cell = place_atmosphere(&world->grid, place);
-    if (cell != NO_ID) zones_unsettle(world, cell);
+    if (cell != NO_ID) zones_invalidate(world, cell);
 }
 
-void zones_unsettle_around(World *world, Place place) {
-    zones_unsettle_place(world, place);
+void zones_invalidate_around(World *world, Place place) {
+    zones_invalidate_place(world, place);
     for (Face face = 0; face < (Face)FACE_COUNT; face++)
-        zones_unsettle_place(world, place_step(&world->grid, place, face));
+        zones_invalidate_place(world, place_step(&world->grid, place, face));
 }
 
 void zones_add_exposed(World *world, AtmosphereId cell) {
@@ -41,7 +41,7 @@ static void dissolve(World *world, uint32_t number) {
         zones->of_cell[zone->cells[i]] = NO_ID;
         list_push(&zones->stale, zone->cells[i]);
     }
-    rouse_watchers(&world->things, &zone->watchers);
+    wake_watchers(&world->things, &zone->watchers);
     list_free(&zone->watchers);
     free(zone->cells);
     *zone = (Zone){.awake = zone->awake};
@@ -66,7 +66,7 @@ static void wake(World *world, uint32_t number) {
     if (zone->awake) return;
     zone->awake = true;
     list_push(&world->zones.awake, number);
-    rouse_watchers(&world->things, &zone->watchers);
+    wake_watchers(&world->things, &zone->watchers);
 }
 
 Zone *sleeping_zone_of(Zones *zones, AtmosphereId id) {
@@ -154,7 +154,7 @@ void zones_update(World *world) {
 
 void zones_rebuild(World *world) {
     for (AtmosphereId id = 0; id < world->atmospheres.count; id++)
-        if (world->cells[id].place != NO_ID) zones_unsettle(world, id);
+        if (world->cells[id].place != NO_ID) zones_invalidate(world, id);
     zones_update(world);
     list_free(&world->zones.stale);
     list_free(&world->zones.scratch);
@@ -176,14 +176,14 @@ void zones_free(Zones *zones) {
 
 void place_mark(World *world, Place place) {
     const Block *block = place_block(&world->grid, place);
-    world->things.draws_are_settled = false;
+    world->things.draws_are_current = false;
     mark_changed(&world->changes, CHANGED_GAS, place / BLOCK_CELLS);
     if (block->in_room & place_bit(place)) mark_changed(&world->changes, CHANGED_ROOM, block->rooms[place_slot(place)]);
 }
 
 void cell_changed(World *world, AtmosphereId cell) {
     const uint32_t zone = world->zones.of_cell[cell];
-    world->things.draws_are_settled = false;
+    world->things.draws_are_current = false;
     if (!is_sealed(zone) || !zone_is_marked(&world->zones.sealed.items[zone], &world->changes))
         place_mark(world, world->cells[cell].place);
     if (!is_sealed(zone)) return;

@@ -9,16 +9,16 @@
 typedef struct {
     AtmosphereId *cells; // in an order in which their turns can be taken; NULL in an unused zone
     uint32_t count;
-    uint32_t witness;     // where the last search for a difference ended, and the next begins
-    uint64_t marked_look; // Changes.looks plus one, when it last marked its blocks and rooms
-    IdList watchers;      // idle things that are roused when it wakes or is dissolved
-    uint8_t traits;       // of its atmospheres together
-    bool awake, flagged;  // flagged: a cell may carry a state flag, which its next tick clears
+    uint32_t witness;        // where the last search for a difference ended, and the next begins
+    uint64_t marked_at_read; // Changes.read_count plus one, when it last marked its blocks and rooms
+    IdList watchers;         // idle things that are woken when it wakes or is dissolved
+    uint8_t traits;          // of its atmospheres together
+    bool awake, flagged;     // flagged: a cell may carry a state flag, which its next tick clears
 } Zone;
 
 // Whether every reader of changes still has all of its blocks and rooms listed.
 static inline bool zone_is_marked(const Zone *zone, const Changes *changes) {
-    return zone->marked_look == changes->looks + 1;
+    return zone->marked_at_read == changes->read_count + 1;
 }
 
 #define ZONE_EXPOSED 0x80000000U // in Zones.of_cell, beside the cell's slot in the list of its group
@@ -33,9 +33,9 @@ typedef struct {
     IdList scratch;
 } Zones;
 
-void zones_unsettle(World *world, AtmosphereId cell);  // its surroundings changed
-void zones_unsettle_place(World *world, Place place);  // does nothing for NO_ID, or for a cell with no atmosphere
-void zones_unsettle_around(World *world, Place place); // it and its six neighbours
+void zones_invalidate(World *world, AtmosphereId cell);  // its surroundings changed
+void zones_invalidate_place(World *world, Place place);  // does nothing for NO_ID, or for a cell with no atmosphere
+void zones_invalidate_around(World *world, Place place); // it and its six neighbours
 void zones_add_exposed(World *world, AtmosphereId cell);
 void zones_forget(World *world, AtmosphereId cell);
 void zones_update(World *world);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 static Site blank_site(Coord at) {
-    return (Site){.at = at, .room = NO_ID, .atmosphere = NO_ID, .seats = {NO_ID, NO_ID, NO_ID, NO_ID}};
+    return (Site){.at = at, .room = NO_ID, .atmosphere = NO_ID, .mounts = {NO_ID, NO_ID, NO_ID, NO_ID}};
 }
 
 Site *site_find(const Base *base, Coord at) {
@@ -28,7 +28,7 @@ Site site_or_blank(const Base *base, Coord at) {
 
 Piece *piece_add(Base *base, ThingKind kind, uint32_t origin, Coord at) {
     Piece piece = {.kind = kind, .origin = origin, .at = at};
-    for (int port = 0; port < PORT_COUNT; port++) piece.networks[port] = NO_ID;
+    for (int port = 0; port < PIPE_PORT_COUNT; port++) piece.networks[port] = NO_ID;
     for (int pin = 0; pin < PIN_COUNT; pin++) piece.pins[pin] = NO_ID;
     if (origin != NO_ID) {
         Origin *from = &base->origins[origin];
@@ -41,9 +41,9 @@ Piece *piece_add(Base *base, ThingKind kind, uint32_t origin, Coord at) {
     return &base->pieces.items[base->pieces.count - 1];
 }
 
-Piece *piece_in_seat(const Base *base, Coord at, Seat seat) {
+Piece *piece_in_mount(const Base *base, Coord at, Mount mount) {
     const Site *site = site_find(base, at);
-    return site && site->seats[seat] != NO_ID ? &base->pieces.items[site->seats[seat]] : NULL;
+    return site && site->mounts[mount] != NO_ID ? &base->pieces.items[site->mounts[mount]] : NULL;
 }
 
 Network *network_add(Base *base, int64_t id, Coord at) {
@@ -72,7 +72,7 @@ int64_t reference_id_of(const Base *base, const Piece *piece) {
 bool is_filled(const Base *base, Coord at) {
     const Site site = site_or_blank(base, at);
     return site.is_rock ||
-           (site.seats[SEAT_CENTRE] != NO_ID && base->pieces.items[site.seats[SEAT_CENTRE]].is_airtight);
+           (site.mounts[MOUNT_CENTRE] != NO_ID && base->pieces.items[site.mounts[MOUNT_CENTRE]].is_airtight);
 }
 
 bool stops_air(const Base *base, const Piece *piece) {

@@ -13,7 +13,7 @@ typedef struct {
     enum {
         FATE_LEFT_OUT,
         FATE_IMPORTED,
-        FATE_MERGED, // into a network, its holder, or another structure in its seat
+        FATE_MERGED, // into a network, its holder, or another structure in its mount
     } fate;
     uint32_t piece, atmosphere;
 } Origin;
@@ -22,8 +22,8 @@ typedef struct {
 typedef struct {
     Coord at;
     uint32_t room, atmosphere;
-    uint32_t seats[SEAT_COUNT]; // pieces
-    uint8_t gratings;           // a bit for each Seat
+    uint32_t mounts[MOUNT_COUNT]; // pieces
+    uint8_t gratings;             // a bit for each Mount
     bool is_rock, has_vent, is_visited;
 } Site;
 
@@ -44,7 +44,7 @@ typedef struct {
     Coord at;
     Face face;
     const char *name, *label, *source;
-    uint32_t networks[PORT_COUNT], pins[PIN_COUNT];
+    uint32_t networks[PIPE_PORT_COUNT], pins[PIN_COUNT];
     int volume_l; // a vent's
     SpeciesSet filters;
     const FieldSet *fields; // a generic's
@@ -140,7 +140,7 @@ Site *site_find(const Base *base, Coord at); // NULL for none
 Site *site_make(Base *base, Coord at);
 Site site_or_blank(const Base *base, Coord at);
 Piece *piece_add(Base *base, ThingKind kind, uint32_t origin, Coord at);
-Piece *piece_in_seat(const Base *base, Coord at, Seat seat); // NULL for none
+Piece *piece_in_mount(const Base *base, Coord at, Mount mount); // NULL for none
 Network *network_add(Base *base, int64_t id, Coord at);
 void guess_about(Base *base, GuessKind kind, const Piece *piece);
 

@@ -19,7 +19,7 @@ static const Plumbing
     mixer = {PLUMBING_SOCKETS, 3, {{PORT_INPUT, {0, 0, 1}, {0, 0, 1}}, {PORT_INPUT2, {1, 0, 0}, {1, 0, 0}},
                                    {PORT_OUTPUT, {0, 0, -1}, {0, 0, -1}}}},
     filtration = {PLUMBING_SOCKETS, 3, {{PORT_INPUT, {-1, 0, 0}, {-1, 0, 0}}, {PORT_OUTPUT, {2, 0, 0}, {1, 0, 0}},
-                                        {PORT_WASTE, {1, 0, 1}, {0, 0, 1}}}},
+                                        {PORT_OUTPUT2, {1, 0, 1}, {0, 0, 1}}}},
     below = {PLUMBING_SOCKETS, 1, {{PORT_OWN, {0, -1, 0}, {0, -1, 0}}}},
     tank_front = {PLUMBING_SOCKETS, 1, {{PORT_OWN, {0, 0, 2}, {0, 0, 1}}}},
     tank_foot = {PLUMBING_SOCKETS, 1, {{PORT_OWN, {0, -2, 2}, {0, 0, 1}}}},

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/base/arena.h"
-#include "common/things/thing.h"
+#include "common/world/thing.h"
 
 enum {
     MAX_SAVE_BYTES = 1 << 30,   // of world.xml, inflated

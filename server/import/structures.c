@@ -35,7 +35,7 @@ static bool holds_pressure(const Base *base, Side side) {
     return moles_apart(&near, &far) > fmax(LEAST_HELD_MOLES, 0.2 * fmax(gas_total_moles(&near), gas_total_moles(&far)));
 }
 
-static Piece *piece_on(const Base *base, Side side) { return piece_in_seat(base, side.cell, (Seat)side.axis); }
+static Piece *piece_on(const Base *base, Side side) { return piece_in_mount(base, side.cell, (Mount)side.axis); }
 
 static bool is_bare(const Base *base, Side side) {
     return !piece_on(base, side) && !is_filled(base, side.cell) && !is_filled(base, side_beyond(side));
@@ -45,20 +45,20 @@ static bool bounds_a_room(const Base *base, Side side) {
     return site_or_blank(base, side.cell).room != site_or_blank(base, side_beyond(side)).room;
 }
 
-static Piece *seat_piece(Base *base, ThingKind kind, uint32_t origin, Coord at, Seat seat, bool is_airtight) {
-    site_make(base, at)->seats[seat] = base->pieces.count;
+static Piece *mount_piece(Base *base, ThingKind kind, uint32_t origin, Coord at, Mount mount, bool is_airtight) {
+    site_make(base, at)->mounts[mount] = base->pieces.count;
     Piece *piece = piece_add(base, kind, origin, at);
-    piece->face = seat == SEAT_CENTRE ? 0 : (Face)(seat * 2);
+    piece->face = mount == MOUNT_CENTRE ? 0 : (Face)(mount * 2);
     piece->is_airtight = is_airtight;
     return piece;
 }
 
-// A seat holds one structure here and may hold two in the game, where air must pass both. The tighter one stays.
-static void claim_seat(Base *base, uint32_t origin, Coord at, Seat seat, bool is_airtight) {
+// A mount holds one structure here and may hold two in the game, where air must pass both. The tighter one stays.
+static void claim_mount(Base *base, uint32_t origin, Coord at, Mount mount, bool is_airtight) {
     const ThingKind kind = base->origins[origin].prefab->kind;
-    Piece *holder = piece_in_seat(base, at, seat);
+    Piece *holder = piece_in_mount(base, at, mount);
     if (!holder) {
-        seat_piece(base, kind, origin, at, seat, is_airtight);
+        mount_piece(base, kind, origin, at, mount, is_airtight);
         return;
     }
     base->origins[origin].fate = FATE_MERGED;
@@ -87,7 +87,7 @@ static void place_frame(Base *base, uint32_t origin) {
     // Side and corner frames fill only part of their cell, which the save shows by keeping air there.
     const Site site = site_or_blank(base, cell_of_steps(from->steps));
     const bool can_fill = from->prefab->is_checked || (site.atmosphere == NO_ID && site.room == NO_ID);
-    claim_seat(base, origin, site.at, SEAT_CENTRE, can_fill && is_finished(base, origin));
+    claim_mount(base, origin, site.at, MOUNT_CENTRE, can_fill && is_finished(base, origin));
 }
 
 static void place_door(Base *base, uint32_t origin) {
@@ -102,13 +102,13 @@ static void place_door(Base *base, uint32_t origin) {
         *coord_axis(&steps, side.axis) -= STEPS_PER_CELL / 2;
         side.cell = cell_of_steps(steps);
     }
-    claim_seat(base, origin, side.cell, (Seat)side.axis, is_finished(base, origin));
+    claim_mount(base, origin, side.cell, (Mount)side.axis, is_finished(base, origin));
 }
 
 static void place_panel(Base *base, uint32_t origin) {
     Side side;
     if (side_at(base->origins[origin].steps, &side))
-        claim_seat(base, origin, side.cell, (Seat)side.axis, is_finished(base, origin));
+        claim_mount(base, origin, side.cell, (Mount)side.axis, is_finished(base, origin));
 }
 
 static void mark_grating(Base *base, uint32_t origin) {
@@ -122,7 +122,7 @@ static void wall_in_frame(Base *base, uint32_t origin, Coord at) {
         const Side side = side_of(at, face);
         if (is_bare(base, side) && bounds_a_room(base, side) && holds_pressure(base, side))
             guess_about(base, GUESS_HOLDS_PRESSURE,
-                        seat_piece(base, THING_WALL, origin, side.cell, (Seat)side.axis, true));
+                        mount_piece(base, THING_WALL, origin, side.cell, (Mount)side.axis, true));
     }
 }
 
@@ -159,7 +159,7 @@ static void widen_gate(Base *base, uint32_t origin) {
                                  site_or_blank(base, side_beyond(side)).atmosphere != NO_ID;
             if (is_open ? has_air && bounds_a_room(base, side)
                         : bounds_a_room(base, side) || holds_pressure(base, side))
-                seat_piece(base, gate.kind, origin, side.cell, (Seat)axis, gate.is_airtight);
+                mount_piece(base, gate.kind, origin, side.cell, (Mount)axis, gate.is_airtight);
         }
     }
     if (base->pieces.count > pieces_before) guess_about(base, GUESS_GATE, &base->pieces.items[from->piece]);
@@ -167,7 +167,7 @@ static void widen_gate(Base *base, uint32_t origin) {
 
 static bool fills_a_gap(const Base *base, Coord at) {
     const Site site = site_or_blank(base, at);
-    if (site.room != NO_ID || site.atmosphere != NO_ID || site.seats[SEAT_CENTRE] != NO_ID) return false;
+    if (site.room != NO_ID || site.atmosphere != NO_ID || site.mounts[MOUNT_CENTRE] != NO_ID) return false;
     for (Face face = 0; face < (Face)FACE_COUNT; face++)
         if (is_bare(base, side_of(at, face)) && bounds_a_room(base, side_of(at, face))) return true;
     return false;
@@ -180,10 +180,11 @@ static void place_by_position(Base *base, uint32_t origin) {
     if (thing->value_count || thing->network || thing->build_state != highest_state(base, thing)) return;
     Side side;
     if (side_at(steps, &side) && is_bare(base, side) && bounds_a_room(base, side))
-        guess_about(base, GUESS_PANEL_BY_PLACE, seat_piece(base, THING_WALL, origin, side.cell, (Seat)side.axis, true));
+        guess_about(base, GUESS_PANEL_BY_PLACE,
+                    mount_piece(base, THING_WALL, origin, side.cell, (Mount)side.axis, true));
     else if (is_cell_centre(steps) && fills_a_gap(base, cell_of_steps(steps)))
         guess_about(base, GUESS_PANEL_BY_PLACE,
-                    seat_piece(base, THING_FRAME, origin, cell_of_steps(steps), SEAT_CENTRE, true));
+                    mount_piece(base, THING_FRAME, origin, cell_of_steps(steps), MOUNT_CENTRE, true));
 }
 
 static void for_each_built(Base *base, Family family, void (*visit)(Base *, uint32_t origin)) {

@@ -30,8 +30,8 @@ static void seal(Base *base, Guess *guess, Coord from, Face face) {
     Site *beyond = site_make(base, coord_step(from, face));
     if (beyond->room == NO_ID && beyond->atmosphere == NO_ID && !beyond->has_vent) {
         beyond->is_rock = true;
-    } else if (!piece_in_seat(base, side.cell, (Seat)side.axis)) {
-        site_make(base, side.cell)->seats[side.axis] = base->pieces.count;
+    } else if (!piece_in_mount(base, side.cell, (Mount)side.axis)) {
+        site_make(base, side.cell)->mounts[side.axis] = base->pieces.count;
         Piece *wall = piece_add(base, THING_WALL, NO_ID, side.cell);
         wall->face = side_face(side);
         wall->is_airtight = true;
@@ -45,16 +45,16 @@ static void seal(Base *base, Guess *guess, Coord from, Face face) {
 // Rock does not count, so that every face is seen as the save left it.
 static bool is_stopped(const Base *base, Coord from, Face face) {
     const Side side = side_of(from, face);
-    return stops_air(base, piece_in_seat(base, side.cell, (Seat)side.axis)) ||
-           stops_air(base, piece_in_seat(base, coord_step(from, face), SEAT_CENTRE));
+    return stops_air(base, piece_in_mount(base, side.cell, (Mount)side.axis)) ||
+           stops_air(base, piece_in_mount(base, coord_step(from, face), MOUNT_CENTRE));
 }
 
 static bool is_explained(const Base *base, Coord from, Face face) {
     const Side side = side_of(from, face);
-    const Site beyond = site_or_blank(base, coord_step(from, face)), seat = site_or_blank(base, side.cell);
+    const Site beyond = site_or_blank(base, coord_step(from, face)), mount = site_or_blank(base, side.cell);
     const bool has_air = beyond.room != NO_ID || beyond.atmosphere != NO_ID;
-    return seat.seats[side.axis] != NO_ID || beyond.seats[SEAT_CENTRE] != NO_ID ||
-           (seat.gratings >> side.axis & 1 && has_air);
+    return mount.mounts[side.axis] != NO_ID || beyond.mounts[MOUNT_CENTRE] != NO_ID ||
+           (mount.gratings >> side.axis & 1 && has_air);
 }
 
 static void seal_bare_face(Survey *survey, const Site *site, Face face) {
@@ -67,7 +67,7 @@ static void seal_bare_face(Survey *survey, const Site *site, Face face) {
 static bool is_buried(const Survey *survey, const Site *site, Face face) {
     const Base *base = survey->base;
     const Side side = side_of(site->at, face);
-    const Piece *panel = piece_in_seat(base, side.cell, (Seat)side.axis);
+    const Piece *panel = piece_in_mount(base, side.cell, (Mount)side.axis);
     if (site->atmosphere == NO_ID || (panel && thing_types[panel->kind]->is_device)) return false;
     const bool holds_ground = kept_volume_l(&base->save.atmospheres.items[site->atmosphere]) < CELL_VOLUME_L;
     return (holds_ground || site->room == NO_ID || (survey->is_dug_in && !panel)) &&

@@ -88,7 +88,7 @@ static void write_logic(const Base *base, const Piece *piece, Text *out) {
 
 static void write_plumbing(const Base *base, const Piece *piece, Text *out) {
     const ThingType *type = thing_types[piece->kind];
-    for (int port = 0; port < PORT_COUNT; port++)
+    for (int port = 0; port < PIPE_PORT_COUNT; port++)
         if (piece->networks[port] != NO_ID)
             text_printf(out, ", %s: %s", port_keys[port], base->networks.items[piece->networks[port]].name);
     if (piece->volume_l && piece->volume_l != (int)type->piece_volume_l)

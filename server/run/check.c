@@ -4,6 +4,7 @@
 #include "common/cli/options.h"
 #include "common/cli/script_file.h"
 #include "common/cli/terminal.h"
+#include "common/tick/tick.h"
 #include "server/import/import.h"
 #include "server/run/run.h"
 #include "server/worldfile/world_file.h"

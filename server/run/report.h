@@ -1,7 +1,7 @@
 // How a run is told: to people, and as JSON.
 #pragma once
 
-#include "common/world/why.h"
+#include "common/questions/why.h"
 #include "server/run/verdicts.h"
 
 #include <jansson.h>

@@ -3,6 +3,7 @@
 
 #include "common/cli/json.h"
 #include "common/cli/terminal.h"
+#include "common/tick/tick.h"
 #include "common/world/names.h"
 #include "server/run/junit.h"
 #include "server/run/report.h"

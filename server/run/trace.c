@@ -2,6 +2,7 @@
 
 #include "common/cli/json.h"
 #include "common/cli/terminal.h"
+#include "common/questions/inspect.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/cli/options.h"
-#include "common/world/target.h"
+#include "common/things/target.h"
 
 #include <jansson.h>
 

@@ -1,7 +1,8 @@
 #include "server/run/verdicts.h"
 
-#include "common/things/ic_housing.h"
-#include "common/world/target.h"
+#include "common/devices/ic_housing.h"
+#include "common/questions/inspect.h"
+#include "common/things/target.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,6 +1,7 @@
 #include "server/serve/answers.h"
 
-#include "common/things/ic_housing.h"
+#include "common/devices/ic_housing.h"
+#include "common/questions/inspect.h"
 #include "common/things/logic.h"
 
 enum { MAX_LISTED_ENDS = 10000 };
@@ -36,7 +37,7 @@ static bool is_housing(const Thing *thing) { return thing && thing_type(thing)->
 
 static bool is_end_of(const Thing *thing, uint32_t pipe) {
     if (!thing->serial || thing->kind == THING_PIPE) return false;
-    for (Port port = 0; port < PORT_COUNT; port++)
+    for (Port port = 0; port < PIPE_PORT_COUNT; port++)
         if (thing->pipes[port] == pipe) return true;
     return false;
 }

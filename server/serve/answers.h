@@ -1,8 +1,8 @@
 // The larger results, as msgpack.
 #pragma once
 
-#include "common/world/target.h"
-#include "common/world/why.h"
+#include "common/questions/why.h"
+#include "common/things/target.h"
 #include "proto/rpc_value.h"
 
 // Each packs a key and its value.

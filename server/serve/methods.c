@@ -1,9 +1,11 @@
 #include "server/serve/methods.h"
 
 #include "common/commands/schedule.h"
-#include "common/commands/values.h"
+#include "common/questions/inspect.h"
 #include "common/state/hash.h"
-#include "common/world/target.h"
+#include "common/things/target.h"
+#include "common/values/quantities.h"
+#include "common/values/values.h"
 #include "server/serve/answers.h"
 #include "server/serve/requests.h"
 #include "server/serve/server.h"

@@ -4,7 +4,8 @@
 #include "common/cli/files.h"
 #include "common/cli/options.h"
 #include "common/cli/terminal.h"
-#include "common/commands/values.h"
+#include "common/values/quantities.h"
+#include "common/values/values.h"
 #include "proto/state_folder.h"
 #include "server/serve/origin.h"
 
@@ -64,7 +65,7 @@ typedef struct {
 
 static bool is_off(const Value *value) {
     bool truth = true;
-    return read_truth(value, "", &truth, &(Error){0}) && !truth;
+    return read_boolean(value, "", &truth, &(Error){0}) && !truth;
 }
 
 static bool read_setting_text(const Setting *setting, const Value *value, const char *what, const char **text,
@@ -108,7 +109,7 @@ static bool apply(Reading *reading, const Setting *setting, Source source, const
     void *place = (char *)(source < *best ? &outranked : reading->settings) + setting->offset;
     if (source > *best) *best = source;
     switch (setting->kind) {
-    case AS_FLAG: return read_truth(value, what, place, error);
+    case AS_FLAG: return read_boolean(value, what, place, error);
     case AS_NUMBER: return read_quantity(value, what, UNIT_NONE, setting->least, setting->most, place, error);
     case AS_WHOLE: return read_whole(value, what, (int64_t)setting->least, (int64_t)setting->most, place, error);
     default: {

@@ -131,7 +131,7 @@ static int64_t checksum_of(Numbers numbers, const void *body, size_t size) {
     uint64_t seed = 0;
     for (size_t i = 0; i < numbers.count; i++) {
         uint8_t bytes[sizeof(uint64_t)];
-        store_u64(bytes, (uint64_t)numbers.items[i]);
+        write_u64(bytes, (uint64_t)numbers.items[i]);
         seed = XXH3_64bits_withSeed(bytes, sizeof bytes, seed);
     }
     return (int64_t)XXH3_64bits_withSeed(body, size, seed);

@@ -1,8 +1,8 @@
 // The SQLite file: its tables, and the checksum on each row. One thread at a time may use a Database.
 #pragma once
 
+#include "common/base/bytes.h"
 #include "common/base/error.h"
-#include "common/state/bytes.h"
 
 // Rises whenever an older release could not read what this one writes.
 enum { STORAGE_FORMAT = 1 };

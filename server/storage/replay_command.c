@@ -2,6 +2,7 @@
 #include "common/cli/json.h"
 #include "common/cli/options.h"
 #include "common/cli/terminal.h"
+#include "common/questions/inspect.h"
 #include "common/state/hash.h"
 #include "common/world/names.h"
 #include "server/run/report.h"

@@ -1,8 +1,8 @@
 // A world with its events, and the only two ways in which it changes. The live server and replays share them.
 #pragma once
 
+#include "common/base/bytes.h"
 #include "common/commands/schedule.h"
-#include "common/state/bytes.h"
 
 typedef struct {
     World *world;

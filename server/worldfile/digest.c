@@ -1,7 +1,8 @@
 #include "server/worldfile/digest.h"
 
 #include "common/base/random.h"
-#include "common/commands/values.h"
+#include "common/values/quantities.h"
+#include "common/values/values.h"
 
 #include <string.h>
 #include <xxhash.h>
@@ -18,10 +19,10 @@ static bool holds_text(const char *key) {
 
 static uint64_t digest_scalar(const char *key, const Value *value) {
     double number;
-    bool truth;
+    bool boolean;
     const char *rest = scan_number(value->string, &number);
-    if (!rest && scan_truth(value->string, &truth)) {
-        number = truth;
+    if (!rest && scan_boolean(value->string, &boolean)) {
+        number = boolean;
         rest = "";
     }
     if (!rest || *rest || holds_text(key)) return XXH3_64bits(value->string, value->count);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/cli/document.h"
-#include "common/commands/specs.h"
+#include "common/commands/thing_spec.h"
 #include "server/worldfile/world_file.h"
 
 // A thing with `vent` or `pins`, which may name things that come after it.

@@ -1,5 +1,5 @@
 // The sections that lay out the world before its things: rock, rooms, cells, networks and rockets.
-#include "common/world/build.h"
+#include "common/build/build.h"
 #include "server/worldfile/loader.h"
 
 #include <float.h>
@@ -44,7 +44,7 @@ bool load_room(Loader *loader, Value *item) {
     return read_name(found[NAME], "name", &room.name, error) && read_coord(found[FROM], "from", &room.from, error) &&
            read_coord(found[TO], "to", &room.to, error) &&
            (!found[CELLS] || read_room_cells(loader, found[CELLS], &room)) &&
-           read_gas(found[GAS], "gas", &room.gas, error) && read_truth(found[WALLS], "walls", &room.walls, error) &&
+           read_gas(found[GAS], "gas", &room.gas, error) && read_boolean(found[WALLS], "walls", &room.walls, error) &&
            (world_add_room(loader->world, &room, error) || error_locate(error, item));
 }
 

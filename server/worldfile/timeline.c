@@ -1,8 +1,9 @@
 // The sections `events` and `expect`.
-#include "common/things/ic_housing.h"
+#include "common/devices/ic_housing.h"
+#include "common/questions/inspect.h"
 #include "common/things/spawn.h"
+#include "common/things/target.h"
 #include "common/world/names.h"
-#include "common/world/target.h"
 #include "server/worldfile/loader.h"
 
 #include <float.h>
@@ -30,7 +31,7 @@ static bool check_spawn_networks(Loader *loader, const Value *thing, const Thing
     bool known = (!spec->rocket || name_find(world, NAMED_ROCKET, spec->rocket, "rocket", error) != NO_ID) &&
                  (!spec->cable || strcmp(spec->cable, "none") == 0 ||
                   name_find(world, NAMED_CABLE, spec->cable, "cable", error) != NO_ID);
-    for (size_t port = 0; known && port < PORT_COUNT; port++)
+    for (size_t port = 0; known && port < PIPE_PORT_COUNT; port++)
         known = !spec->pipes[port] || name_find(world, NAMED_PIPE, spec->pipes[port], port_keys[port], error) != NO_ID;
     return known || error_locate(error, thing);
 }

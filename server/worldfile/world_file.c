@@ -1,7 +1,7 @@
 // The top of a world file, and the order in which its sections are built.
+#include "common/build/build.h"
 #include "common/cli/files.h"
 #include "common/cli/terminal.h"
-#include "common/world/build.h"
 #include "common/world/names.h"
 #include "server/embedded.h"
 #include "server/import/import.h"
@@ -159,7 +159,7 @@ static bool read_rules(const Value *value, WorldSpec *spec, Error *error) {
     static const char *const keys[] = {"off_cuts_power"};
     const Value *found[COUNT_OF(keys)];
     return !value || (read_keys(value, "rules", keys, COUNT_OF(keys), found, error) &&
-                      read_truth(found[0], keys[0], &spec->off_cuts_power, error));
+                      read_boolean(found[0], keys[0], &spec->off_cuts_power, error));
 }
 
 static bool is_save(const WorldSource *source) { return !source->bytes && path_is_save(source->path); }

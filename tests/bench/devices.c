@@ -1,7 +1,8 @@
 // ThingAtmosphereTick with the networks' clean-up, and `why`, in process.
+#include "common/build/build.h"
+#include "common/questions/why.h"
 #include "common/things/spawn.h"
-#include "common/world/build.h"
-#include "common/world/why.h"
+#include "common/tick/tick.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/stations.h"
 
@@ -32,9 +33,9 @@ static World *fitted_station(StationPlan plan, const Fitting *fitting) {
     spec.filters = thing_types[spec.kind]->keys & KEY_FILTERS ? 1U << SPECIES_OXYGEN : 0;
     spec.logic = fitting->logic;
     while (spec.logic_count < COUNT_OF(fitting->logic) && spec.logic[spec.logic_count].field) spec.logic_count++;
-    char names[PORT_COUNT][16];
+    char names[PIPE_PORT_COUNT][16];
     for (uint32_t i = 0, per_room = world->rooms.items[0].count; i < THINGS; i++) {
-        for (int port = 0; i % THINGS_PER_NETWORK == 0 && port < PORT_COUNT; port++) {
+        for (int port = 0; i % THINGS_PER_NETWORK == 0 && port < PIPE_PORT_COUNT; port++) {
             if (!(thing_types[spec.kind]->keys & (uint32_t)KEY_PIPE << port)) continue;
             add_network(world, names[port], port, i, port <= PORT_INPUT ? fitting->first_kpa : 0);
             spec.pipes[port] = names[port];

@@ -1,7 +1,9 @@
 // Snapshots and deltas, in process: from the publisher straight into a replica.
 #include "client/lib/replica.h"
+#include "common/commands/target_commands.h"
 #include "common/things/spawn.h"
-#include "common/world/target.h"
+#include "common/things/target.h"
+#include "common/tick/tick.h"
 #include "proto/publisher.h"
 #include "proto/quantise.h"
 #include "tests/bench/bench.h"

@@ -1,7 +1,9 @@
 // The tick, in process.
+#include "common/build/build.h"
+#include "common/commands/target_commands.h"
 #include "common/things/spawn.h"
-#include "common/world/build.h"
-#include "common/world/target.h"
+#include "common/things/target.h"
+#include "common/tick/tick.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/stations.h"
 

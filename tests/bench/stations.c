@@ -1,6 +1,7 @@
 #include "tests/bench/stations.h"
 
-#include "common/world/build.h"
+#include "common/build/build.h"
+#include "common/tick/tick.h"
 #include "tests/bench/bench.h"
 
 #include <stdio.h>

@@ -1,8 +1,10 @@
 // Commands as the protocol gives them: numbers as numbers, and no positions.
 #include "common/commands/schedule.h"
-#include "common/commands/values.h"
+#include "common/questions/inspect.h"
 #include "common/state/hash.h"
-#include "common/world/target.h"
+#include "common/things/target.h"
+#include "common/values/quantities.h"
+#include "common/values/values.h"
 #include "server/worldfile/world_file.h"
 #include "tests/support/process.h"
 #include "tests/support/suite.h"
@@ -48,7 +50,7 @@ static void assert_refused(World *world, const char *name, Value arguments, bool
 START_TEST(each_command_changes_the_world) {
     WorldFile file = load_station();
     World *world = file.world;
-    apply(world, "set", LIST_OF(TEXT("d.open"), (Value){.kind = VALUE_BOOL, .truth = true}));
+    apply(world, "set", LIST_OF(TEXT("d.open"), (Value){.kind = VALUE_BOOL, .boolean = true}));
     assert_near(get(world, "d.Open"), 1, 0);
     apply(world, "press", LIST_OF(TEXT("d")));
     assert_near(get(world, "d.Open"), 0, 0);

@@ -1,8 +1,10 @@
 // A checkpoint's parts, past their checksums: one with its length in front, then one that runs to the end.
 // What is accepted must be safe to run and to ask, and must survive a save.
+#include "common/commands/target_commands.h"
+#include "common/questions/inspect.h"
+#include "common/questions/why.h"
 #include "common/state/hash.h"
-#include "common/world/target.h"
-#include "common/world/why.h"
+#include "common/things/target.h"
 #include "server/storage/checkpoint.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,10 +1,11 @@
 // Any bytes as a script. One that loads runs among a device of every type, in two worlds that must stay alike:
 // the second takes the general path for every line, and its chip is saved and restored after every tick.
+#include "common/build/build.h"
+#include "common/devices/ic_housing.h"
 #include "common/ic10/chip.h"
 #include "common/state/hash.h"
-#include "common/things/ic_housing.h"
 #include "common/things/spawn.h"
-#include "common/world/build.h"
+#include "common/tick/tick.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <string.h>
@@ -28,7 +29,7 @@ static World *station_with(const char *source, Thing **housing) {
         ThingSpec spec = thing_spec_default(kind);
         spec.name = thing_types[kind]->name;
         spec.at.x = thing_types[kind]->stands == STANDS_ON_FACE ? (int32_t)kind : 0;
-        for (unsigned port = 0; port < PORT_COUNT; port++)
+        for (unsigned port = 0; port < PIPE_PORT_COUNT; port++)
             if (thing_types[kind]->keys & (uint32_t)KEY_PIPE << port) spec.pipes[port] = port < PORT_OUTPUT ? "a" : "b";
         if (kind == THING_IC_HOUSING) spec.source = source;
         fuzz_require(world_spawn(world, &spec, kind == THING_IC_HOUSING ? &ref : NULL, NULL));

@@ -1,6 +1,7 @@
 // Whatever a client sends: through the scanner and the readers of values, then through an observer's connection.
 #include "common/commands/commands.h"
 #include "common/state/hash.h"
+#include "common/tick/tick.h"
 #include "server/serve/server.h"
 #include "server/worldfile/world_file.h"
 #include "tests/fuzz/fuzz.h"

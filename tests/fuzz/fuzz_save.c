@@ -1,4 +1,5 @@
 // Any world.xml that is accepted must become a world file that loads and runs, and a report.
+#include "common/tick/tick.h"
 #include "server/import/report.h"
 #include "server/import/write_world.h"
 #include "server/worldfile/world_file.h"

@@ -1,6 +1,8 @@
 // Any text either loads into a sound world whose events can run, or is refused with a cause.
 #include "common/cli/document.h"
-#include "common/commands/values.h"
+#include "common/tick/tick.h"
+#include "common/tick/validate.h"
+#include "common/values/values.h"
 #include "server/worldfile/world_file.h"
 #include "tests/fuzz/fuzz.h"
 

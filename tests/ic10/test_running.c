@@ -1,6 +1,7 @@
 // What a chip does from tick to tick.
+#include "common/commands/target_commands.h"
+#include "common/devices/ic_housing.h"
 #include "common/ic10/chip.h"
-#include "common/things/ic_housing.h"
 #include "tests/support/process.h"
 #include "tests/support/rig.h"
 #include "tests/support/suite.h"

@@ -1,5 +1,6 @@
 // Saves that crowd everything into a few cells, with clashing ids, labels and places.
 #include "common/base/random.h"
+#include "common/tick/tick.h"
 #include "server/worldfile/world_file.h"
 #include "tests/import/saves.h"
 

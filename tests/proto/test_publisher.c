@@ -1,4 +1,4 @@
-#include "common/commands/values.h"
+#include "common/values/values.h"
 #include "tests/support/files.h"
 #include "tests/support/observer.h"
 #include "tests/support/scene.h"

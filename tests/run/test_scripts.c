@@ -1,5 +1,5 @@
 // Scripts as `check`, `run` and the loader meet them.
-#include "common/commands/values.h"
+#include "common/values/values.h"
 #include "server/worldfile/world_file.h"
 #include "tests/support/process.h"
 #include "tests/support/suite.h"

@@ -1,9 +1,13 @@
+#include "common/build/build.h"
+#include "common/commands/target_commands.h"
+#include "common/questions/inspect.h"
+#include "common/questions/why.h"
 #include "common/state/hash.h"
 #include "common/state/save.h"
 #include "common/things/spawn.h"
-#include "common/world/build.h"
-#include "common/world/target.h"
-#include "common/world/why.h"
+#include "common/things/target.h"
+#include "common/tick/tick.h"
+#include "common/tick/validate.h"
 #include "tests/support/station.h"
 #include "tests/support/suite.h"
 
@@ -37,7 +41,8 @@ static World *reloaded(const World *world, size_t part_bytes) {
 
 // Leaves what a save must keep, so that a member which the table of members lacks is noticed.
 static void blank_the_rest(Thing *thing) {
-    thing->index = thing->place = thing->atmosphere = thing->seat = thing->crew_module.index = thing->partner.index = 0;
+    thing->index = thing->place = thing->atmosphere = thing->mount = thing->crew_module.index = thing->partner.index =
+        0;
     thing->name = thing->label = thing->prefab = thing->extra = NULL;
 }
 

@@ -1,6 +1,6 @@
 // The store on a loop of its own, for what takes too long to reach through a socket.
-#include "common/commands/values.h"
 #include "common/state/hash.h"
+#include "common/values/values.h"
 #include "server/storage/retention.h"
 #include "server/storage/store.h"
 #include "server/worldfile/world_file.h"

@@ -1,5 +1,6 @@
 #include "tests/support/rig.h"
 
+#include "common/commands/target_commands.h"
 #include "server/worldfile/world_file.h"
 
 #include <string.h>

@@ -1,9 +1,14 @@
 // Building small worlds on the C interface. Anything that is refused fails the test.
 #pragma once
 
+#include "common/build/build.h"
+#include "common/commands/target_commands.h"
+#include "common/questions/inspect.h"
 #include "common/things/spawn.h"
-#include "common/world/build.h"
-#include "common/world/target.h"
+#include "common/things/target.h"
+#include "common/tick/tick.h"
+#include "common/tick/validate.h"
+#include "common/world/rooms.h"
 
 #include <check.h>
 

@@ -50,8 +50,8 @@ static void spawn_random(World *world, Random *random, uint32_t number) {
     spec.face = (Face)random_below(random, FACE_COUNT);
     spec.name = one_in(random, 4) ? NULL : name.text;
     if (type->stands != STANDS_ANYWHERE && type->finished_state && one_in(random, 5)) spec.build_state = 0;
-    Word pipes[PORT_COUNT];
-    for (int port = 0; port < PORT_COUNT; port++) {
+    Word pipes[PIPE_PORT_COUNT];
+    for (int port = 0; port < PIPE_PORT_COUNT; port++) {
         pipes[port] = numbered("pipe", random_below(random, PIPES));
         if (type->keys & (uint32_t)KEY_PIPE << port && !one_in(random, 10)) spec.pipes[port] = pipes[port].text;
     }

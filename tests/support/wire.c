@@ -210,7 +210,7 @@ double number_of(const msgpack_object *object) {
     value_of_object(object, &arena, &value, NULL);
     arena_free(&arena);
     if (value.kind != VALUE_NUMBER && value.kind != VALUE_BOOL) ck_abort_msg("not a number");
-    return value.kind == VALUE_BOOL ? value.truth : value.number;
+    return value.kind == VALUE_BOOL ? value.boolean : value.number;
 }
 
 static const msgpack_object *member(const msgpack_object *map, const char *key) {

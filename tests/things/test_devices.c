@@ -1,5 +1,7 @@
 // What each device does in one tick, against the rules worked out by hand.
-#include "common/things/generic.h"
+#include "common/commands/target_commands.h"
+#include "common/devices/generic.h"
+#include "common/questions/inspect.h"
 #include "tests/support/rig.h"
 #include "tests/support/suite.h"
 

@@ -1,4 +1,5 @@
 // Every field of every device, and the table of them in docs/devices.md.
+#include "common/commands/target_commands.h"
 #include "common/things/logic.h"
 #include "tests/support/process.h"
 #include "tests/support/rig.h"
@@ -49,7 +50,7 @@ static void append_fields(const ThingType *type, bool writable, Text *row) {
         if (writable && rule->most > 1 && rule->most < 1e9 && rule->field != FIELD_LineNumber)
             text_printf(row, " (to %g)", rule->most);
     }
-    static const char *const endings[PORT_COUNT] = {"", "Input", "Input2", "Output", "Output2"};
+    static const char *const endings[PIPE_PORT_COUNT] = {"", "Input", "Input2", "Output", "Output2"};
     FOR_EACH_BIT (port, writable ? 0 : type->reading_ports)
         text_printf(row, port ? "%s readings + `%s`" : "%s readings%s", row->count > start ? "," : "", endings[port]);
     text_printf(row, " |");
@@ -61,7 +62,7 @@ START_TEST(the_manual_lists_every_device_as_it_is) {
         const ThingType *type = thing_types[kind];
         if (!type->is_device) continue;
         text_printf(&table, "| `%s` | %s |", type->name, type->prefab);
-        const bool varies = type->settle_draw || type->draw_w == 0;
+        const bool varies = type->update_draw || type->draw_w == 0;
         if (type->draws_power) text_printf(&table, varies ? " varies" : " %g", type->draw_w);
         text_printf(&table, " |%s |", type->starts_on ? " yes" : "");
         append_fields(type, true, &table);

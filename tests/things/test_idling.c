@@ -14,7 +14,7 @@ static bool named_is_idle(World *world, const char *name) {
 }
 
 static void tick_with_none_idle(World *world) {
-    for (uint32_t slot = 0; slot < world->pool.members.count; slot++) rouse_slot(&world->things, slot);
+    for (uint32_t slot = 0; slot < world->pool.members.count; slot++) wake_pool_slot(&world->things, slot);
     game_tick(world);
 }
 

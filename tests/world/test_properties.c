@@ -1,5 +1,5 @@
 // Seeded properties of whole worlds under random commands.
-#include "common/world/why.h"
+#include "common/questions/why.h"
 #include "tests/support/scene.h"
 #include "tests/support/station.h"
 #include "tests/support/suite.h"

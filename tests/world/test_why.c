@@ -1,4 +1,4 @@
-#include "common/world/why.h"
+#include "common/questions/why.h"
 #include "tests/support/process.h"
 #include "tests/support/scene.h"
 #include "tests/support/suite.h"

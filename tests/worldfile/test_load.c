@@ -1,5 +1,6 @@
+#include "common/questions/inspect.h"
 #include "common/state/hash.h"
-#include "common/world/target.h"
+#include "common/things/target.h"
 #include "server/worldfile/world_file.h"
 #include "tests/support/process.h"
 #include "tests/support/suite.h"

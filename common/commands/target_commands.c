@@ -1,0 +1,142 @@
+#include "common/commands/target_commands.h"
+
+#include "common/build/build.h"
+#include "common/questions/inspect.h"
+#include "common/things/logic.h"
+#include "common/things/power.h"
+#include "common/things/spawn.h"
+#include "common/things/structure.h"
+#include "common/things/target.h"
+
+#include <math.h>
+
+static bool refuse(const World *world, Target target, const char *action, Error *error) {
+    return failure(error, ERROR_BAD_REQUEST, "a %s cannot be %s", target_kind_word(world, target), action);
+}
+
+bool target_set(World *world, Target target, Field field, double value, Error *error) {
+    if (!check_authority(world, error)) return false;
+    if (!isfinite(value))
+        return failure(error, ERROR_BAD_REQUEST, "%s must be a finite number", field_table[field].name);
+    if (target.kind == TARGET_CABLE && field == FIELD_Supply) {
+        if (value < 0) return failure(error, ERROR_BAD_REQUEST, "Supply cannot be negative");
+        power_set_supply(world, target.index, value);
+        return true;
+    }
+    if (target.kind == TARGET_ROCKET && field == FIELD_State) {
+        if (value != trunc(value) || value < ROCKET_ON_LAUNCH_MOUNT || value > ROCKET_LANDING)
+            return failure(error, ERROR_BAD_REQUEST,
+                           "State is OnLaunchMount (1), Launching (2), InSpace (3) or Landing (4)");
+        world->rockets.items[target.index].state = (RocketState)value;
+        mark_changed(&world->changes, CHANGED_ROCKET, target.index);
+        return true;
+    }
+    Thing plain;
+    Thing *thing = target_thing(world, target, &plain);
+    if (thing && thing_write(world, thing, field, value)) return true;
+    return target_get(world, target, field, &value, error) &&
+           failure(error, ERROR_BAD_REQUEST, "a %s's %s is read-only", target_kind_word(world, target),
+                   field_table[field].name);
+}
+
+bool target_press(World *world, Target target, Error *error) {
+    if (!check_authority(world, error)) return false;
+    Thing plain;
+    Thing *thing = target_thing(world, target, &plain);
+    if (!thing || !thing_type(thing)->press) return refuse(world, target, "pressed", error);
+    thing_type(thing)->press(world, thing);
+    thing_changed(world, thing);
+    return true;
+}
+
+static void inject_at(World *world, Place place, const GasSpec *spec) {
+    const Gas gas = crew_module_at(world, place) ? gas_from_spec(spec, CELL_VOLUME_L, &world->planet)
+                                                 : gas_for_place(world, spec, place);
+    transfer_inject(world, end_of_place(world, place), &gas);
+}
+
+static bool inject_cell(World *world, Coord at, const GasSpec *spec, Error *error) {
+    const Place found = grid_find(&world->grid, at);
+    if ((found == NO_ID || !crew_module_at(world, found)) && clone_global_atmosphere(world, at, error) == NO_ID)
+        return false;
+    inject_at(world, grid_make(&world->grid, at), spec);
+    return true;
+}
+
+// A whole cell below space, so that every such place gets the same gas.
+static bool is_usual_place(const Grid *grid, Place place) {
+    return block_cell_volume_l(place_block(grid, place), place_slot(place)) == CELL_VOLUME_L &&
+           place_coord(grid, place).y < SPACE_HEIGHT;
+}
+
+static bool inject_room(World *world, const Room *room, const GasSpec *spec, Error *error) {
+    uint64_t missing = 0;
+    for (uint32_t i = 0; i < room->count; i++) missing += place_atmosphere(&world->grid, room->places[i]) == NO_ID;
+    if (missing && !cells_check_limit(world, missing, NULL, error)) return false;
+    const Gas usual = gas_from_spec(spec, CELL_VOLUME_L, &world->planet);
+    for (uint32_t i = 0; i < room->count; i++) {
+        if (is_usual_place(&world->grid, room->places[i]))
+            transfer_inject(world, end_of_place(world, room->places[i]), &usual);
+        else
+            inject_at(world, room->places[i], spec);
+    }
+    return true;
+}
+
+bool target_inject(World *world, Target target, const GasSpec *spec, Error *error) {
+    if (!check_authority(world, error)) return false;
+    if (target.kind == TARGET_CELL || target.kind == TARGET_ROOM) {
+        if (!gas_spec_check(spec, CELL_VOLUME_L, error)) return false;
+        return target.kind == TARGET_CELL ? inject_cell(world, target.at, spec, error)
+                                          : inject_room(world, &world->rooms.items[target.index], spec, error);
+    }
+    End end = {NO_ID, HOLDER_DISCARDED};
+    if (target.kind == TARGET_PIPE) end = end_of_pipe(world, target.index);
+    if (target.kind == TARGET_THING) end = thing_end(world, thing_at(&world->things, target.index));
+    if (end.atmosphere == NO_ID)
+        return refuse(world, target, target.kind == TARGET_PIPE ? "given gas while its volume is 0" : "given gas",
+                      error);
+    const double volume_l = world->atmospheres.volumes[end.atmosphere].total_l;
+    if (!gas_spec_check(spec, volume_l, error)) return false;
+    const Gas gas = gas_from_spec(spec, volume_l, &world->planet);
+    transfer_inject(world, end, &gas);
+    return true;
+}
+
+static void remove_thing(World *world, Thing *thing) {
+    if (thing->serial)
+        thing_remove(world, thing);
+    else
+        structure_clear(world, thing->mount);
+}
+
+bool target_remove(World *world, Target target, Error *error) {
+    if (!check_authority(world, error)) return false;
+    Thing plain;
+    Thing *thing = target_thing(world, target, &plain);
+    if (!thing && target.kind == TARGET_CELL)
+        return failure(error, ERROR_NOT_FOUND, "no frame or crew module stands in that cell");
+    if (!thing) return refuse(world, target, "removed", error);
+    remove_thing(world, thing);
+    return true;
+}
+
+bool target_damage(World *world, Target target, double amount, Error *error) {
+    if (!check_authority(world, error)) return false;
+    if (!isfinite(amount) || amount < 0) return failure(error, ERROR_BAD_REQUEST, "damage is a finite number from 0");
+    Thing plain;
+    Thing *thing = target_thing(world, target, &plain);
+    if (!thing || !type_is_structure(thing_type(thing))) return refuse(world, target, "damaged", error);
+    if (thing_type(thing)->indestructible || amount == 0) return true;
+    if (amount >= thing->health) {
+        remove_thing(world, thing);
+        return true;
+    }
+    if (!thing->serial && world->things.count >= MAX_THINGS)
+        return failure(error, ERROR_LIMIT, "a damaged structure counts as a thing, and a world holds at most %d",
+                       MAX_THINGS);
+    if (!thing->serial) thing = structure_promote(world, thing->mount);
+    thing->health -= amount;
+    thing_changed(world, thing);
+    return true;
+}

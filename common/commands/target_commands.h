@@ -1,0 +1,13 @@
+// The commands that change a target. One that fails changes nothing. On a client, each fails with ERROR_NOT_AUTHORITY.
+#pragma once
+
+#include "common/things/target.h"
+
+bool target_set(World *world, Target target, Field field, double value, Error *error);
+bool target_press(World *world, Target target, Error *error);
+bool target_inject(World *world, Target target, const GasSpec *gas, Error *error);
+bool target_remove(World *world, Target target, Error *error);
+bool target_damage(World *world, Target target, double amount, Error *error);
+
+// A script that does not load leaves the old one running.
+bool target_program(World *world, Target target, const char *source, Error *error);

@@ -1,0 +1,30 @@
+// Opens a pipe network to the cell that it stands in. It has no settings, no power and no direction.
+#include "common/devices/vent.h"
+#include "common/things/idling.h"
+
+static void spawned(World *world, Thing *vent, const ThingSpec *spec) {
+    (void)spec;
+    vent_look_for_crew_module(world, vent);
+    // As in the game, it has just registered as a pipe and now does so as itself. The pool refuses.
+    dense_pool_add(&world->pool, pool_item(vent), &vent->pool_slot);
+}
+
+static void tick(World *world, Thing *vent) {
+    const End working = vent_working_end(world, vent);
+    if (working.atmosphere == NO_ID) return;
+    const bool submerged = world->atmospheres.traits[working.atmosphere] & ATMOSPHERE_WET &&
+                           atmosphere_is_submerged(&world->atmospheres, working.atmosphere, vent->height_m);
+    const End pipe = end_of_pipe(world, vent->pipes[PORT_OWN]);
+    if (transfer_mix(world, pipe, working, submerged ? MATTER_ALL : MATTER_GAS, thing_via(vent))) return;
+    if (!vent->partner.serial) thing_try_idling(world, vent, pipe, working);
+}
+
+const ThingType passive_vent_type = {
+    .name = "passive_vent",
+    .prefab = "StructurePassiveVent",
+    .keys = KEY_PIPE | KEY_VOLUME | KEY_HEIGHT | KEY_ROCKET,
+    .registers = true,
+    .piece_volume_l = 100,
+    .spawned = spawned,
+    .tick = tick,
+};

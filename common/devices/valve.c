@@ -1,0 +1,35 @@
+// Valves join two networks. Their Setting is held, and does nothing.
+#include "common/devices/pipe_device.h"
+
+#define MOST_SETTING 100
+
+static void join(World *world, Thing *valve) {
+    if (!thing_runs_or_idles(world, valve)) return;
+    const End in = end_of_pipe(world, valve->pipes[PORT_INPUT]), out = end_of_pipe(world, valve->pipes[PORT_OUTPUT]);
+    if (!transfer_mix(world, in, out, MATTER_ALL, thing_via(valve))) thing_try_idling(world, valve, in, out);
+}
+
+static void pass_forward(World *world, Thing *valve) {
+    Side in, out;
+    if (!side_of_port(world, valve, PORT_INPUT, &in) || !side_of_port(world, valve, PORT_OUTPUT, &out)) return;
+    if (!transfer_moles(world, in.end, out.end, MATTER_GAS, levelling_moles(&in, &out), thing_via(valve)))
+        thing_try_idling(world, valve, in.end, out.end);
+}
+
+const ThingType valve_type = {
+    DEVICE("valve", "StructureValve", KEY_INPUT | KEY_OUTPUT),
+    .fields = PIPE_DEVICE_FIELDS(MOST_SETTING),
+    .tick = join,
+};
+
+const ThingType digital_valve_type = {
+    POWERED_DEVICE("digital_valve", "StructureDigitalValve", KEY_INPUT | KEY_OUTPUT, 25),
+    .fields = PIPE_DEVICE_FIELDS(MOST_SETTING),
+    .tick = join,
+};
+
+const ThingType one_way_valve_type = {
+    DEVICE("one_way_valve", "StructurePipeOneWayValve", KEY_INPUT | KEY_OUTPUT),
+    .fields = PIPE_DEVICE_FIELDS(MOST_SETTING),
+    .tick = pass_forward,
+};

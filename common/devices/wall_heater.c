@@ -1,0 +1,16 @@
+// Warms its cell, if there is enough gas in it to take the heat.
+#include "common/devices/device.h"
+
+#define HEAT_PER_TICK_J 1000.0
+#define LEAST_KPA 6.3
+#define MOST_K 2500.0
+
+static void tick(World *world, Thing *heater) {
+    if (!thing_runs_or_idles(world, heater)) return;
+    const AtmosphereId around = sampled_atmosphere(world, thing_coord(world, heater));
+    if (atmosphere_pressure_kpa(&world->atmospheres, around) > LEAST_KPA &&
+        atmosphere_temperature_k(&world->atmospheres, around) < MOST_K)
+        transfer_heat(world, end_of_place(world, thing_place(world, heater)), HEAT_PER_TICK_J);
+}
+
+const ThingType wall_heater_type = {POWERED_DEVICE("wall_heater", "StructureWallHeater", 0, 1010), .tick = tick};

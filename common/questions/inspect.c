@@ -1,0 +1,92 @@
+#include "common/questions/inspect.h"
+
+#include "common/things/logic.h"
+#include "common/world/rooms.h"
+
+static bool has_sample(Target target) {
+    return target.kind == TARGET_ROOM || target.kind == TARGET_PIPE || target.kind == TARGET_CELL;
+}
+
+static const Sample *sample_of(World *world, Target target, Sample *spare) {
+    if (target.kind == TARGET_ROOM) return room_sample(world, target.index);
+    if (target.kind == TARGET_CELL)
+        sample_global_atmosphere(world, target.at, spare);
+    else
+        atmosphere_sample(&world->atmospheres, world->pipes.items[target.index].atmosphere, spare);
+    return spare;
+}
+
+static bool is_sample_field(Field field) {
+    const FieldInfo *info = &field_table[field];
+    return field == FIELD_Volume ||
+           (info->reading != READING_NONE && info->reading != READING_COMBUSTION && info->port == PORT_OWN);
+}
+
+static double sample_field(const Sample *sample, Field field) {
+    return field == FIELD_Volume ? sample->volume_l : sample_reading(sample, (Reading)field_table[field].reading);
+}
+
+// The fields of targets that are neither things nor atmospheres.
+static uint32_t own_fields(const World *world, Target target, FieldValue values[3]) {
+    if (target.kind == TARGET_CABLE) {
+        values[0] = (FieldValue){FIELD_Supply, world->cables.items[target.index].supply_w};
+        values[1] = (FieldValue){FIELD_Demand, world->cables.items[target.index].demand_w};
+        return 2;
+    }
+    if (target.kind == TARGET_ROCKET) {
+        values[0] = (FieldValue){FIELD_State, world->rockets.items[target.index].state};
+        values[1] = (FieldValue){FIELD_Altitude, world->rockets.items[target.index].altitude};
+        return 2;
+    }
+    if (target.kind != TARGET_WORLD) return 0;
+    values[0] = (FieldValue){FIELD_Tick, (double)world->tick};
+    values[1] = (FieldValue){FIELD_Cells, world->cell_count};
+    values[2] = (FieldValue){FIELD_Pool, world->pool.members.count};
+    return 3;
+}
+
+bool target_get(World *world, Target target, Field field, double *value, Error *error) {
+    if (has_sample(target) && is_sample_field(field)) {
+        Sample spare;
+        *value = sample_field(sample_of(world, target, &spare), field);
+        return true;
+    }
+    Thing plain;
+    const Thing *thing = target_thing(world, target, &plain);
+    if (thing && thing_read(world, thing, field, value)) return true;
+    FieldValue own[3];
+    for (uint32_t i = 0, count = own_fields(world, target, own); i < count; i++) {
+        *value = own[i].value;
+        if (own[i].field == field) return true;
+    }
+    return failure(error, ERROR_NOT_FOUND, "a %s has no field %s", target_kind_word(world, target),
+                   field_table[field].name);
+}
+
+bool world_get(World *world, const char *path, double *value, Error *error) {
+    Target target;
+    Field field = FIELD_None;
+    return path_find(world, path, &target, &field, error) && target_get(world, target, field, value, error);
+}
+
+static uint32_t inspect_sample(const Sample *sample, FieldValue values[FIELD_COUNT]) {
+    static const Field totals[] = {FIELD_Pressure, FIELD_Temperature, FIELD_TotalMoles, FIELD_Volume,
+                                   FIELD_VolumeOfLiquid};
+    uint32_t count = 0;
+    for (; count < COUNT_OF(totals); count++)
+        values[count] = (FieldValue){totals[count], sample_field(sample, totals[count])};
+    for (int species = 0; species < SPECIES_COUNT; species++)
+        values[count++] = (FieldValue){field_of_reading((Reading)(READING_RATIO + species), PORT_OWN),
+                                       sample_reading(sample, (Reading)(READING_RATIO + species))};
+    return count;
+}
+
+uint32_t target_inspect(World *world, Target target, FieldValue values[FIELD_COUNT]) {
+    Sample spare;
+    uint32_t count = has_sample(target) ? inspect_sample(sample_of(world, target, &spare), values)
+                                        : own_fields(world, target, values);
+    Thing plain;
+    const Thing *thing = target_thing(world, target, &plain);
+    if (!thing || (target.kind == TARGET_CELL && thing->kind == THING_CREW_MODULE)) return count;
+    return count + thing_inspect(world, thing, values + count);
+}

@@ -1,0 +1,96 @@
+#include "common/questions/why_words.h"
+
+#include "common/things/structure.h"
+
+static void append_type(const Thing *thing, Text *phrase) {
+    for (const char *c = thing_type(thing)->name; *c; c++) text_append(phrase, *c == '_' ? " " : c, 1);
+}
+
+static void describe_thing(const World *world, const Thing *thing, Text *target, Text *phrase) {
+    const uint32_t start = target->count;
+    thing_append_target(world, thing, target);
+    if (!phrase) return;
+    append_type(thing, phrase);
+    if (thing->name) {
+        text_printf(phrase, " \"%s\"", thing->name);
+        return;
+    }
+    if (thing->label) {
+        text_printf(phrase, " \"");
+        text_append_printable(phrase, thing->label);
+        text_printf(phrase, "\"");
+    }
+    const Coord at = thing_coord(world, thing);
+    if (thing->reference_id)
+        text_printf(phrase, " %s at [%d, %d, %d]", target->items + start, at.x, at.y, at.z);
+    else
+        text_printf(phrase, " at %s", target->items + start);
+}
+
+void describe_holder(const World *world, Holder described, Text *target, Text *phrase) {
+    static const char *const words[] = {[HOLDER_OUTDOORS] = "outdoors",
+                                        [HOLDER_INDOORS] = "indoors",
+                                        [HOLDER_INJECTED] = "injected",
+                                        [HOLDER_DISCARDED] = "discarded"};
+    const uint32_t index = holder_index(described);
+    HolderKind kind = holder_kind(described);
+    if (kind == HOLDER_THING && index < world->things.slots && thing_at(&world->things, index)->atmosphere != NO_ID) {
+        describe_thing(world, thing_at(&world->things, index), target, phrase);
+    } else if (kind == HOLDER_ROOM || kind == HOLDER_PIPE) {
+        const char *name = kind == HOLDER_ROOM ? world->rooms.items[index].name : world->pipes.items[index].name;
+        text_printf(target, "%s", name);
+        if (phrase) text_printf(phrase, "%s \"%s\"", kind == HOLDER_ROOM ? "room" : "pipe", name);
+    } else {
+        if (kind == HOLDER_THING) kind = HOLDER_DISCARDED; // it has been removed, with all that it held
+        text_printf(target, "%s", words[kind]);
+        if (phrase) text_printf(phrase, "%s", kind == HOLDER_INDOORS ? "indoors, in no named room" : words[kind]);
+    }
+}
+
+static const char *why_field_is_down(const Thing *field) {
+    const bool never_written = field->field_open && !field->open;
+    if (never_written) return field->powered ? "down: never written to" : "down: no power, and never written to";
+    if (!field->powered) return "down: no power";
+    return field->open ? "down: Open is 1" : "up again now";
+}
+
+static void describe_structure(const World *world, const Thing *thing, Text *target, Text *phrase) {
+    const bool is_field = thing->kind == THING_FORCE_FIELD_DOOR;
+    if (!is_field && can_air_pass(thing)) text_printf(phrase, thing_is_finished(thing) ? "open " : "unfinished ");
+    describe_thing(world, thing, target, phrase);
+    if (is_field)
+        text_printf(phrase, " (%s)", why_field_is_down(thing));
+    else if (!can_air_pass(thing) && thing_type(thing)->stands == STANDS_ON_FACE)
+        text_printf(phrase, " (shut now)");
+}
+
+static void describe_mount(const World *world, Holder room, MountId mount, Text *target, Text *phrase) {
+    const Thing *standing = thing_in_mount(&world->things, mount);
+    Thing thing = standing ? *standing : plain_structure(world, mount);
+    if (mount_of(mount) != MOUNT_CENTRE) {
+        // Name the face as it is seen from inside the room.
+        thing.at = place_coord(&world->grid, mount_place(mount));
+        thing.face = (uint8_t)(mount_of(mount) * 2);
+        if (holder_of_place(&world->grid, mount_place(mount)) != room)
+            thing.at = coord_step(thing.at, (Face)thing.face++);
+    }
+    if (thing.kind != THING_NONE && phrase) {
+        describe_structure(world, &thing, target, phrase);
+        return;
+    }
+    const uint32_t start = target->count;
+    if (thing.kind == THING_NONE) thing.kind = mount_of(mount) == MOUNT_CENTRE ? THING_FRAME : THING_WALL;
+    thing_append_target(world, &thing, target);
+    if (!phrase) return;
+    text_printf(phrase, "%s at %s", thing.kind == THING_WALL ? "missing wall" : "freed cell", target->items + start);
+}
+
+void describe_via(const World *world, Holder room, Via via, Text *target, Text *phrase) {
+    const Thing *thing = thing_of(&world->things, (ThingRef){via.index, via.serial});
+    if (thing)
+        describe_thing(world, thing, target, phrase);
+    else if (via.serial && phrase)
+        text_printf(phrase, "a thing that has been removed");
+    else if (!via.serial && via.index != NO_ID)
+        describe_mount(world, room, via.index, target, phrase);
+}

@@ -1,7 +1,0 @@
-// Holds one number, with or without power.
-#include "common/things/device.h"
-
-const ThingType memory_type = {
-    DEVICE("memory", "StructureLogicMemory", 0),
-    .fields = (const FieldRule[]){FIELD_OF_ANY_VALUE(FIELD_Setting), {0}},
-};
