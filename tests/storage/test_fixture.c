@@ -1,10 +1,14 @@
-// A world that an earlier release stored, which every later one must open whole. fixtures/make made it.
+// Worlds that an earlier release stored, which every later one must open whole. The scripts in fixtures/ made them.
 #include "common/world/world.h"
+#include "server/storage/database.h"
 #include "tests/storage/stored.h"
 
 #define FIXTURES ATMOS_SOURCE_DIR "/tests/storage/fixtures/"
 
-enum { FIXTURE_RULES = 1 };
+// Rules 2 changed the state hash and no value.
+enum { FIXTURE_RULES = 1, LAST_RULES_WITH_THE_SAME_VALUES = 2 };
+
+static const bool values_are_the_same = (int)RULES_VERSION <= LAST_RULES_WITH_THE_SAME_VALUES;
 
 static const char *copy_of_fixture(void) {
     size_t size = 0;
@@ -40,9 +44,7 @@ static const struct {
     {"world.Pool", 14, 15, false},
 };
 
-static double tolerance_of(size_t reading) {
-    return readings[reading].is_gas && (int)RULES_VERSION != FIXTURE_RULES ? 1e-3 : 1e-12;
-}
+static double tolerance_of(size_t reading) { return readings[reading].is_gas && !values_are_the_same ? 1e-3 : 1e-12; }
 
 START_TEST(it_is_served_with_its_file_and_goes_on) {
     Served served = serve_in_folder(copy_of_fixture(), ARGUMENTS(FIXTURES "station.yaml", "--paused"));
@@ -66,4 +68,94 @@ START_TEST(its_history_replays) {
 }
 END_TEST
 
-TEST_SUITE("fixture", it_is_served_with_its_file_and_goes_on, its_history_replays)
+// The hashes of other rules cannot be compared, but the values can.
+START_TEST(its_history_leads_to_the_stored_values) {
+    const char *folder = copy_of_fixture();
+    for (size_t i = 0; i < COUNT_OF(readings); i++) {
+        const char *trace = run_program(ATMOSD, "replay", folder, "--trace", readings[i].path).out;
+        assert_contains(trace, "\n30,");
+        assert_near(strtod(strrchr(trace, ',') + 1, NULL), readings[i].as_stored, tolerance_of(i));
+    }
+}
+END_TEST
+
+static const char *copy_of_killed_fixture(void) {
+    static const char *const files[] = {"world.db", "world.db-wal"};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        size_t size = 0;
+        const char *bytes = read_whole_file(formatted(FIXTURES "killed-format-1/%s", files[i]), &size);
+        write_temp_bytes(formatted("killed/%s", files[i]), bytes, size);
+    }
+    return temp_path("killed");
+}
+
+static bool has_item(const json_t *list, const json_t *item) {
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (json_equal(json_array_get(list, i), item)) return true;
+    return false;
+}
+
+// A list has no promised order, and a later release may add to it.
+static bool includes(const json_t *found, json_t *recorded, double tolerance) {
+    if (json_is_number(recorded)) {
+        const double wanted = json_number_value(recorded);
+        return json_is_number(found) && fabs(json_number_value(found) - wanted) <= fabs(wanted) * tolerance;
+    }
+    if (!json_is_array(recorded)) return json_equal(found, recorded);
+    for (size_t i = 0; i < json_array_size(recorded); i++)
+        if (!has_item(found, json_array_get(recorded, i))) return false;
+    return true;
+}
+
+// Each line of the file is a method, a target and what the release that made the fixture answered.
+static void assert_as_recorded(const Served *served, unsigned tick, double tolerance) {
+    ck_assert_double_eq(status_of(served).number, tick);
+    char *rest = read_whole_file(formatted(FIXTURES "killed-format-1/tick-%u.txt", tick), NULL);
+    ck_assert(*rest);
+    while (*rest) {
+        const char *method = strsep(&rest, " ");
+        const char *target = strsep(&rest, " ");
+        json_t *recorded = parse_json(strsep(&rest, "\n"));
+        json_t *found = parse_json(served_ctl(served, "--json", method, target).out);
+        for (void *member = json_object_iter(recorded); member; member = json_object_iter_next(recorded, member)) {
+            const char *key = json_object_iter_key(member);
+            json_t *wanted = json_object_iter_value(member);
+            const json_t *value = json_object_get(found, key);
+            if (includes(value, wanted, tolerance)) continue;
+            ck_abort_msg("at tick %u, %s %s gives %s = %s, and gave %s", tick, method, target, key,
+                         value ? json_dumps(value, JSON_ENCODE_ANY) : "nothing", json_dumps(wanted, JSON_ENCODE_ANY));
+        }
+        json_decref(recorded);
+        json_decref(found);
+    }
+}
+
+// No tick is run here, so this holds exactly under any rules.
+START_TEST(a_checkpoint_of_every_type_opens_whole) {
+    const char *copy = temp_path("copy");
+    assert_status(run_program(ATMOSD, "backup", copy_of_killed_fixture(), copy, "--to", "23"), 0);
+    Served served = serve_in_folder(copy, ARGUMENTS(FIXTURES "every-type.yaml", "--paused"));
+    assert_as_recorded(&served, 23, 0);
+}
+END_TEST
+
+START_TEST(a_killed_world_of_every_type_opens_whole_and_goes_on) {
+    const double tolerance = values_are_the_same ? 0 : 1e-3;
+    Served served = serve_in_folder(copy_of_killed_fixture(), ARGUMENTS(FIXTURES "every-type.yaml", "--paused"));
+    assert_contains(log_of(&served), "from the checkpoint of tick 23 and 5 later commands");
+    assert_as_recorded(&served, 30, tolerance);
+    call(&served, "step", "[15]");
+    ck_assert_ptr_null(strstr(served_stop(&served).err, "Z error: "));
+    ck_assert_int_eq(run_sql(served.state_folder, "PRAGMA user_version"), STORAGE_FORMAT);
+
+    // The database now holds checkpoints and rows of both releases.
+    served = serve_again(served, FIXTURES "every-type.yaml", "--paused");
+    call(&served, "step", "[25]");
+    assert_as_recorded(&served, 70, tolerance);
+    assert_status(run_program(ATMOSD, "replay", served.state_folder), 0);
+}
+END_TEST
+
+TEST_SUITE("fixture", it_is_served_with_its_file_and_goes_on, its_history_replays,
+           its_history_leads_to_the_stored_values, a_checkpoint_of_every_type_opens_whole,
+           a_killed_world_of_every_type_opens_whole_and_goes_on)
