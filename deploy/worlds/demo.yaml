@@ -1,4 +1,5 @@
 # The demo station, which `atmosd serve` hosts when it is given no world. Its events repeat, so it never settles.
+# None of them builds or removes anything, so a visitor's repair lasts.
 #
 #             +-- blast -+--- field ----+
 #             |  garage  |    hangar    |
@@ -33,6 +34,8 @@ pipes:
   - {name: line, volume: 30}
   - {name: inner-line, volume: 700, gas: air}
   - {name: outer-line, volume: 70}
+  - {name: reserve, volume: 8000}
+  - {name: spill}
 
 cables:
   - {name: dock-power, supply: 5 kW}
@@ -43,7 +46,7 @@ things:
   - {type: pipe, at: [0, 0, 1], pipe: line}
   - {type: pipe, at: [-1, 0, 1], pipe: line}
   - {type: pipe, at: [-2, 0, 1], pipe: line}
-  - &outside {name: outside, type: passive_vent, at: [-3, 0, 1], pipe: line}
+  - {name: outside, type: passive_vent, at: [-3, 0, 1], pipe: line}
 
   # A force field starts down. The write to Open raises it.
   - {name: blast, type: blast_door, at: [4, 0, 9], face: +z, cable: dock-power}
@@ -128,20 +131,28 @@ things:
       s dr1 On 0
       j open
 
+  # These vents stop at 101.325 kPa, so a room that has been repaired is not overfilled. Unused air is spilled outdoors.
+  - {name: hab-refill, type: active_vent, at: [2, 0, 0], pipe: reserve}
+  - {name: hangar-refill-1, type: active_vent, at: [7, 0, 7], pipe: reserve}
+  - {name: hangar-refill-2, type: active_vent, at: [11, 0, 7], pipe: reserve}
+  - {name: relief, type: back_pressure_regulator, at: [13, 0, 9], input: reserve, output: spill, logic: {On: 1, Setting: 6000}}
+  - {name: spill-port, type: passive_vent, at: [14, 0, 9], pipe: spill}
+
 events:
-  # Every ten minutes the leak is found, hab is filled again, and the vent is put back.
-  - {tick: 900, every: 1200, remove: outside}
-  - {tick: 960, every: 1200, inject: [cell/3/0/0, &refill {pressure: 330}]}
-  - {tick: 990, every: 1200, inject: [cell/3/0/0, *refill]}
-  - {tick: 1020, every: 1200, inject: [cell/3/0/0, *refill]}
-  - {tick: 1050, every: 1200, inject: [cell/3/0/0, *refill]}
-  - {tick: 1200, every: 1200, spawn: *outside}
+  # Air is delivered every three minutes.
+  - {tick: 150, every: 360, inject: [reserve, {pressure: 2600}]}
+
+  # Every ten minutes hab is filled again, faster than it leaks.
+  - {tick: 900, every: 1200, set: [hab-refill.On, 1]}
+  - {tick: 1200, every: 1200, set: [hab-refill.On, 0]}
 
   # Every three minutes the dock loses power for one. Then the hangar is filled again.
   - {tick: 40, every: 360, set: [dock-power.Supply, 0]}
   - {tick: 160, every: 360, set: [dock-power.Supply, 5 kW]}
-  - {tick: 200, every: 360, inject: [cell/7/0/6, &half {pressure: 950}]}
-  - {tick: 220, every: 360, inject: [cell/11/0/6, *half]}
+  - {tick: 170, every: 360, set: [hangar-refill-1.On, 1]}
+  - {tick: 170, every: 360, set: [hangar-refill-2.On, 1]}
+  - {tick: 395, every: 360, set: [hangar-refill-1.On, 0]}
+  - {tick: 395, every: 360, set: [hangar-refill-2.On, 0]}
 
   # Every seven minutes warm air meets cold. Both rooms are then purged and filled afresh.
   - {tick: 10, every: 840, set: [hatch.Open, 1]}
