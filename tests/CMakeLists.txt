@@ -1,12 +1,14 @@
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 set(product_libraries $<TARGET_NAME_IF_EXISTS:atmos_server> $<TARGET_NAME_IF_EXISTS:atmos_client> atmos_proto)
 
+set(skipped_status 77)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 list(FILTER support_sources EXCLUDE REGEX "/test_[^/]*$")
 add_library(atmos_test_support STATIC ${support_sources})
 target_link_libraries(atmos_test_support PUBLIC PkgConfig::CHECK PkgConfig::UV PkgConfig::JANSSON atmos_proto)
 target_compile_definitions(atmos_test_support PUBLIC ATMOS_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
                                                      ATMOS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(atmos_test_support PRIVATE ATMOS_SKIPPED_STATUS=${skipped_status})
 
 # FOLDER/test_NAME.c becomes the program test_FOLDER_NAME and the test FOLDER/NAME.
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
@@ -17,6 +19,7 @@ foreach(suite ${suites})
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(${program} atmos_test_support ${product_libraries})
   add_test(NAME ${name} COMMAND ${program})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE ${skipped_status})
 endforeach()
 
 add_subdirectory(fuzz)

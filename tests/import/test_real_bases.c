@@ -26,12 +26,6 @@ static const struct {
 
 static const char *base_path(size_t index) { return formatted("%s/%s", getenv("ATMOS_SAVES"), bases[index].file); }
 
-static bool are_absent(void) {
-    if (getenv("ATMOS_SAVES")) return false;
-    fprintf(stderr, "skipped: the real bases are absent; ATMOS_SAVES names their folder\n");
-    return true;
-}
-
 // The base with whatever moves gas by force switched off, and then `events`.
 static const char *still_base(size_t index, const char *events) {
     const Imported base = import_path(base_path(index));
@@ -48,7 +42,7 @@ static const char *still_base(size_t index, const char *events) {
 }
 
 START_TEST(rooms_read_as_in_the_game) {
-    for (size_t i = 0; i < COUNT_OF(bases) && !are_absent(); i++) {
+    for (size_t i = 0; i < COUNT_OF(bases); i++) {
         for (size_t room = 0; room < COUNT_OF(bases[i].rooms); room++) {
             const char *name = bases[i].rooms[room].name;
             assert_near(value_after(base_path(i), 0, formatted("%s.TotalMoles", name)), bases[i].rooms[room].moles,
@@ -61,7 +55,7 @@ START_TEST(rooms_read_as_in_the_game) {
 END_TEST
 
 START_TEST(the_world_holds_the_moles_that_the_report_claims) {
-    for (size_t i = 0; i < COUNT_OF(bases) && !are_absent(); i++) {
+    for (size_t i = 0; i < COUNT_OF(bases); i++) {
         WorldFile file;
         ck_assert(world_file_load(&(WorldSource){.path = base_path(i)}, &file, &(Error){0}));
         assert_near(gas_total_moles(&file.world->books.opening), reported_moles(base_path(i), "imported"), 1e-9);
@@ -71,14 +65,14 @@ START_TEST(the_world_holds_the_moles_that_the_report_claims) {
 END_TEST
 
 START_TEST(main_rooms_hold_their_gas) {
-    for (size_t i = 0; i < COUNT_OF(bases) && !are_absent(); i++)
+    for (size_t i = 0; i < COUNT_OF(bases); i++)
         assert_near(value_after(still_base(i, ""), 1000, formatted("%s.TotalMoles", bases[i].rooms[0].name)),
                     bases[i].rooms[0].moles, 1e-3);
 }
 END_TEST
 
 START_TEST(an_outdoor_vent_drains_the_main_room) {
-    for (size_t i = 0; i < COUNT_OF(bases) && !are_absent(); i++) {
+    for (size_t i = 0; i < COUNT_OF(bases); i++) {
         const char *room = bases[i].rooms[0].name;
         const char *world = still_base(
             i, formatted("  - {tick: 0, spawn: {name: drain, type: passive_vent, at: [60, 20, 60], pipe: %s}}\n",
@@ -90,5 +84,6 @@ START_TEST(an_outdoor_vent_drains_the_main_room) {
 }
 END_TEST
 
-TEST_SUITE("real bases", rooms_read_as_in_the_game, the_world_holds_the_moles_that_the_report_claims,
-           main_rooms_hold_their_gas, an_outdoor_vent_drains_the_main_room)
+TEST_SUITE_IF(getenv("ATMOS_SAVES"), "the real bases are absent; ATMOS_SAVES names their folder", "real bases",
+              rooms_read_as_in_the_game, the_world_holds_the_moles_that_the_report_claims, main_rooms_hold_their_gas,
+              an_outdoor_vent_drains_the_main_room)

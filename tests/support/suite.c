@@ -2,6 +2,7 @@
 
 #include "tests/support/files.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 // Only a guard against a hang: no test measures speed.
@@ -15,6 +16,12 @@ Suite *suite_of(const char *name, const TTest *const *tests, size_t count) {
     for (size_t i = 0; i < count; i++) tcase_add_test(cases, tests[i]);
     suite_add_tcase(suite, cases);
     return suite;
+}
+
+void skip_suite(const char *why) {
+    printf("skipped: %s\n", why);
+    temp_root_remove();
+    exit(ATMOS_SKIPPED_STATUS);
 }
 
 int main(void) {
