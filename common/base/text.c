@@ -17,54 +17,70 @@ void text_append(Text *text, const char *bytes, size_t length) {
 void text_printf(Text *text, const char *format, ...) {
     for (size_t wanted = 64;;) {
         list_reserve(text, text->count + wanted + 1);
-        const size_t room = text->capacity - text->count;
+        const size_t spare = text->capacity - text->count;
         va_list arguments;
         va_start(arguments, format);
-        wanted = (size_t)vsnprintf(text->items + text->count, room, format, arguments);
+        wanted = (size_t)vsnprintf(text->items + text->count, spare, format, arguments);
         va_end(arguments);
-        if (wanted >= room) continue;
+        if (wanted >= spare) continue;
         text->count += (uint32_t)wanted;
         return;
     }
 }
 
-// The length of the character at `at`, or 0 if it is malformed.
-static size_t character_length(const uint8_t *at, size_t left) {
-    if (at[0] < 0x80) return 1;
+typedef struct {
+    size_t length; // in bytes; 0 if it is malformed
+    uint32_t point;
+} Character;
+
+static Character read_character(const uint8_t *at, size_t left) {
+    if (at[0] < 0x80) return (Character){1, at[0]};
     const size_t length = at[0] < 0xC2 ? 0 : at[0] < 0xE0 ? 2 : at[0] < 0xF0 ? 3 : at[0] < 0xF5 ? 4 : 0;
-    if (!length || length > left) return 0;
+    if (!length || length > left) return (Character){0};
     uint32_t point = at[0] & (0x7FU >> length);
     for (size_t i = 1; i < length; i++) {
-        if ((at[i] & 0xC0) != 0x80) return 0;
+        if ((at[i] & 0xC0) != 0x80) return (Character){0};
         point = point << 6 | (at[i] & 0x3FU);
     }
     const uint32_t least = length == 2 ? 0x80 : length == 3 ? 0x800 : 0x10000;
-    return point >= least && point <= 0x10FFFF && (point < 0xD800 || point > 0xDFFF) ? length : 0;
+    const bool is_valid = point >= least && point <= 0x10FFFF && (point < 0xD800 || point > 0xDFFF);
+    return (Character){is_valid ? length : 0, point};
 }
 
 size_t utf8_valid_length(const char *bytes, size_t length) {
     size_t valid = 0;
     while (valid < length) {
-        const size_t step = character_length((const uint8_t *)bytes + valid, length - valid);
+        const size_t step = read_character((const uint8_t *)bytes + valid, length - valid).length;
         if (!step) break;
         valid += step;
     }
     return valid;
 }
 
+// True for what reorders the text around it, breaks the line, or takes no space and so hides a difference.
+// The two joiners, U+200C and U+200D, are left alone: Persian, Indic scripts and emoji need them.
+static bool is_layout_control(uint32_t point) {
+    static const uint32_t ranges[][2] = {{0x061C, 0x061C}, {0x200B, 0x200B}, {0x200E, 0x200F}, {0x2028, 0x202E},
+                                         {0x2060, 0x206F}, {0xFEFF, 0xFEFF}, {0xFFF9, 0xFFFB}};
+    for (size_t i = 0; i < COUNT_OF(ranges) && point >= ranges[i][0]; i++)
+        if (point <= ranges[i][1]) return true;
+    return false;
+}
+
 void text_append_printable(Text *text, const char *untrusted) {
     text_append(text, "", 0);
     for (size_t left = strlen(untrusted); left;) {
-        const uint8_t *at = (const uint8_t *)untrusted;
-        size_t step = character_length(at, left);
-        if (!step || at[0] < 0x20 || at[0] == 0x7F || (at[0] == 0xC2 && at[1] < 0xA0)) {
-            text_printf(text, "\\x%02x", at[0]);
-            step = 1;
+        Character next = read_character((const uint8_t *)untrusted, left);
+        if (!next.length || next.point < 0x20 || (next.point >= 0x7F && next.point < 0xA0)) {
+            text_printf(text, "\\x%02x", (uint8_t)untrusted[0]);
+            next.length = 1;
+        } else if (is_layout_control(next.point)) {
+            text_printf(text, "\\u%04x", next.point);
         } else {
-            text_append(text, untrusted, step);
+            text_append(text, untrusted, next.length);
         }
-        untrusted += step;
-        left -= step;
+        untrusted += next.length;
+        left -= next.length;
     }
 }
 
@@ -76,7 +92,8 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
     size_t row[LONGEST_WORD + 1];
     for (size_t j = 0; j <= b_length; j++) row[j] = j;
     for (size_t i = 1; i <= a_length; i++) {
-        size_t diagonal = row[0]++, least = row[0];
+        size_t diagonal = row[0], least = i;
+        row[0] = i;
         for (size_t j = 1; j <= b_length; j++) {
             const size_t replaced = diagonal + (tolower((uint8_t)a[i - 1]) != tolower((uint8_t)b[j - 1]));
             diagonal = row[j];

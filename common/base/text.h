@@ -11,7 +11,8 @@ typedef LIST(char) Text;
 void text_append(Text *text, const char *bytes, size_t length);
 __attribute__((format(printf, 2, 3))) void text_printf(Text *text, const char *format, ...);
 
-// Appends users' text for a terminal or a log: control characters and stray bytes become \xNN.
+// Appends users' text for a terminal or a log: control characters and stray bytes become \xNN, and
+// characters that reorder or hide text, such as U+202E, become \uNNNN.
 void text_append_printable(Text *text, const char *untrusted);
 
 // The length of the longest start of `bytes` that is valid UTF-8.

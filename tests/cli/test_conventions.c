@@ -76,6 +76,13 @@ START_TEST(output_that_cannot_be_written_is_a_failure) {
 }
 END_TEST
 
+START_TEST(text_that_would_reorder_a_terminal_is_escaped) {
+    // U+202E and U+2066, each with the character that ends it; U+2028; then Hebrew and a joiner, which are harmless.
+    const char *word = "a\xE2\x80\xAE\xE2\x80\xAC\xE2\x81\xA6\xE2\x81\xA9\xE2\x80\xA8\xD7\x90\xE2\x80\x8D";
+    assert_contains(run_program(ATMOSD, word).err, "\"a\\u202e\\u202c\\u2066\\u2069\\u2028\xD7\x90\xE2\x80\x8D\"");
+}
+END_TEST
+
 START_TEST(json_takes_every_number_and_every_byte) {
     json_t *json = json_pack("[ooooo]", json_of_number(3), json_of_number(0.5), json_of_number(NAN),
                              json_of_number(-INFINITY), json_of_text("a\xFF"));
@@ -88,4 +95,5 @@ END_TEST
 
 TEST_SUITE("command-line conventions", help_and_version_go_to_standard_output, bad_usage_names_the_cause,
            options_and_operands_mix_in_any_order, colour_needs_a_terminal_and_no_no_color,
-           output_that_cannot_be_written_is_a_failure, json_takes_every_number_and_every_byte)
+           output_that_cannot_be_written_is_a_failure, text_that_would_reorder_a_terminal_is_escaped,
+           json_takes_every_number_and_every_byte)
