@@ -38,6 +38,7 @@ static const Usage usage = {
 };
 
 int main(int argc, char **argv) {
+    reserve_standard_streams();
     Arguments arguments = arguments_parse(&usage, argc, argv);
     const int count = (int)arguments.operands.count;
     arguments_free(&arguments);

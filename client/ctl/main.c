@@ -110,6 +110,7 @@ static Action find_action(const char *name, Words words) {
 }
 
 int main(int argc, char **argv) {
+    reserve_standard_streams();
     signal(SIGPIPE, SIG_IGN);
     Arguments arguments = arguments_parse(&usage, argc, argv);
     Session session = {.state_folder = arguments.values[OPTION_STATE],

@@ -53,6 +53,7 @@ static Plan read_plan(const Arguments *arguments) {
 }
 
 int main(int argc, char **argv) {
+    reserve_standard_streams();
     Arguments arguments = arguments_parse(&usage, argc, argv);
     Soak soak = {.plan = read_plan(&arguments)};
     Error error = {0};

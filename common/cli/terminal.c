@@ -3,6 +3,7 @@
 #include "common/cli/options.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdarg.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -62,6 +63,12 @@ void print_error(const char *file, const Error *error) {
     if (file && error->line && error->column) print_styled(stderr, STYLE_BOLD, "%u:", error->column);
     print_styled(stderr, STYLE_RED, " error:");
     print_line(stderr, STYLE_PLAIN, " %s", error->message);
+}
+
+void reserve_standard_streams(void) {
+    // A folder, unlike /dev/null, can be neither read nor written. open() takes the lowest free number.
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0) open("/", O_RDONLY);
 }
 
 int finish_output(int status) {

@@ -18,6 +18,10 @@ __attribute__((format(printf, 3, 4))) void print_line(FILE *stream, Style style,
 // "FILE:LINE:COLUMN: error: cause" on stderr, as far as the position is known. With no file, the program's name.
 void print_error(const char *file, const Error *error);
 
+// Call it first in main. If a standard stream was closed, the next file or socket would get its number: messages
+// would be written into that file, and libuv aborts when it closes such a socket. Using the stream still fails.
+void reserve_standard_streams(void);
+
 // What main returns: `status`, or a failure with its cause if stdout could not be written.
 int finish_output(int status);
 
