@@ -40,7 +40,8 @@ typedef struct {
 
 // One line, cut to the terminal's width. Those past its height are dropped.
 __attribute__((format(printf, 3, 4))) static void put_line(Table *table, Style style, const char *format, ...) {
-    if (table->rows_left-- <= 0) return;
+    if (table->rows_left <= 0) return;
+    table->rows_left--;
     char raw[1024];
     va_list arguments;
     va_start(arguments, format);
@@ -50,8 +51,11 @@ __attribute__((format(printf, 3, 4))) static void put_line(Table *table, Style s
     text_append(&line, "", 0);
     text_append_printable(&line, raw);
     int size = 0;
-    for (int characters = 0; line.items[size]; size++)
-        if ((line.items[size] & 0xC0) != 0x80 && ++characters > table->columns) break;
+    for (int characters = 0; line.items[size]; size++) {
+        const bool starts_character = (line.items[size] & 0xC0) != 0x80;
+        if (starts_character && characters >= table->columns) break;
+        characters += starts_character;
+    }
     printf(CLEAR_LINE "%s%.*s%s\n", style_code(stdout, style), size, line.items, style_code(stdout, STYLE_PLAIN));
     list_free(&line);
 }
@@ -101,7 +105,7 @@ static void sort_into_sections(Table *table, const AtmosReplica *replica, uint64
     }
 }
 
-// Deals the rows out in turn, so that a long section does not crowd out the others. A section's first row pays for its
+// Gives each section one row at a time, so that a long one does not crowd out the others. A first row also needs its
 // heading, so a short terminal drops whole sections from the end.
 static void share_out_rows(Section *sections, int rows) {
     for (bool is_wanted = true; is_wanted;) {

@@ -1,3 +1,10 @@
+// An AtmosClient: it keeps one Link at a time, matches replies to calls by their order, and feeds frames to a replica.
+//
+//   WAITING     for the timer that starts the next attempt. Calls are kept in `unsent`.
+//   CONNECTING  a link is opening. Calls are still kept.
+//   OPEN        calls are sent at once. Losing the link fails them all, and leads to WAITING or GAVE_UP.
+//   GAVE_UP     it will not try again, and every call fails.
+//   CLOSED      by atmos_close. No callback runs any more, and the memory goes when the timer has closed.
 #include "client/lib/errors.h"
 #include "client/lib/link.h"
 #include "client/lib/replica.h"
@@ -5,6 +12,7 @@
 #include "proto/packing.h"
 #include "proto/state_folder.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { FIRST_RETRY_MS = 100, LONGEST_RETRY_MS = 2000 };
@@ -22,8 +30,8 @@ struct AtmosClient {
     enum { CLIENT_WAITING, CLIENT_CONNECTING, CLIENT_OPEN, CLIENT_GAVE_UP, CLIENT_CLOSED } state;
     uv_timer_t timer;
     Link *link;
-    char *address;        // of the present attempt
-    AtmosError *farewell; // why the server said that it is closing, or why the client gave up
+    char *address;            // of the present attempt
+    AtmosError *close_reason; // why the server said that it is closing, or why the client gave up
     AtmosReplica *replica;
     AtmosSubscription subscription;
     bool is_subscribed, is_stalled;
@@ -41,7 +49,9 @@ static void fail_calls(AtmosClient *client, const AtmosError *why) {
     Call *calls = client->calls.items;
     const uint32_t first = client->answered, count = client->calls.count;
     client->calls.items = NULL;
-    client->calls.count = client->calls.capacity = client->answered = 0;
+    client->calls.count = 0;
+    client->calls.capacity = 0;
+    client->answered = 0;
     list_free(&client->unsent);
     for (uint32_t i = first; i < count && client->state != CLIENT_CLOSED; i++)
         if (calls[i].reply) calls[i].reply(calls[i].context, NULL, why);
@@ -51,13 +61,13 @@ static void fail_calls(AtmosClient *client, const AtmosError *why) {
 static void drop_link(AtmosClient *client) {
     if (client->link) link_close(client->link);
     client->link = NULL;
-    free(client->farewell);
-    client->farewell = NULL;
+    free(client->close_reason);
+    client->close_reason = NULL;
 }
 
-static void keep_farewell(AtmosClient *client, const AtmosError *why) {
-    client->farewell = reallocate(client->farewell, 1, sizeof *why);
-    *client->farewell = *why;
+static void keep_close_reason(AtmosClient *client, const AtmosError *why) {
+    client->close_reason = reallocate(client->close_reason, 1, sizeof *why);
+    *client->close_reason = *why;
 }
 
 static void disconnect(AtmosClient *client, const AtmosError *why, bool may_retry) {
@@ -71,7 +81,7 @@ static void disconnect(AtmosClient *client, const AtmosError *why, bool may_retr
         uv_timer_start(&client->timer, on_timer, half_ms + scramble(uv_hrtime()) % half_ms, 0);
         client->retry_ms = client->retry_ms * 2 < LONGEST_RETRY_MS ? client->retry_ms * 2 : LONGEST_RETRY_MS;
     } else {
-        keep_farewell(client, why);
+        keep_close_reason(client, why);
     }
     AtmosError for_calls = *why;
     if (may_retry) report(&for_calls, "io", why->message);
@@ -124,6 +134,7 @@ static bool folder_token(const AtmosClient *client, char token[TOKEN_BYTES], Err
 
 static void on_open(void *owner) {
     AtmosClient *client = owner;
+    assert(client->state == CLIENT_CONNECTING);
     char found[TOKEN_BYTES];
     Error error;
     if (client->options.state_folder && !folder_token(client, found, &error)) {
@@ -148,7 +159,8 @@ static void on_open(void *owner) {
 }
 
 static void answer_call(AtmosClient *client, const RpcMessage *reply) {
-    const Call call = client->calls.items[client->answered++];
+    const Call call = client->calls.items[client->answered];
+    client->answered++;
     if (client->answered * 2 >= client->calls.count) {
         client->calls.count -= client->answered;
         memmove(client->calls.items, client->calls.items + client->answered, client->calls.count * sizeof call);
@@ -184,6 +196,7 @@ static void on_reply(AtmosClient *client, const RpcMessage *reply) {
 
 static void on_message(void *owner, const RpcMessage *message, size_t size) {
     AtmosClient *client = owner;
+    assert(client->state == CLIENT_OPEN);
     AtmosError why;
     client->counts.bytes_received += size;
     if (message->kind == RPC_REPLY) {
@@ -193,9 +206,12 @@ static void on_message(void *owner, const RpcMessage *message, size_t size) {
         Error error;
         error_of_object(&message->params.via.array.ptr[0], &error);
         report_error(&why, &error);
-        keep_farewell(client, &why);
+        keep_close_reason(client, &why);
     } else if (!replica_apply_message(client->replica, message, size, &why)) {
-        ++*(strcmp(why.code, "bad_hash") == 0 ? &client->counts.hash_mismatches : &client->counts.bad_frames);
+        if (strcmp(why.code, "bad_hash") == 0)
+            client->counts.hash_mismatches++;
+        else
+            client->counts.bad_frames++;
         disconnect(client, &why, true);
     }
 }
@@ -205,13 +221,14 @@ static void on_lost(void *owner, const Error *cause) {
     const bool was_open = client->state == CLIENT_OPEN;
     Error error;
     error_set(&error, ERROR_IO, NULL, "%s %s: %s", was_open ? "lost the connection to" : "cannot connect to",
-              client->address, client->farewell ? client->farewell->message : cause->message);
+              client->address, client->close_reason ? client->close_reason->message : cause->message);
     client->counts.bad_frames += cause->code != ERROR_IO;
     disconnect_for(client, &error, true);
 }
 
 static void attempt(AtmosClient *client) {
     static const LinkEvents events = {on_open, on_message, on_lost};
+    assert(client->state == CLIENT_WAITING && !client->link);
     char found[ADDRESS_BYTES], host[ADDRESS_BYTES];
     const char *address = client->options.state_folder ? found : client->options.address;
     uint16_t port = 0;
@@ -233,8 +250,9 @@ static void on_timer(uv_timer_t *timer) {
         attempt(client);
         return;
     }
+    assert(client->state == CLIENT_GAVE_UP);
     AtmosError why;
-    report(&why, "io", client->farewell->message);
+    report(&why, "io", client->close_reason->message);
     fail_calls(client, &why);
 }
 

@@ -1,9 +1,17 @@
+// A link looks its host up, then tries each address with one socket, which is closed and made again between tries.
+// libuv finishes closing in later callbacks, so the link counts its live handles and is freed after the last.
 #include "client/lib/link.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { READ_BYTES = 64 << 10, CONNECT_TIMEOUT_MS = 10000, KEEPALIVE_S = 10 };
+enum {
+    READ_BYTES = 64 << 10,
+    CONNECT_TIMEOUT_MS = 10000,
+    NEXT_ADDRESS_MS = 2000, // in its place while other addresses are left; long enough for one lost packet
+    KEEPALIVE_S = 10,
+};
 
 struct Link {
     uv_tcp_t tcp;
@@ -24,7 +32,10 @@ struct Link {
 };
 
 static void release(Link *link) {
-    if (--link->references) return;
+    assert(link->references > 0);
+    link->references--;
+    if (link->references) return;
+    assert(link->is_closed);
     uv_freeaddrinfo(link->addresses);
     list_free(&link->input);
     list_free(&link->waiting);
@@ -38,14 +49,14 @@ static void lose(Link *link, int status) {
     link->events->on_lost(link->owner, &why);
 }
 
-static void on_timer(uv_timer_t *timer) {
+static void on_failure_due(uv_timer_t *timer) {
     Link *link = timer->data;
     lose(link, link->failure);
 }
 
-static void lose_after(Link *link, int status, uint64_t delay_ms) {
+static void lose_later(Link *link, int status) {
     link->failure = status;
-    uv_timer_start(&link->timer, on_timer, delay_ms, 0);
+    uv_timer_start(&link->timer, on_failure_due, 0, 0);
 }
 
 static void try_next_address(Link *link);
@@ -64,6 +75,7 @@ static void close_socket(Link *link) {
 static void on_timer_closed(uv_handle_t *handle) { release(handle->data); }
 
 void link_close(Link *link) {
+    assert(!link->is_closed);
     link->is_closed = true;
     if (link->waiting.count)
         uv_try_write((uv_stream_t *)&link->tcp, &(uv_buf_t){link->waiting.items, link->waiting.count}, 1);
@@ -72,12 +84,26 @@ void link_close(Link *link) {
     uv_close((uv_handle_t *)&link->timer, on_timer_closed);
 }
 
+// The next address is tried once the socket has closed.
+static void abandon_address(Link *link, int status) {
+    link->failure = status;
+    uv_timer_stop(&link->timer);
+    close_socket(link);
+}
+
+static void on_connect_timeout(uv_timer_t *timer) {
+    Link *link = timer->data;
+    // If this process was stopped, the socket may have connected long ago, and on_connect is about to run.
+    struct sockaddr_storage peer;
+    if (uv_tcp_getpeername(&link->tcp, (struct sockaddr *)&peer, &(int){sizeof peer}) == 0) return;
+    abandon_address(link, UV_ETIMEDOUT);
+}
+
 static void on_connect(uv_connect_t *request, int status) {
     Link *link = request->handle->data;
-    if (link->is_closed) return;
+    if (!link->has_socket) return; // this try was given up
     if (status) {
-        link->failure = status;
-        close_socket(link);
+        abandon_address(link, status);
         return;
     }
     uv_timer_stop(&link->timer);
@@ -89,26 +115,25 @@ static void on_connect(uv_connect_t *request, int status) {
 static void try_next_address(Link *link) {
     const struct addrinfo *address = link->next_address;
     if (!address) {
-        lose_after(link, link->failure, 0);
+        lose_later(link, link->failure);
         return;
     }
     link->next_address = address->ai_next;
-    lose_after(link, UV_ETIMEDOUT, CONNECT_TIMEOUT_MS);
+    uv_timer_start(&link->timer, on_connect_timeout, link->next_address ? NEXT_ADDRESS_MS : CONNECT_TIMEOUT_MS, 0);
     uv_tcp_init(link->timer.loop, &link->tcp);
     link->tcp.data = link;
     link->has_socket = true;
     link->references++;
     const int status = uv_tcp_connect(&link->connect, &link->tcp, address->ai_addr, on_connect);
-    if (!status) return;
-    link->failure = status;
-    close_socket(link);
+    if (status) abandon_address(link, status);
 }
 
 static void on_lookup(uv_getaddrinfo_t *lookup, int status, struct addrinfo *addresses) {
     Link *link = lookup->data;
     free(lookup);
     link->lookup = NULL;
-    link->addresses = link->next_address = addresses;
+    link->addresses = addresses;
+    link->next_address = addresses;
     link->failure = status;
     if (!link->is_closed) try_next_address(link);
     release(link);
@@ -121,7 +146,8 @@ Link *link_open(uv_loop_t *loop, const char *host, uint16_t port, const LinkEven
     link->timer.data = link;
     char service[8];
     snprintf(service, sizeof service, "%u", port);
-    uv_getaddrinfo_t *lookup = link->lookup = allocate_zeroed(1, sizeof *lookup);
+    uv_getaddrinfo_t *lookup = allocate_zeroed(1, sizeof *lookup);
+    link->lookup = lookup;
     lookup->data = link;
     // A numeric address is read on the spot, which spares a process its pool of threads.
     const struct addrinfo numeric = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICHOST};
@@ -145,7 +171,7 @@ static void write_waiting(Link *link) {
     const int status = uv_write(&link->write, (uv_stream_t *)&link->tcp, &buffer, 1, on_written);
     if (!status) return;
     list_free(&link->writing);
-    lose_after(link, status, 0);
+    lose_later(link, status);
 }
 
 static void on_written(uv_write_t *request, int status) {
@@ -156,6 +182,7 @@ static void on_written(uv_write_t *request, int status) {
 }
 
 void link_send(Link *link, Text *bytes) {
+    assert(link->has_socket && !link->is_closed);
     text_append(&link->waiting, bytes->items, bytes->count);
     list_free(bytes);
     write_waiting(link);

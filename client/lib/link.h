@@ -15,7 +15,7 @@ typedef struct {
     void (*on_lost)(void *owner, const Error *why); // ERROR_IO, unless what arrived was not msgpack-rpc
 } LinkEvents;
 
-// Tries each address of `host` in turn.
+// Tries the addresses of `host` one after another, until one answers.
 Link *link_open(uv_loop_t *loop, const char *host, uint16_t port, const LinkEvents *events, void *owner);
 void link_close(Link *link); // its memory is released as the loop runs on
 

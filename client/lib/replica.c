@@ -1,3 +1,9 @@
+// A replica holds what the server published, in the packed form in which it came: entries (replica_entries.c) and
+// blocks (replica_blocks.c). Each keeps a running hash, which every frame must match.
+//
+// One that holds cells also has a World in the client role, and runs game_tick on it for each frame that brings a new
+// tick, as the game's client does. Only the run_simulation gate inside game_tick keeps it from simulating. Unpacking
+// cells into that World is costly, so it is put off until someone reads them.
 #include "client/lib/replica.h"
 
 #include "client/lib/errors.h"
@@ -6,6 +12,7 @@
 #include "common/tick/tick.h"
 #include "common/values/values.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 #include <strings.h>
@@ -18,7 +25,7 @@ struct AtmosReplica {
     AtmosFrame frame;
     ReplicaEntries entries;
     ReplicaBlocks blocks;
-    World *world; // NULL until it is asked for
+    World *world; // NULL until it holds a cell, or is asked for
     bool world_is_current;
 };
 
@@ -101,6 +108,22 @@ static bool refuse(AtmosReplica *replica, AtmosError *error, const char *code, c
     return report(error, code, message);
 }
 
+static World *client_world(AtmosReplica *replica) {
+    if (!replica->world) {
+        replica->world = world_create(ROLE_CLIENT, &(WorldSpec){0});
+        replica->world->loading = false;
+    }
+    assert(replica->world->role == ROLE_CLIENT);
+    return replica->world;
+}
+
+// A delta may span any number of ticks, of which only the last is run.
+static void run_tick(AtmosReplica *replica, uint64_t tick) {
+    World *world = client_world(replica);
+    world->tick = tick - 1;
+    game_tick(world);
+}
+
 static bool finish_frame(AtmosReplica *replica, Members members, AtmosError *error) {
     AtmosFrame *frame = &replica->frame;
     uint64_t hash = 0;
@@ -134,6 +157,7 @@ bool replica_apply_message(AtmosReplica *replica, const RpcMessage *message, siz
     if (!is_snapshot) {
         if (replica->state != REPLICA_FOLLOWING || base != frame->seq)
             return refuse(replica, error, "bad_base", "a delta does not follow the frame that the replica holds");
+        if (replica->blocks.cell_count && tick > frame->tick) run_tick(replica, tick);
         replica_entries_begin_frame(&replica->entries);
         frame->bytes = 0;
     } else if (replica->state != REPLICA_IN_PARTS || seq != frame->seq) {
@@ -177,15 +201,15 @@ uint32_t atmos_replica_hash(const AtmosReplica *replica) { return replica->entri
 
 const AtmosEntry *atmos_replica_next(const AtmosReplica *replica, uint32_t *cursor) {
     const AtmosEntry *entry = NULL;
-    while (!entry && *cursor < replica->entries.entries.count)
-        entry = replica_entry(&replica->entries, (*cursor)++, false);
+    for (; !entry && *cursor < replica->entries.entries.count; (*cursor)++)
+        entry = replica_entry(&replica->entries, *cursor, false);
     return entry;
 }
 
 const AtmosEntry *atmos_replica_next_changed(const AtmosReplica *replica, uint32_t *cursor) {
     const AtmosEntry *entry = NULL;
-    while (!entry && *cursor < replica->entries.changed.count)
-        entry = replica_entry(&replica->entries, replica->entries.changed.items[(*cursor)++], true);
+    for (; !entry && *cursor < replica->entries.changed.count; (*cursor)++)
+        entry = replica_entry(&replica->entries, replica->entries.changed.items[*cursor], true);
     return entry;
 }
 
@@ -225,9 +249,7 @@ static void take_planet(World *world, const GasSpec *planet) {
 
 World *replica_world(AtmosReplica *replica) {
     if (replica->world_is_current) return replica->world;
-    if (!replica->world) replica->world = world_create(ROLE_CLIENT, &(WorldSpec){0});
-    World *world = replica->world;
-    world->loading = false;
+    World *world = client_world(replica);
     world->tick = replica->frame.tick;
     take_planet(world, &replica->entries.planet);
     replica_blocks_mirror(&replica->blocks, world);

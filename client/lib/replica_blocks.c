@@ -1,3 +1,5 @@
+// Blocks are held in their published, rounded form, which is what the frame's hash covers. Those that have changed
+// are listed as unmirrored, and replica_blocks_mirror turns just those back into geometry and moles in a World.
 #include "client/lib/replica_blocks.h"
 
 #include "common/world/geometry.h"
@@ -91,7 +93,8 @@ static void mirror_geometry(const Text *packed, World *world, Place first) {
     GeometryRows rows;
     read_geometry(&(ByteReader){bytes, bytes + packed->count, false}, &rows);
     Block *block = place_block(&world->grid, first);
-    block->solid = block->indoors = 0;
+    block->solid = 0;
+    block->indoors = 0;
     for (unsigned slot = 0; slot < BLOCK_CELLS; slot++) {
         const int32_t flags = rows.columns[COLUMN_FLAGS][slot];
         block->solid |= (uint64_t)((flags & FLAG_SOLID) != 0) << slot;
@@ -108,7 +111,7 @@ static void write_at_temperature(Atmospheres *atmospheres, AtmosphereId id, Gas 
     atmosphere_write(atmospheres, id, gas);
 }
 
-// Liquids first, since the room that they leave decides how much gas gives the pressure.
+// Liquids first, since the volume that they leave decides how much gas gives the pressure.
 static void mirror_contents(const PublishedCell *cell, Atmospheres *atmospheres, AtmosphereId id) {
     Gas gas = {0};
     double litres_per_mol = 0;

@@ -8,7 +8,7 @@
 enum { VISITS_PER_S = 10, STORM_VISITORS = 200, ROUNDS_PER_STORM = 5, MOST_LAGGING_OF_A_KIND = 4 };
 #define LONGEST_GAP_BETWEEN_KILLS_S 20.0
 
-// Kills are numbered downwards, and visits upwards, among the choices of chaos.
+// Kills and visits draw on one series of random choices. Kills count down from its end, and visits up from 0.
 static void plan_next_kill(Soak *soak) {
     Random random = soak_random(soak, CHOICE_CHAOS, ~soak->counts.kills);
     const double span_s = soak->plan.seconds * KILLS_END_SHARE;
@@ -49,7 +49,7 @@ static void await_restart(Soak *soak) {
     }
 }
 
-// Each reader that lags holds a full queue of the server's memory. Were their number left to chance, a new record late
+// Each reader that lags holds a full queue of the server's memory. If their number were random, a new peak late
 // in a run would look like a leak.
 static bool has_room_for(const struct Chaos *chaos, VisitorKind kind) {
     if (chaos->visitors.count == MOST_VISITORS) return false;
@@ -59,7 +59,7 @@ static bool has_room_for(const struct Chaos *chaos, VisitorKind kind) {
     return present < MOST_LAGGING_OF_A_KIND;
 }
 
-// The kinds take turns, so that even a short soak meets them all.
+// The kinds come in rotation, so that even a short soak meets them all.
 static void send_visitors(Soak *soak) {
     struct Chaos *chaos = soak->chaos;
     Random random = soak_random(soak, CHOICE_CHAOS, chaos->chosen);

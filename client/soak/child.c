@@ -53,7 +53,8 @@ static bool make_folder(Child *child, Error *error) {
 }
 
 bool child_prepare(Child *child, Error *error) {
-    child->rpc.socket = child->http.socket = -1;
+    child->rpc.socket = -1;
+    child->http.socket = -1;
     return find_program(child, error) && make_folder(child, error) && hold_port(&child->rpc, error) &&
            hold_port(&child->http, error);
 }

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     const char *world;
     double rate_hz;
-    uint32_t clients; // that it must have room for
+    uint32_t clients; // that it must be able to take
 
     Text program, folder, log_path;
     HeldPort rpc, http;

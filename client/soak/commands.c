@@ -253,7 +253,8 @@ static void learn_name(struct Commands *commands, const AtmosReplica *world, con
 }
 
 void commands_start(Soak *soak) {
-    struct Commands *commands = soak->commands = allocate_zeroed(1, sizeof *commands);
+    struct Commands *commands = allocate_zeroed(1, sizeof *commands);
+    soak->commands = commands;
     const AtmosReplica *world = observers_whole_world(soak);
     uint32_t cursor = 0;
     for (const AtmosEntry *entry; (entry = atmos_replica_next(world, &cursor));) learn_name(commands, world, entry);

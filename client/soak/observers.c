@@ -38,7 +38,8 @@ static void survey(Soak *soak, AtmosReplica *replica) {
         unsigned seen = 0;
         FOR_EACH_BIT (slot, block->present) {
             const Coord at = block_coord(block, slot);
-            if (seen++ % stride == 0) list_push(&soak->cells, (AtmosCoord){at.x, at.y, at.z});
+            if (seen % stride == 0) list_push(&soak->cells, (AtmosCoord){at.x, at.y, at.z});
+            seen++;
         }
     }
     if (!soak->cells.count) list_push(&soak->cells, (AtmosCoord){0, 0, 0});
@@ -75,7 +76,8 @@ static void on_frame(void *context, const AtmosFrame *frame) {
     observer->tick = frame->tick;
     observer->time_us = frame->time_us;
 
-    if ((observer->frames++ + number_of(observer)) % FRAMES_PER_CLONE != 0 && !frame->is_snapshot) return;
+    observer->frames++;
+    if ((observer->frames + number_of(observer)) % FRAMES_PER_CLONE != 0 && !frame->is_snapshot) return;
     // A cell that held gas at the start, and one far overhead that has none.
     try_to_clone(observer, observer->home);
     try_to_clone(observer, (AtmosCoord){observer->home.x, MAX_COORDINATE, observer->home.z});
@@ -104,7 +106,8 @@ static void on_disconnect(void *context, const AtmosError *why, bool retrying) {
 }
 
 static void join(Soak *soak, AtmosCoord home, bool takes_all_cells) {
-    Observer *observer = &soak->observers->each[soak->observers->joined++];
+    Observer *observer = &soak->observers->each[soak->observers->joined];
+    soak->observers->joined++;
     *observer = (Observer){.soak = soak, .home = home};
     const AtmosOptions options = {.address = soak->address,
                                   .token = soak->plan.token_file ? soak->token : NULL,

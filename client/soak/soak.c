@@ -16,7 +16,7 @@
 
 enum {
     LONGEST_START_S = 600,               // the largest world file takes a while to load
-    LONGEST_SETTLING_S = 2 * PATIENCE_S, // a stalled visitor may outlast the run
+    LONGEST_CATCH_UP_S = 2 * PATIENCE_S, // a stalled visitor may outlast the run
     SPARE_DESCRIPTORS = 64,
     BEATS_PER_MEMORY_SAMPLE = 5,
 };
@@ -72,7 +72,10 @@ static void on_status(void *context, const AtmosValue *status, const AtmosError 
     if (!(ledger_error <= LEDGER_TOLERANCE))
         soak_fail(soak, "the ledger is out by %g, and may be by %g", ledger_error, LEDGER_TOLERANCE);
 
-    if (run->kills_at_status != soak->counts.kills) run->overruns = run->resyncs = 0;
+    if (run->kills_at_status != soak->counts.kills) {
+        run->overruns = 0;
+        run->resyncs = 0;
+    }
     run->kills_at_status = soak->counts.kills;
     add_rise(&soak->counts.overruns, &run->overruns, status_number(soak, status, "overruns"));
     add_rise(&soak->counts.resyncs, &run->resyncs, status_number(soak, status, "resyncs"));
@@ -85,7 +88,7 @@ static void on_status(void *context, const AtmosValue *status, const AtmosError 
 static void ask_status(Run *run) {
     if (run->status_is_pending) return;
     run->status_is_pending = true;
-    run->status_is_last = run->soak->phase == PHASE_SETTLING;
+    run->status_is_last = run->soak->phase == PHASE_CATCHING_UP;
     atmos_call(run->soak->control, "status", NULL, 0, on_status, run);
 }
 
@@ -119,21 +122,21 @@ static void beat_running(Run *run, double elapsed_s) {
         run->next_status_s = elapsed_s + 1;
         ask_status(run);
     }
-    if (elapsed_s >= soak->plan.seconds) enter(run, PHASE_SETTLING);
+    if (elapsed_s >= soak->plan.seconds) enter(run, PHASE_CATCHING_UP);
 }
 
-static void beat_settling(Run *run, double elapsed_s) {
+static void beat_catching_up(Run *run, double elapsed_s) {
     Soak *soak = run->soak;
     const bool is_calm = !soak->chaos || chaos_is_over(soak);
     if (is_calm && !run->knows_last_tick) ask_status(run);
     const uint32_t behind = observers_behind(soak, run->last_tick);
     if (run->knows_last_tick && !behind) enter(run, PHASE_OVER);
-    if (elapsed_s <= LONGEST_SETTLING_S) return;
+    if (elapsed_s <= LONGEST_CATCH_UP_S) return;
     if (behind)
         soak_fail(soak, "%u observers had not reached tick %" PRIu64 " after %d s", behind, run->last_tick,
-                  LONGEST_SETTLING_S);
+                  LONGEST_CATCH_UP_S);
     else
-        soak_fail(soak, "the server left a request unanswered for %d s", LONGEST_SETTLING_S);
+        soak_fail(soak, "the server left a request unanswered for %d s", LONGEST_CATCH_UP_S);
 }
 
 static void on_beat(uv_timer_t *timer) {
@@ -149,7 +152,7 @@ static void on_beat(uv_timer_t *timer) {
         else if (soak->phase == PHASE_RUNNING)
             beat_running(run, elapsed_s);
         else
-            beat_settling(run, elapsed_s);
+            beat_catching_up(run, elapsed_s);
         if (soak->phase != PHASE_OVER) return;
     }
     observers_close(soak);

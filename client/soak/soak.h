@@ -1,5 +1,5 @@
 // One soak: a server, the observers that must keep matching it, and all that is done to it meanwhile.
-// Everything runs on one libuv loop, moved along by a beat.
+// Everything runs on one libuv loop, and a repeating timer, the beat, moves it from phase to phase.
 #pragma once
 
 #include "client/atmos.h"
@@ -48,7 +48,7 @@ typedef struct {
 typedef enum {
     PHASE_SURVEYING, // one observer learns where the world's cells are
     PHASE_RUNNING,
-    PHASE_SETTLING, // every observer must reach the server's last tick
+    PHASE_CATCHING_UP, // every observer must reach the server's last tick
     PHASE_OVER,
 } Phase;
 

@@ -90,18 +90,19 @@ static void take_messages(Visitor *visitor) {
     Text *received = &visitor->received;
     size_t taken = 0, length = 0;
     Error error = {0};
-    ScanResult scan;
-    while ((scan = scan_message(&visitor->scanner, &server_message_limits, received->items + taken,
-                                received->count - taken, &length, &error)) == SCAN_COMPLETE) {
+    for (;;) {
         const char *message = received->items + taken;
+        const ScanResult scan =
+            scan_message(&visitor->scanner, &server_message_limits, message, received->count - taken, &length, &error);
+        if (scan == SCAN_REFUSED)
+            soak_fail(visitor->soak, "%s got bytes that are no message: %s", visitor->who, error.message);
+        if (scan != SCAN_COMPLETE) break;
         if (visitor->replies < visitor->script.requests) check_reply(visitor, message, length);
         AtmosError wrong;
         if (!atmos_replica_apply(visitor->replica, message, length, &wrong))
             note_replica_error(visitor->soak, visitor->who, &wrong);
         taken += length;
     }
-    if (scan == SCAN_REFUSED)
-        soak_fail(visitor->soak, "%s got bytes that are no message: %s", visitor->who, error.message);
     received->count -= (uint32_t)taken;
     memmove(received->items, received->items + taken, received->count);
 }
@@ -109,7 +110,7 @@ static void take_messages(Visitor *visitor) {
 static size_t least(size_t a, size_t b) { return a < b ? a : b; }
 
 // Both are false once the server has closed the connection.
-// Writes keep pace with the clock: were beats counted, a busy soak would run into the limit on half-sent messages.
+// Writes are paced by the clock, not by beats, or a busy soak would run into the limit on half-sent messages.
 static bool write_some(Visitor *visitor) {
     const Script *script = &visitor->script;
     if (visitor->written < script->sent.size) visitor->writing_s = monotonic_s() - visitor->created_s;

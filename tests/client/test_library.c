@@ -92,6 +92,38 @@ START_TEST(calls_are_pipelined_and_the_replica_follows) {
 }
 END_TEST
 
+// The client holds only the first block of a long, sealed hall, with one end open to what it takes for the planet.
+// If game_tick simulated on a client, that air would pour out, while the server, where nothing changes, sends no cells.
+START_TEST(a_client_that_ticks_neither_simulates_nor_clones) {
+    Served served = serve_world(
+        write_temp_file("hall.yaml", "rooms: [{name: hall, from: [1, 1, 1], to: [40, 2, 2], gas: air}]\n"), "--paused");
+    uv_loop_init(&loop);
+    open_client((AtmosOptions){.address = served.address, .token = served.admin_token});
+    atmos_subscribe(client,
+                    &(AtmosSubscription){.cells = true, .has_region = true, .from = {1, 1, 1}, .to = {1, 1, 1}});
+    run_until(seen.snapshots == 1);
+    AtmosReplica *replica = atmos_replica(client);
+    enum { LENGTH = 12 };
+    AtmosSample before[LENGTH], after;
+    for (int x = 0; x < LENGTH; x++) atmos_sample_global_atmosphere(replica, (AtmosCoord){x, 1, 1}, &before[x]);
+    ck_assert_double_gt(before[1].pressure_kpa, 100);
+    ck_assert_double_lt(before[LENGTH - 1].pressure_kpa, 10);
+
+    call_and_wait("step", "[20]");
+    run_until(atmos_replica_frame(replica)->tick == 20);
+    for (int x = 0; x < LENGTH; x++) {
+        const AtmosCoord at = {x, 1, 1};
+        AtmosError error = {0};
+        atmos_sample_global_atmosphere(replica, at, &after);
+        ck_assert_mem_eq(&after, &before[x], sizeof after);
+        ck_assert(!atmos_clone_global_atmosphere(replica, at, &error));
+        ck_assert_str_eq(error.code, "not_authority");
+    }
+    close_client_and_loop();
+    served_stop(&served);
+}
+END_TEST
+
 // The first is written at once, and the others wait to share a write.
 START_TEST(calls_made_just_before_closing_are_sent) {
     Served served = serve_world(VENT_PAIR, "--paused");
@@ -148,13 +180,14 @@ static void close_on_frame(void *context, const AtmosFrame *frame) {
     atmos_close(client);
 }
 
-START_TEST(it_can_be_closed_from_a_callback_or_at_any_turn) {
+START_TEST(it_can_be_closed_from_a_callback_or_at_any_moment) {
     Served served = serve_world(VENT_PAIR, "--rate", "1000");
-    for (int turns = 0; turns < 5; turns++) {
+    for (int iterations = 0; iterations < 5; iterations++) {
         uv_loop_init(&loop);
-        open_client((AtmosOptions){.address = turns % 2 ? served.address : formatted("localhost:%u", served.port)});
+        open_client(
+            (AtmosOptions){.address = iterations % 2 ? served.address : formatted("localhost:%u", served.port)});
         atmos_subscribe(client, &(AtmosSubscription){.cells = true});
-        for (int i = 0; i < turns; i++) uv_run(&loop, UV_RUN_NOWAIT);
+        for (int i = 0; i < iterations; i++) uv_run(&loop, UV_RUN_NOWAIT);
         close_client_and_loop();
     }
     uv_loop_init(&loop);
@@ -197,6 +230,7 @@ START_TEST(a_wrong_hash_is_counted_and_told) {
 }
 END_TEST
 
-TEST_SUITE("client library", calls_are_pipelined_and_the_replica_follows, calls_made_just_before_closing_are_sent,
+TEST_SUITE("client library", calls_are_pipelined_and_the_replica_follows,
+           a_client_that_ticks_neither_simulates_nor_clones, calls_made_just_before_closing_are_sent,
            it_subscribes_again_after_a_crash_and_repeats_no_call, it_gives_up_when_its_token_is_refused,
-           it_can_be_closed_from_a_callback_or_at_any_turn, a_wrong_hash_is_counted_and_told)
+           it_can_be_closed_from_a_callback_or_at_any_moment, a_wrong_hash_is_counted_and_told)
