@@ -12,4 +12,5 @@
 
 static inline double seconds_of(uint64_t span) { return (double)span / (double)SECOND; }
 static inline uint64_t span_of(double seconds) { return (uint64_t)(seconds * (double)SECOND); }
+static inline uint64_t earlier_of(uint64_t a, uint64_t b) { return a < b ? a : b; }
 static inline uint64_t later_of(uint64_t a, uint64_t b) { return a > b ? a : b; }

@@ -1,11 +1,22 @@
-// A connection's life, from opening to closing, and its output. Its input is in requests.c.
+// A connection's life and its output. Its input is in requests.c.
+//
+//   OPEN     It takes requests, and is on CLIENTS_OPEN and any of the other lists.
+//   CLOSING  The server has closed it. It is on no list, and its transport is sending what is left.
+//   GONE     Its transport has let go of it. It is freed once the store has finished its last ticket.
+//
+// Nothing is ever done for all connections at once: each kind of pending work has a list of those that need it.
+#include "server/serve/connection.h"
+
 #include "server/serve/requests.h"
 #include "server/serve/server.h"
 
+#include <assert.h>
 #include <string.h>
 
+#define LONGEST_COUNTED_GAP (100 * MILLISECOND)
+
 void connections_init(Connections *connections) {
-    for (RollName roll = 0; roll < ROLL_COUNT; roll++) TAILQ_INIT(&connections->rolls[roll].members);
+    for (ClientList list = 0; list < CLIENT_LIST_COUNT; list++) TAILQ_INIT(&connections->lists[list].members);
     if (!msgpack_zone_init(&connections->zone, MSGPACK_ZONE_CHUNK_SIZE)) abort();
     msgpack_packer_init(&connections->packer, &connections->message, msgpack_sbuffer_write);
 }
@@ -17,27 +28,39 @@ void connections_free(Connections *connections) {
     msgpack_sbuffer_destroy(&connections->message);
 }
 
-void roll_join(Connection *connection, RollName roll) {
-    if (connection_is_on(connection, roll) || connection->state != CONNECTION_OPEN) return;
-    Roll *list = &connection->server->connections.rolls[roll];
-    TAILQ_INSERT_TAIL(&list->members, connection, places[roll]);
-    list->count++;
-    connection->rolls |= (uint8_t)(1U << roll);
+void clients_add(Connection *connection, ClientList list) {
+    if (connection_is_on(connection, list) || connection->state != CONNECTION_OPEN) return;
+    ClientQueue *queue = &connection->server->connections.lists[list];
+    TAILQ_INSERT_TAIL(&queue->members, connection, links[list]);
+    queue->count++;
+    connection->list_bits |= (uint8_t)(1U << list);
 }
 
-void roll_leave(Connection *connection, RollName roll) {
-    if (!connection_is_on(connection, roll)) return;
-    Roll *list = &connection->server->connections.rolls[roll];
-    TAILQ_REMOVE(&list->members, connection, places[roll]);
-    list->count--;
-    connection->rolls &= (uint8_t) ~(1U << roll);
+void clients_remove(Connection *connection, ClientList list) {
+    if (!connection_is_on(connection, list)) return;
+    ClientQueue *queue = &connection->server->connections.lists[list];
+    TAILQ_REMOVE(&queue->members, connection, links[list]);
+    queue->count--;
+    connection->list_bits &= (uint8_t) ~(1U << list);
 }
 
-Connection *roll_first(const Server *server, RollName roll) {
-    return TAILQ_FIRST(&server->connections.rolls[roll].members);
+Connection *clients_first(const Server *server, ClientList list) {
+    return TAILQ_FIRST(&server->connections.lists[list].members);
 }
 
-uint32_t roll_count(const Server *server, RollName roll) { return server->connections.rolls[roll].count; }
+uint32_t clients_count(const Server *server, ClientList list) { return server->connections.lists[list].count; }
+
+uint64_t connections_timeout_clock(Server *server) {
+    Connections *all = &server->connections;
+    const uint64_t now = uv_hrtime();
+    all->timeout_clock += earlier_of(now - all->timeout_clock_read_at, LONGEST_COUNTED_GAP);
+    all->timeout_clock_read_at = now;
+    return all->timeout_clock;
+}
+
+uint64_t connections_new_deadline(Server *server) {
+    return connections_timeout_clock(server) + span_of(server->settings.client_timeout_s);
+}
 
 Connection *connection_create(Server *server, const Transport *transport, void *link, const Peer *peer) {
     Connection *connection = allocate_zeroed(1, sizeof *connection);
@@ -47,33 +70,34 @@ Connection *connection_create(Server *server, const Transport *transport, void *
                                .peer = *peer,
                                .reading = true,
                                .access = access_without_token(&server->tokens),
-                               .opened = uv_hrtime()};
+                               .share = &connection->own_share,
+                               .auth_deadline = connections_new_deadline(server)};
     return connection;
 }
 
 void connection_admit(Connection *connection) {
     Server *server = connection->server;
     server->connections.accepted++;
-    if (roll_count(server, ROLL_OPEN) >= server->settings.max_clients) {
+    if (clients_count(server, CLIENTS_OPEN) >= server->settings.max_clients) {
         // The oldest stranger gives way, so that strangers cannot keep out those who have a token.
-        Connection *stranger = roll_first(server, ROLL_STRANGERS);
+        Connection *stranger = clients_first(server, CLIENTS_STRANGERS);
         Error full;
         error_set(&full, ERROR_LIMIT, NULL, "the server is full: it takes %d clients",
                   (int)server->settings.max_clients);
         connection_trip_and_close(stranger ? stranger : connection, GUARD_MAX_CLIENTS, &full);
     }
-    roll_join(connection, ROLL_OPEN);
+    clients_add(connection, CLIENTS_OPEN);
     connection_set_access(connection, connection->access);
 }
 
 void connection_set_access(Connection *connection, Access access) {
     connection->access = access;
     if (access != ACCESS_ANYONE) {
-        roll_leave(connection, ROLL_STRANGERS);
+        clients_remove(connection, CLIENTS_STRANGERS);
         return;
     }
-    roll_join(connection, ROLL_STRANGERS);
-    server_watch_clock(connection->server);
+    clients_add(connection, CLIENTS_STRANGERS);
+    server_start_timeout_checks(connection->server);
 }
 
 msgpack_packer *connection_begin_message(Connection *connection) {
@@ -88,15 +112,29 @@ void connection_queue_message(Connection *connection) {
     output_push(&connection->output, frame, OUTPUT_REPLY);
 }
 
-static void withdraw(Connection *connection) {
+void connection_queue_outcome(Connection *connection, uint64_t id, const Error *error) {
+    msgpack_packer *packer = connection_begin_message(connection);
+    if (error) {
+        rpc_pack_error(packer, id, error);
+    } else {
+        rpc_pack_reply(packer, id);
+        msgpack_pack_true(packer);
+    }
+    connection_queue_message(connection);
+}
+
+static void stop_serving(Connection *connection) {
+    assert(connection->state != CONNECTION_GONE);
+    connection->state = CONNECTION_CLOSING;
     fanout_unsubscribe(connection);
-    for (RollName roll = 0; roll < ROLL_COUNT; roll++) roll_leave(connection, roll);
+    scheduler_remove(connection);
+    ticker_cancel_step(connection);
+    for (ClientList list = 0; list < CLIENT_LIST_COUNT; list++) clients_remove(connection, list);
 }
 
 void connection_close(Connection *connection, const Error *why) {
     if (connection->state != CONNECTION_OPEN) return;
-    withdraw(connection);
-    connection->state = CONNECTION_CLOSING;
+    stop_serving(connection);
     if (why) {
         msgpack_packer *packer = connection_begin_message(connection);
         rpc_pack_notification(packer, "closing", 1);
@@ -114,11 +152,13 @@ void connection_trip_and_close(Connection *connection, Guard guard, const Error 
 }
 
 static void free_when_unused(Connection *connection) {
-    if (connection->state == CONNECTION_GONE && !connection->tickets) free(connection);
+    if (connection->state != CONNECTION_GONE || connection->tickets) return;
+    assert(!connection->list_bits && !connection->queued.position);
+    free(connection);
 }
 
 void connection_gone(Connection *connection) {
-    withdraw(connection);
+    stop_serving(connection);
     connection->state = CONNECTION_GONE;
     requests_forget(connection);
     output_free(&connection->output, &connection->server->connections.backlogs);
@@ -126,7 +166,7 @@ void connection_gone(Connection *connection) {
 }
 
 void connection_defer(Connection *connection) {
-    roll_join(connection, ROLL_READY);
+    clients_add(connection, CLIENTS_READY);
     server_wake(connection->server);
 }
 
@@ -134,16 +174,16 @@ void connection_sent(Connection *connection, size_t bytes) {
     Connections *all = &connection->server->connections;
     all->bytes_sent += bytes;
     output_consume(&connection->output, &all->backlogs, bytes);
-    roll_leave(connection, ROLL_BACKLOGGED);
+    clients_remove(connection, CLIENTS_BACKLOGGED);
     if (!output_is_empty(&connection->output))
-        roll_join(connection, ROLL_BACKLOGGED);
+        clients_add(connection, CLIENTS_BACKLOGGED);
     else if (connection->lagging || connection->input_waits || connection->input_ended)
         connection_defer(connection);
 }
 
 static bool output_is_past_limit(const Server *server) {
     return server->connections.backlogs.bytes > (size_t)server->settings.max_output_mib << 20 &&
-           roll_count(server, ROLL_BACKLOGGED);
+           clients_count(server, CLIENTS_BACKLOGGED);
 }
 
 void connection_flush(Connection *connection) {
@@ -151,14 +191,18 @@ void connection_flush(Connection *connection) {
     connection->transport->send(connection);
     if (connection->state != CONNECTION_OPEN || output_is_empty(&connection->output)) return;
     output_count_as_backlog(&connection->output, &connection->server->connections.backlogs);
-    roll_join(connection, ROLL_BACKLOGGED);
+    clients_add(connection, CLIENTS_BACKLOGGED);
     if (output_is_past_limit(connection->server)) server_wake(connection->server);
 }
 
 Ticket *ticket_take(Connection *connection, uint64_t id, bool is_command) {
+    assert(connection->access == ACCESS_ADMIN);
+    // Only commands overlap, as only they are sure to finish in order.
+    assert(!connection->tickets || (is_command && connection->tickets_are_commands));
     Ticket *ticket = allocate_zeroed(1, sizeof *ticket);
     *ticket = (Ticket){connection, id};
     connection->tickets++;
+    connection->server->connections.tickets++;
     connection->tickets_are_commands = is_command;
     return ticket;
 }
@@ -167,17 +211,19 @@ void ticket_finish(void *ticket, const Error *error) {
     const Ticket finished = *(Ticket *)ticket;
     Connection *connection = finished.connection;
     free(ticket);
+    assert(connection->tickets > 0);
     connection->tickets--;
+    connection->server->connections.tickets--;
     if (connection->state != CONNECTION_OPEN) {
         free_when_unused(connection);
         return;
     }
-    reply_with_outcome(connection, finished.id, error);
+    connection_queue_outcome(connection, finished.id, error);
     connection_defer(connection);
 }
 
 static void close_longest_stalled(Server *server) {
-    Connection *connection = roll_first(server, ROLL_BACKLOGGED);
+    Connection *connection = clients_first(server, CLIENTS_BACKLOGGED);
     guard_trip(&server->guards, GUARD_MAX_OUTPUT, &connection->peer,
                "closed: unsent output has passed --max-output, and this client has taken none for the longest");
     output_free(&connection->output, &server->connections.backlogs);
@@ -185,9 +231,9 @@ static void close_longest_stalled(Server *server) {
 }
 
 bool connections_work(Server *server, uint64_t deadline) {
-    for (uint32_t left = roll_count(server, ROLL_READY); left && roll_count(server, ROLL_READY); left--) {
-        Connection *connection = roll_first(server, ROLL_READY);
-        roll_leave(connection, ROLL_READY);
+    for (uint32_t left = clients_count(server, CLIENTS_READY); left && clients_count(server, CLIENTS_READY); left--) {
+        Connection *connection = clients_first(server, CLIENTS_READY);
+        clients_remove(connection, CLIENTS_READY);
         requests_resume(connection);
         if (uv_hrtime() >= deadline) break;
     }
@@ -195,29 +241,38 @@ bool connections_work(Server *server, uint64_t deadline) {
         close_longest_stalled(server);
         if (uv_hrtime() >= deadline) break;
     }
-    return roll_count(server, ROLL_READY) || output_is_past_limit(server);
+    return clients_count(server, CLIENTS_READY) || output_is_past_limit(server);
 }
 
-bool connections_sweep(Server *server) {
-    const uint64_t now = uv_hrtime(), timeout = span_of(server->settings.client_timeout_s);
-    const uint64_t deadline = now + 2 * SLICE; // closing is slow, and a whole crowd may time out together
+// Closing is slow, and a whole crowd may time out together, so each of these two stops at `deadline`.
+static void close_late_strangers(Server *server, uint64_t now, uint64_t deadline) {
     Error late;
     error_set(&late, ERROR_LIMIT, NULL, "no token came within %g s", server->settings.client_timeout_s);
-    for (Connection *oldest; (oldest = roll_first(server, ROLL_STRANGERS)) && uv_hrtime() < deadline;) {
-        if (now - oldest->opened < timeout) break;
+    while (clients_count(server, CLIENTS_STRANGERS) && uv_hrtime() < deadline) {
+        Connection *oldest = clients_first(server, CLIENTS_STRANGERS);
+        if (now < oldest->auth_deadline) break;
         connection_trip_and_close(oldest, GUARD_AUTH_TIMEOUT, &late);
     }
+}
 
+static void check_timed_clients(Server *server, uint64_t now, uint64_t deadline) {
+    Error late;
     error_set(&late, ERROR_LIMIT, NULL, "a message was still unfinished after %g s", server->settings.client_timeout_s);
-    for (uint32_t left = roll_count(server, ROLL_TIMED); left && uv_hrtime() < deadline + SLICE; left--) {
-        Connection *connection = roll_first(server, ROLL_TIMED);
-        roll_leave(connection, ROLL_TIMED);
+    for (uint32_t left = clients_count(server, CLIENTS_TIMED); left && uv_hrtime() < deadline; left--) {
+        Connection *connection = clients_first(server, CLIENTS_TIMED);
+        clients_remove(connection, CLIENTS_TIMED);
         if (connection->input_waits)
             connection_defer(connection);
-        else if (connection->message_began && now - connection->message_began >= timeout)
+        else if (connection->message_deadline && now >= connection->message_deadline)
             connection_trip_and_close(connection, GUARD_MESSAGE_TIMEOUT, &late);
-        else if (connection->message_began)
-            roll_join(connection, ROLL_TIMED);
+        else if (connection->message_deadline)
+            clients_add(connection, CLIENTS_TIMED);
     }
-    return roll_count(server, ROLL_STRANGERS) || roll_count(server, ROLL_TIMED);
+}
+
+bool connections_check_timeouts(Server *server) {
+    const uint64_t now = connections_timeout_clock(server);
+    close_late_strangers(server, now, uv_hrtime() + 2 * SLICE);
+    check_timed_clients(server, now, uv_hrtime() + SLICE);
+    return clients_count(server, CLIENTS_STRANGERS) || clients_count(server, CLIENTS_TIMED);
 }

@@ -1,17 +1,15 @@
-// One client. Nothing here knows how its bytes come and go.
+// One client, whether its bytes come by TCP or by WebSocket.
 #pragma once
 
 #include "proto/publisher.h"
 #include "proto/rpc.h"
 #include "server/serve/output.h"
+#include "server/serve/scheduler.h"
 #include "server/serve/tokens.h"
 
 #include <sys/queue.h>
 
-typedef struct Server Server;
-typedef struct Connection Connection;
-
-// None of these calls back into the connection, but for connection_sent and connection_close.
+// Of the functions below, these may call only connection_sent and connection_close.
 typedef struct {
     void (*send)(Connection *connection); // as much of the output as it can, now or as soon as it can
     void (*set_reading)(Connection *connection, bool reading);
@@ -20,19 +18,19 @@ typedef struct {
 
 // The lists that a connection may be on, each in the order of joining.
 typedef enum {
-    ROLL_OPEN,
-    ROLL_STRANGERS,   // must still authenticate
-    ROLL_SUBSCRIBERS, // in the order in which they are next served
-    ROLL_READY,       // has work for the next turn of the loop
-    ROLL_TIMED,       // waits for a time to come, or has a message to finish in time
-    ROLL_BACKLOGGED,  // by when it last took any of its output
-    ROLL_COUNT
-} RollName;
+    CLIENTS_OPEN,
+    CLIENTS_STRANGERS,   // must still authenticate
+    CLIENTS_SUBSCRIBERS, // in the order in which they are next served
+    CLIENTS_READY,       // has work for the next iteration of the loop
+    CLIENTS_TIMED,       // waits for a time to come, or has a message to finish in time
+    CLIENTS_BACKLOGGED,  // by when it last took any of its output
+    CLIENT_LIST_COUNT
+} ClientList;
 
 typedef struct {
     TAILQ_HEAD(, Connection) members;
     uint32_t count;
-} Roll;
+} ClientQueue;
 
 typedef enum { CONNECTION_OPEN, CONNECTION_CLOSING, CONNECTION_GONE } ConnectionState;
 
@@ -41,13 +39,13 @@ struct Connection {
     const Transport *transport;
     void *link; // the transport's own
     ConnectionState state;
-    uint8_t rolls; // a bit for each RollName
+    uint8_t list_bits; // a bit for each ClientList that it is on
     bool reading, input_ended;
     bool lagging; // is sent nothing until it has drained
     Subscriber subscriber;
     size_t snapshot_bytes; // of its last one
     Output output;
-    TAILQ_ENTRY(Connection) places[ROLL_COUNT];
+    TAILQ_ENTRY(Connection) links[CLIENT_LIST_COUNT];
 
     Access access;
     Peer peer;
@@ -58,17 +56,21 @@ struct Connection {
     Scanner scanner;
     uint32_t tickets; // requests that are taken and not yet answered
     bool tickets_are_commands;
-    uint64_t opened, message_began;
-    uint64_t paid_until; // each request moves this on, and it may run only so far ahead of the clock
+    uint64_t auth_deadline, message_deadline; // of connections_timeout_clock; the second is 0 between messages
+    Share *share;                             // what its requests are charged to
+    Share own_share;
+    QueuedRequest queued;
 };
 
 // What all connections share.
 typedef struct {
-    Roll rolls[ROLL_COUNT];
+    ClientQueue lists[CLIENT_LIST_COUNT];
     Backlogs backlogs;
     size_t input_bytes;
+    uint32_t tickets; // of all connections
+    uint64_t timeout_clock, timeout_clock_read_at;
     uint64_t accepted, requests, bytes_received, bytes_sent;
-    // For the request in hand.
+    // Scratch space for the request that is being handled.
     msgpack_zone zone;
     Arena arena;
     msgpack_sbuffer message;
@@ -81,13 +83,11 @@ void connections_free(Connections *connections);
 // For transports. A new connection is reading. It is closed at once if the server is full.
 Connection *connection_create(Server *server, const Transport *transport, void *link, const Peer *peer);
 void connection_admit(Connection *connection);
-void connection_receive(Connection *connection, const char *bytes, size_t length);
-void connection_end_input(Connection *connection); // what it has asked for is still answered
-void connection_flush(Connection *connection);     // also when the transport can take more
+void connection_flush(Connection *connection); // also when the transport can take more
 void connection_sent(Connection *connection, size_t bytes);
 void connection_gone(Connection *connection); // the transport forgets the connection
 
-// `why`, unless NULL, is sent as the notification `closing`. The connection stays good until the loop next turns.
+// `why`, unless NULL, is sent as the notification `closing`. Its memory lasts until the loop next iterates.
 void connection_close(Connection *connection, const Error *why);
 void connection_trip_and_close(Connection *connection, Guard guard, const Error *why);
 
@@ -95,8 +95,10 @@ void connection_trip_and_close(Connection *connection, Guard guard, const Error 
 msgpack_packer *connection_begin_message(Connection *connection);
 void connection_queue_message(Connection *connection);
 
+void connection_queue_outcome(Connection *connection, uint64_t id, const Error *error); // `true` if `error` is NULL
+
 void connection_set_access(Connection *connection, Access access);
-void connection_defer(Connection *connection); // serves it in the next turn of the loop
+void connection_defer(Connection *connection); // serves it in the next iteration of the loop
 
 // A request whose reply comes later. It keeps its connection's memory until it is finished.
 typedef struct {
@@ -110,13 +112,18 @@ void ticket_finish(void *ticket, const Error *error); // a StoreDone; the result
 // Serves connections that are ready until `deadline`. True if some are left.
 bool connections_work(Server *server, uint64_t deadline);
 
-// Closes those that have run out of time, and wakes those that have waited. True while any need another look.
-bool connections_sweep(Server *server);
+// The clock for clients' deadlines. It stands still while the server is stopped or stalled, since what a client sends
+// meanwhile is not read. To keep time it must be read several times in every 100 ms.
+uint64_t connections_timeout_clock(Server *server);
+uint64_t connections_new_deadline(Server *server); // --client-timeout from now
 
-static inline bool connection_is_on(const Connection *connection, RollName roll) {
-    return connection->rolls >> roll & 1;
+// Closes those that have run out of time, and resumes those that have waited. True while any must be checked again.
+bool connections_check_timeouts(Server *server);
+
+static inline bool connection_is_on(const Connection *connection, ClientList list) {
+    return connection->list_bits >> list & 1;
 }
-void roll_join(Connection *connection, RollName roll); // at the end, unless it is on it already
-void roll_leave(Connection *connection, RollName roll);
-Connection *roll_first(const Server *server, RollName roll);
-uint32_t roll_count(const Server *server, RollName roll);
+void clients_add(Connection *connection, ClientList list); // at the end, unless it is on it already
+void clients_remove(Connection *connection, ClientList list);
+Connection *clients_first(const Server *server, ClientList list);
+uint32_t clients_count(const Server *server, ClientList list);

@@ -1,12 +1,17 @@
+// A pass visits each subscriber once, queues the frames that it is due, and writes them. CLIENTS_SUBSCRIBERS is kept
+// in the order of serving, so a pass is only a count of how many are still to be taken from its front. A subscriber
+// whose unsent deltas pile up is marked as lagging: it gets nothing until it has read them, and then a new snapshot.
+#include "server/serve/fanout.h"
+
 #include "server/serve/server.h"
 
 #include <sys/time.h>
 
 enum {
     MAX_QUEUED_DELTA_BYTES = 256 << 10,
-    // So few are all served at once, and so miss no tick or command of a quick run of them.
+    // Up to this many are served at once, without a pass, so they get a frame for every tick and command.
     FEW_SUBSCRIBERS = 16,
-    SUBSCRIBERS_BETWEEN_CLOCKS = 8, // while their writes are small
+    SUBSCRIBERS_BETWEEN_CLOCKS = 8, // the deadline is checked this often, while writes are small
     SMALL_WRITE_BYTES = 8 << 10,
 };
 
@@ -26,22 +31,22 @@ void fanout_start(Server *server) {
 }
 
 void fanout_stop(Server *server) {
-    while (roll_count(server, ROLL_SUBSCRIBERS)) fanout_unsubscribe(roll_first(server, ROLL_SUBSCRIBERS));
+    while (clients_count(server, CLIENTS_SUBSCRIBERS)) fanout_unsubscribe(clients_first(server, CLIENTS_SUBSCRIBERS));
     publisher_destroy(server->fanout.publisher);
     server->fanout.publisher = NULL;
 }
 
 void fanout_subscribe(Connection *connection, const Subscription *subscription) {
     publisher_subscribe(connection->server->fanout.publisher, &connection->subscriber, subscription);
-    roll_join(connection, ROLL_SUBSCRIBERS);
+    clients_add(connection, CLIENTS_SUBSCRIBERS);
     // Subscribing over and over without reading must not pile up snapshots.
     connection->lagging = connection->output.bytes[OUTPUT_SNAPSHOT] || connection->output.bytes[OUTPUT_DELTA];
 }
 
 void fanout_unsubscribe(Connection *connection) {
-    if (!connection_is_on(connection, ROLL_SUBSCRIBERS)) return;
+    if (!connection_is_on(connection, CLIENTS_SUBSCRIBERS)) return;
     publisher_unsubscribe(connection->server->fanout.publisher, &connection->subscriber);
-    roll_leave(connection, ROLL_SUBSCRIBERS);
+    clients_remove(connection, CLIENTS_SUBSCRIBERS);
     connection->lagging = false;
 }
 
@@ -55,7 +60,7 @@ static bool keeps_up(Connection *connection) {
     if (queued[OUTPUT_DELTA] <= MAX_QUEUED_DELTA_BYTES || queued[OUTPUT_DELTA] <= connection->snapshot_bytes)
         return true;
     // Deltas that have yet to be offered to the transport say nothing about the client.
-    if (!connection_is_on(connection, ROLL_BACKLOGGED)) return false;
+    if (!connection_is_on(connection, CLIENTS_BACKLOGGED)) return false;
     connection->lagging = true;
     connection->server->fanout.resyncs++;
     guard_trip(&connection->server->guards, GUARD_SLOW_CLIENT, &connection->peer,
@@ -66,19 +71,23 @@ static bool keeps_up(Connection *connection) {
 bool fanout_serve(Connection *connection) {
     Fanout *fanout = &connection->server->fanout;
     Delivery delivery;
-    if (!connection_is_on(connection, ROLL_SUBSCRIBERS) || !keeps_up(connection) ||
+    if (!connection_is_on(connection, CLIENTS_SUBSCRIBERS) || !keeps_up(connection) ||
         !publisher_deliver(fanout->publisher, &connection->subscriber, &delivery))
         return false;
     const OutputKind kind = delivery.is_snapshot ? OUTPUT_SNAPSHOT : OUTPUT_DELTA;
     for (uint32_t i = 0; i < delivery.count; i++)
         output_push(&connection->output, frame_retain(delivery.frames[i]), kind);
-    if (delivery.is_snapshot) connection->snapshot_bytes = delivery.bytes;
-    ++*(delivery.is_snapshot ? &fanout->snapshots : &fanout->deltas);
+    if (delivery.is_snapshot) {
+        connection->snapshot_bytes = delivery.bytes;
+        fanout->snapshots++;
+    } else {
+        fanout->deltas++;
+    }
     return delivery.is_snapshot;
 }
 
 static void begin_pass(Server *server) {
-    server->fanout.pass_left = roll_count(server, ROLL_SUBSCRIBERS);
+    server->fanout.pass_left = clients_count(server, CLIENTS_SUBSCRIBERS);
     if (server->fanout.tick_pass_left > server->fanout.pass_left)
         server->fanout.tick_pass_left = server->fanout.pass_left;
     if (server->fanout.pass_left) server_wake(server);
@@ -88,31 +97,36 @@ void fanout_publish(Server *server, bool for_everyone) {
     Fanout *fanout = &server->fanout;
     advance(server, for_everyone);
     fanout->published = uv_hrtime();
-    if (roll_count(server, ROLL_SUBSCRIBERS) > FEW_SUBSCRIBERS) {
+    if (clients_count(server, CLIENTS_SUBSCRIBERS) > FEW_SUBSCRIBERS) {
         begin_pass(server);
         return;
     }
     Connection *connection;
-    TAILQ_FOREACH (connection, &server->connections.rolls[ROLL_SUBSCRIBERS].members, places[ROLL_SUBSCRIBERS]) {
+    TAILQ_FOREACH (connection, &server->connections.lists[CLIENTS_SUBSCRIBERS].members, links[CLIENTS_SUBSCRIBERS]) {
         fanout_serve(connection);
         if (!output_is_empty(&connection->output)) connection_defer(connection);
     }
     if (publisher_is_preparing(fanout->publisher)) server_wake(server);
-    if (roll_count(server, ROLL_SUBSCRIBERS)) fanout->pass_span += uv_hrtime() - fanout->published;
+    if (clients_count(server, CLIENTS_SUBSCRIBERS)) fanout->pass_span += uv_hrtime() - fanout->published;
 }
 
 // A subscriber that has been served goes to the back, so a pass that a new tick overtakes still reaches everyone.
 // One whose delta is being prepared keeps its place, or an overloaded server could pass it over for ever.
 // True if it had much to send.
 static bool serve_next(Server *server) {
-    Connection *connection = roll_first(server, ROLL_SUBSCRIBERS);
+    Connection *connection = clients_first(server, CLIENTS_SUBSCRIBERS);
     const bool much = fanout_serve(connection) || connection->output.bytes[OUTPUT_DELTA] > SMALL_WRITE_BYTES;
     if (!publisher_is_preparing_delta(server->fanout.publisher)) {
-        roll_leave(connection, ROLL_SUBSCRIBERS);
-        roll_join(connection, ROLL_SUBSCRIBERS);
+        clients_remove(connection, CLIENTS_SUBSCRIBERS);
+        clients_add(connection, CLIENTS_SUBSCRIBERS);
     }
     connection_flush(connection);
     return much;
+}
+
+bool fanout_has_work(const Server *server) {
+    const Fanout *fanout = &server->fanout;
+    return fanout->publisher && (fanout->pass_left || publisher_is_preparing(fanout->publisher));
 }
 
 bool fanout_work(Server *server, uint64_t deadline) {
@@ -126,14 +140,16 @@ bool fanout_work(Server *server, uint64_t deadline) {
         if (was_delta && !publisher_is_preparing_delta(fanout->publisher)) fanout->tick_pass_left = fanout->pass_left;
     }
     while (fanout->pass_left && !publisher_is_preparing_delta(fanout->publisher)) {
-        if (!roll_count(server, ROLL_SUBSCRIBERS)) {
-            fanout->pass_left = fanout->tick_pass_left = 0;
+        if (!clients_count(server, CLIENTS_SUBSCRIBERS)) {
+            fanout->pass_left = 0;
+            fanout->tick_pass_left = 0;
             break;
         }
         const bool was_slow = serve_next(server);
         if (fanout->tick_pass_left) fanout->tick_pass_left--;
-        if ((--fanout->pass_left % SUBSCRIBERS_BETWEEN_CLOCKS == 0 || was_slow) && uv_hrtime() >= deadline) break;
+        fanout->pass_left--;
+        if ((fanout->pass_left % SUBSCRIBERS_BETWEEN_CLOCKS == 0 || was_slow) && uv_hrtime() >= deadline) break;
     }
     fanout->pass_span += uv_hrtime() - began;
-    return fanout->pass_left || publisher_is_preparing(fanout->publisher);
+    return fanout_has_work(server);
 }

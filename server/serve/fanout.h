@@ -1,4 +1,4 @@
-// Sending frames to subscribers: one write for each, in a pass that is spread across turns of the loop.
+// Sending frames to subscribers: one write for each, in a pass that is spread across iterations of the loop.
 #pragma once
 
 #include "server/serve/connection.h"
@@ -25,6 +25,8 @@ void fanout_publish(Server *server, bool for_everyone);
 
 // Queues what the connection is due, if it subscribes. True if that was a snapshot.
 bool fanout_serve(Connection *connection);
+
+bool fanout_has_work(const Server *server);
 
 // Goes on with the pass until `deadline`. True if work is left.
 bool fanout_work(Server *server, uint64_t deadline);

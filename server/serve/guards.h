@@ -33,7 +33,7 @@ extern const char *const guard_names[GUARD_COUNT];
 typedef struct {
     Log *log;
     struct {
-        uint64_t trips, trips_told, quiet_until;
+        uint64_t trips, trips_logged, quiet_until;
     } of[GUARD_COUNT];
 } Guards;
 

@@ -3,7 +3,8 @@
 
 #include "server/serve/server.h"
 
-typedef void Accepted(void *context, int socket, const Peer *peer); // takes the socket, which does not block
+// Takes the socket, which does not block. Returns false to accept no more until the loop next iterates.
+typedef bool Accepted(void *context, int socket, const Peer *peer);
 
 typedef struct {
     int socket; // -1 when closed
@@ -12,7 +13,7 @@ typedef struct {
     Accepted *accepted;
     void *context;
     uv_poll_t poll;
-    uv_timer_t rest;
+    uv_timer_t retry; // after running out of descriptors
 } Listener;
 
 // `flag` is the setting that gave `address`, for messages.

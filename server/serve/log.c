@@ -23,9 +23,9 @@ static bool write_line(const Log *log, LogLevel level, const char *message) {
     char stamp[32];
     strftime(stamp, sizeof stamp, "%FT%TZ", gmtime_r(&now, &(struct tm){0}));
     Text line = {0};
-    if (log->dropped > log->dropped_told)
+    if (log->dropped > log->dropped_reported)
         text_printf(&line, "%s warning: %" PRIu64 " lines of this log were dropped\n", stamp,
-                    log->dropped - log->dropped_told);
+                    log->dropped - log->dropped_reported);
     text_printf(&line, "%s %s: ", stamp, words[level]);
     text_append_printable(&line, message);
     text_append(&line, "\n", 1);
@@ -50,7 +50,7 @@ void log_line(Log *log, LogLevel level, const char *format, ...) {
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     if (write_line(log, level, message))
-        log->dropped_told = log->dropped;
+        log->dropped_reported = log->dropped;
     else
         log->dropped++;
 }

@@ -8,7 +8,7 @@ typedef enum { LOG_LEVEL_INFO, LOG_LEVEL_NOTICE, LOG_LEVEL_WARNING, LOG_LEVEL_ER
 // All zeros is ready.
 typedef struct {
     uint64_t paid_until;
-    uint64_t dropped, dropped_told;
+    uint64_t dropped, dropped_reported;
 } Log;
 
 // Control characters in the result are escaped, so it may quote users' text.

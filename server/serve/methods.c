@@ -7,7 +7,6 @@
 #include "common/values/quantities.h"
 #include "common/values/values.h"
 #include "server/serve/answers.h"
-#include "server/serve/requests.h"
 #include "server/serve/server.h"
 
 #include <inttypes.h>
@@ -60,7 +59,8 @@ static bool call_auth(Call *call, Error *error) {
     if (verdict == TOKEN_WRONG) return failure(error, ERROR_FORBIDDEN, "wrong token");
     if (verdict == TOKEN_WAIT) {
         call->handling = WAITS_FOR_CLOCK;
-        return call->answers_later = true;
+        call->answers_later = true;
+        return true;
     }
     connection_set_access(call->connection, access);
     pack_text(call->result, access_word(access));
@@ -87,8 +87,8 @@ static bool call_status(Call *call, __attribute__((unused)) Error *error) {
     pack_whole_member(result, "refused_registrations", world->pool.refused);
     pack_text_member(result, "hash", hash);
     pack_real_member(result, "ledger_error", world_ledger_error(world));
-    pack_whole_member(result, "clients", roll_count(server, ROLL_OPEN));
-    pack_whole_member(result, "subscribers", roll_count(server, ROLL_SUBSCRIBERS));
+    pack_whole_member(result, "clients", clients_count(server, CLIENTS_OPEN));
+    pack_whole_member(result, "subscribers", clients_count(server, CLIENTS_SUBSCRIBERS));
     pack_whole_member(result, "resyncs", server->fanout.resyncs);
     pack_bool_member(result, "durable", server->durable);
     pack_text_member(result, "role", access_word(call->connection->access));
@@ -186,7 +186,9 @@ static bool find_method(const msgpack_object *name, Arena *arena, Parsed *parsed
     if (!value_of_object(name, arena, &text, NULL) || text.kind != VALUE_STRING)
         return failure(error, ERROR_BAD_REQUEST, "a method's name must be text");
     parsed->method = method_find(text.string);
-    if (parsed->method != METHOD_COUNT || (parsed->command = command_find(text.string, error))) return true;
+    if (parsed->method != METHOD_COUNT) return true;
+    parsed->command = command_find(text.string, error);
+    if (parsed->command) return true;
     Nearest nearest = {.typed = text.string};
     for (size_t i = 0; i < METHOD_COUNT; i++) nearest_offer(&nearest, method_table[i].name);
     for (size_t i = 0; i < COMMAND_COUNT; i++) nearest_offer(&nearest, command_table[i].name);
@@ -229,6 +231,13 @@ static Handling submit_command(Connection *connection, uint64_t id, const Parsed
     return HANDLED;
 }
 
+Method method_of_message(const RpcMessage *message) {
+    if (message->kind != RPC_REQUEST) return METHOD_COUNT;
+    Method method = 0;
+    while (method < METHOD_COUNT && !object_is_text(&message->method, method_table[method].name)) method++;
+    return method;
+}
+
 Handling method_call(Connection *connection, const RpcMessage *request, Arena *arena) {
     Parsed parsed = {0};
     Error error;
@@ -238,7 +247,7 @@ Handling method_call(Connection *connection, const RpcMessage *request, Arena *a
     if (valid && parsed.command) return submit_command(connection, request->id, &parsed);
     if (connection->tickets) return WAITS_FOR_TICKETS;
     if (!valid) {
-        reply_with_outcome(connection, request->id, &error);
+        connection_queue_outcome(connection, request->id, &error);
         return HANDLED;
     }
 
@@ -251,7 +260,7 @@ Handling method_call(Connection *connection, const RpcMessage *request, Arena *a
                  .result = connection_begin_message(connection)};
     rpc_pack_reply(call.result, request->id);
     if (!handlers[parsed.method](&call, &error))
-        reply_with_outcome(connection, request->id, &error);
+        connection_queue_outcome(connection, request->id, &error);
     else if (!call.answers_later)
         connection_queue_message(connection);
     return call.handling;

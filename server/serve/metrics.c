@@ -23,9 +23,10 @@ static void write_metrics(Text *page, const Metric *metrics, size_t count) {
 static void write_histogram(Text *page, const char *name, const char *help, const Histogram *histogram) {
     write_head(page, name, "histogram", help);
     uint64_t count = 0;
-    for (size_t i = 0; i < COUNT_OF(histogram_bounds); i++)
-        text_printf(page, "%s_bucket{le=\"%g\"} %" PRIu64 "\n", name, seconds_of(histogram_bounds[i]),
-                    count += histogram->counts[i]);
+    for (size_t i = 0; i < COUNT_OF(histogram_bounds); i++) {
+        count += histogram->counts[i];
+        text_printf(page, "%s_bucket{le=\"%g\"} %" PRIu64 "\n", name, seconds_of(histogram_bounds[i]), count);
+    }
     count += histogram->counts[COUNT_OF(histogram_bounds)];
     text_printf(page, "%s_bucket{le=\"+Inf\"} %" PRIu64 "\n%s_sum %.9f\n%s_count %" PRIu64 "\n", name, count, name,
                 seconds_of(histogram->sum), name, count);
@@ -69,11 +70,12 @@ static void write_world(Server *server, Text *page) {
 static void write_clients(const Server *server, Text *page) {
     const Connections *all = &server->connections;
     const Metric metrics[] = {
-        {"atmosd_clients", "Open TCP and WebSocket clients.", roll_count(server, ROLL_OPEN)},
+        {"atmosd_clients", "Open TCP and WebSocket clients.", clients_count(server, CLIENTS_OPEN)},
         {"atmosd_clients_limit", "The most clients that are let in.", (double)server->settings.max_clients},
-        {"atmosd_subscribers", "Clients that subscribe.", roll_count(server, ROLL_SUBSCRIBERS)},
+        {"atmosd_subscribers", "Clients that subscribe.", clients_count(server, CLIENTS_SUBSCRIBERS)},
         {"atmosd_connections_total", "Clients that have connected.", (double)all->accepted},
         {"atmosd_requests_total", "Messages from clients that have been handled.", (double)all->requests},
+        {"atmosd_clients_waiting", "Clients whose next request waits behind others.", server->scheduler.queue.count},
         {"atmosd_received_bytes_total", "Bytes of msgpack from clients.", (double)all->bytes_received},
         {"atmosd_sent_bytes_total", "Bytes of msgpack to clients.", (double)all->bytes_sent},
         {"atmosd_input_bytes", "Memory that holds unhandled requests.", (double)all->input_bytes},

@@ -27,7 +27,8 @@ size_t output_peek(const Output *output, struct iovec *pieces, size_t most) {
 
 static void drop_first(Output *output, Backlogs *backlogs) {
     const Queued item = output->queue.items[output->first];
-    if (output->first++ < output->backlog_end) count_holder(backlogs, item.frame, false);
+    if (output->first < output->backlog_end) count_holder(backlogs, item.frame, false);
+    output->first++;
     output->bytes[item.kind] -= item.frame->size;
     frame_release(item.frame);
 }
@@ -52,8 +53,8 @@ void output_consume(Output *output, Backlogs *backlogs, size_t bytes) {
 
 void output_count_as_backlog(Output *output, Backlogs *backlogs) {
     if (output->backlog_end < output->first) output->backlog_end = output->first;
-    while (output->backlog_end < output->queue.count)
-        count_holder(backlogs, output->queue.items[output->backlog_end++].frame, true);
+    for (; output->backlog_end < output->queue.count; output->backlog_end++)
+        count_holder(backlogs, output->queue.items[output->backlog_end].frame, true);
 }
 
 void output_free(Output *output, Backlogs *backlogs) {

@@ -1,42 +1,34 @@
+// Bytes are handled where the transport received them, and only what is left over is copied into `input`. That is
+// either the start of a message, or a whole request that has to wait (`input_waits`). A request may wait for:
+//
+//   the replies before it   until ticket_finish
+//   the client to read      until connection_sent
+//   time to pass            on CLIENTS_TIMED
+//   other clients           in the scheduler's queue, or on CLIENTS_READY
+//
+// Each of these ends in requests_resume, which starts again at that request.
 #include "server/serve/requests.h"
 
 #include "server/serve/methods.h"
 #include "server/serve/server.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum {
     MAX_UNREAD_REPLY_BYTES = 256 << 10,
-    // A client that is not an admin may have a quarter of the server's time, however few its requests.
-    TIME_CHARGE_FACTOR = 4,
+    // Reading goes on behind a request that waits, so that a ping is answered and a client that leaves is noticed.
+    READ_AHEAD_BYTES = 4 << 10,
+    ADMIN_READ_AHEAD_BYTES = 1 << 20,
 };
-#define REQUEST_CREDIT SECOND
 
 static const ScanLimits stranger_limits = {.bytes = 4096, .elements = 256, .depth = 8};
 
-void reply_with_outcome(Connection *connection, uint64_t id, const Error *error) {
-    msgpack_packer *packer = connection_begin_message(connection);
-    if (error) {
-        rpc_pack_error(packer, id, error);
-    } else {
-        rpc_pack_reply(packer, id);
-        msgpack_pack_true(packer);
-    }
-    connection_queue_message(connection);
-}
-
-static void charge(Connection *connection, uint64_t began, uint64_t ended, uint64_t least) {
-    const uint64_t cost = later_of(least, (ended - began) * TIME_CHARGE_FACTOR);
-    // One request that the machine held up must not cost more than the whole credit.
-    connection->paid_until = later_of(connection->paid_until, began) + (cost < REQUEST_CREDIT ? cost : REQUEST_CREDIT);
-}
-
 static void wait_for_clock(Connection *connection) {
-    roll_join(connection, ROLL_TIMED);
-    server_watch_clock(connection->server);
+    clients_add(connection, CLIENTS_TIMED);
+    server_start_timeout_checks(connection->server);
 }
 
-// Whatever holds a request back also sees to it that the connection is resumed.
 static bool may_take_request(Connection *connection, uint64_t now) {
     Server *server = connection->server;
     if (server->stopping || (connection->tickets && !connection->tickets_are_commands)) return false;
@@ -46,7 +38,7 @@ static bool may_take_request(Connection *connection, uint64_t now) {
                    "requests wait until it reads its replies");
         return false;
     }
-    if (connection->access != ACCESS_ADMIN && connection->paid_until > now + REQUEST_CREDIT) {
+    if (!scheduler_is_within_rate(connection, now)) {
         guard_trip(&server->guards, GUARD_REQUEST_RATE, &connection->peer,
                    "requests are delayed: they pass --max-request-rate, or a quarter of the server's time");
         wait_for_clock(connection);
@@ -85,15 +77,20 @@ static ScanResult find_message(Connection *connection, const char *bytes, size_t
     return result;
 }
 
-static Handling handle_message(Connection *connection, const char *bytes, size_t length) {
+static Handling handle_message(Connection *connection, const char *bytes, size_t length, Method *method) {
     Connections *all = &connection->server->connections;
     RpcMessage message;
     Error error;
     Handling handling = HANDLED;
-    if (!rpc_unpack(bytes, length, &all->zone, &message, &error))
+    if (rpc_unpack(bytes, length, &all->zone, &message, &error)) {
+        *method = method_of_message(&message);
+        if (!scheduler_admit(connection, *method))
+            handling = WAITS_FOR_SCHEDULER;
+        else if (message.kind == RPC_REQUEST)
+            handling = method_call(connection, &message, &all->arena);
+    } else {
         connection_trip_and_close(connection, GUARD_NOT_RPC, &error);
-    else if (message.kind == RPC_REQUEST)
-        handling = method_call(connection, &message, &all->arena);
+    }
     msgpack_zone_clear(&all->zone);
     arena_clear(&all->arena);
     return handling;
@@ -102,7 +99,6 @@ static Handling handle_message(Connection *connection, const char *bytes, size_t
 // Returns how many bytes it is done with, and sets `input_waits`.
 static size_t handle_input(Connection *connection, const char *bytes, size_t available) {
     Server *server = connection->server;
-    const uint64_t least_cost = SECOND / (uint64_t)server->settings.max_request_rate;
     uint64_t now = uv_hrtime();
     const uint64_t deadline = now + SLICE;
     size_t used = 0;
@@ -112,14 +108,16 @@ static size_t handle_input(Connection *connection, const char *bytes, size_t ava
         if (!may_take_request(connection, now)) return used;
         size_t length = 0;
         if (find_message(connection, bytes + used, available - used, &length) != SCAN_COMPLETE) break;
-        connection->message_began = 0;
-        const Handling handling = handle_message(connection, bytes + used, length);
+        connection->message_deadline = 0;
+        Method method = METHOD_COUNT;
+        const Handling handling = handle_message(connection, bytes + used, length, &method);
         if (handling == WAITS_FOR_CLOCK) wait_for_clock(connection);
-        if (handling == WAITS_FOR_CLOCK || handling == WAITS_FOR_TICKETS) return used;
+        if (handling != HANDLED && handling != HANDLED_AND_YIELDS) return used;
         used += length;
         server->connections.requests++;
         const uint64_t began = now;
-        charge(connection, began, now = uv_hrtime(), least_cost);
+        now = uv_hrtime();
+        scheduler_charge_request(connection, method, began, now);
         if (handling == HANDLED_AND_YIELDS || (now >= deadline && used < available)) {
             connection_defer(connection);
             connection->input_waits = used < available;
@@ -142,10 +140,15 @@ void requests_forget(Connection *connection) {
     connection->offered_token = NULL;
 }
 
+static size_t unhandled_bytes(const Connection *connection) {
+    return connection->input.count - connection->input_start;
+}
+
 static void keep_input(Connection *connection, const char *bytes, size_t length) {
     Server *server = connection->server;
     Text *input = &connection->input;
-    if (connection->input_start) {
+    // Moving the rest down only when it is the smaller half keeps the cost of each byte constant.
+    if (connection->input_start > input->count / 2) {
         input->count -= connection->input_start;
         memmove(input->items, input->items + connection->input_start, input->count);
         connection->input_start = 0;
@@ -156,7 +159,7 @@ static void keep_input(Connection *connection, const char *bytes, size_t length)
 
     // A small remainder is always let through, so that those who fill the memory cannot shut out everyone else.
     if (server->connections.input_bytes <= (size_t)server->settings.max_input_mib << 20 ||
-        input->count <= stranger_limits.bytes || connection->access == ACCESS_ADMIN)
+        unhandled_bytes(connection) <= stranger_limits.bytes || connection->access == ACCESS_ADMIN)
         return;
     drop_input(connection);
     Error error;
@@ -167,54 +170,58 @@ static void keep_input(Connection *connection, const char *bytes, size_t length)
 static void handle_kept_input(Connection *connection) {
     const Text *input = &connection->input;
     const char *rest = input->items ? input->items + connection->input_start : "";
-    connection->input_start += (uint32_t)handle_input(connection, rest, input->count - connection->input_start);
+    connection->input_start += (uint32_t)handle_input(connection, rest, unhandled_bytes(connection));
     if (connection->input_start == input->count) drop_input(connection);
 }
 
-// After handling input: sends, and decides whether to read more.
-static void settle(Connection *connection) {
+static void send_and_update_reading(Connection *connection) {
     // One that is about to be served again sends then, so that a reply and its snapshot share a write.
-    if (!connection_is_on(connection, ROLL_READY)) connection_flush(connection);
+    if (!connection_is_on(connection, CLIENTS_READY)) connection_flush(connection);
     if (connection->state != CONNECTION_OPEN) return;
     if (connection->input_ended && !connection->input_waits && !connection->tickets &&
         output_is_empty(&connection->output)) {
         connection_close(connection, NULL);
         return;
     }
-    if (connection->input_waits) connection->message_began = 0;
-    if (connection->input.count && !connection->input_waits && !connection->message_began) {
-        connection->message_began = uv_hrtime();
+    if (connection->input_waits) connection->message_deadline = 0;
+    if (connection->input.count && !connection->input_waits && !connection->message_deadline) {
+        connection->message_deadline = connections_new_deadline(connection->server);
         wait_for_clock(connection);
     }
-    const bool reading = !connection->input_waits && !connection->input_ended;
-    if (reading != connection->reading) connection->transport->set_reading(connection, connection->reading = reading);
+    const size_t read_ahead = connection->access == ACCESS_ADMIN ? ADMIN_READ_AHEAD_BYTES : READ_AHEAD_BYTES;
+    const bool has_read_enough = connection->input_waits && unhandled_bytes(connection) >= read_ahead;
+    const bool reading = !connection->input_ended && !has_read_enough;
+    if (reading == connection->reading) return;
+    connection->reading = reading;
+    connection->transport->set_reading(connection, reading);
 }
 
-void connection_receive(Connection *connection, const char *bytes, size_t length) {
+void requests_receive(Connection *connection, const char *bytes, size_t length) {
     if (connection->state != CONNECTION_OPEN || !length) return;
     connection->server->connections.bytes_received += length;
-    if (connection->input.count || connection_is_on(connection, ROLL_READY)) {
+    if (connection->input.count || connection->input_waits || connection_is_on(connection, CLIENTS_READY)) {
         keep_input(connection, bytes, length);
-        if (connection_is_on(connection, ROLL_READY))
+        if (connection_is_on(connection, CLIENTS_READY))
             connection->input_waits = true;
-        else if (connection->state == CONNECTION_OPEN)
+        else if (connection->state == CONNECTION_OPEN && !connection->input_waits)
             handle_kept_input(connection);
     } else {
         const size_t used = handle_input(connection, bytes, length);
         if (used < length && connection->state == CONNECTION_OPEN) keep_input(connection, bytes + used, length - used);
     }
-    settle(connection);
+    send_and_update_reading(connection);
 }
 
-void connection_end_input(Connection *connection) {
+void requests_end_input(Connection *connection) {
     connection->input_ended = true;
-    settle(connection);
+    send_and_update_reading(connection);
 }
 
 void requests_resume(Connection *connection) {
+    assert(connection->state == CONNECTION_OPEN);
     const uint64_t began = uv_hrtime();
-    if (fanout_serve(connection)) charge(connection, began, uv_hrtime(), 0);
-    if (connection->input_waits) handle_kept_input(connection);
+    if (fanout_serve(connection)) scheduler_charge_snapshot(connection, began, uv_hrtime());
+    if (connection->input_waits && !connection->queued.position) handle_kept_input(connection);
     connection_flush(connection);
-    settle(connection);
+    send_and_update_reading(connection);
 }

@@ -3,8 +3,10 @@
 
 #include "server/serve/connection.h"
 
+// For transports.
+void requests_receive(Connection *connection, const char *bytes, size_t length);
+void requests_end_input(Connection *connection); // what it has asked for is still answered
+
 // Gives it any frames that it is due, goes on with the requests that were waiting, and sends.
 void requests_resume(Connection *connection);
-void requests_forget(Connection *connection);
-
-void reply_with_outcome(Connection *connection, uint64_t id, const Error *error); // `true` if `error` is NULL
+void requests_forget(Connection *connection); // frees its input

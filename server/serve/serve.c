@@ -1,4 +1,8 @@
 // atmosd serve: starting and stopping.
+//
+// A start checks the settings, binds the sockets, and only then opens the store. A stop goes the other way: it stops
+// listening and ticking, lets the store answer its commands and write a checkpoint, and then closes the clients.
+// The process ends when the loop has no handle left.
 #include "server/serve/serve.h"
 
 #include "common/cli/json.h"
@@ -19,16 +23,21 @@
 #include <unistd.h>
 
 enum {
-    OWN_DESCRIPTORS = 40, // the loop, the listeners and the database, with room to spare
+    OWN_DESCRIPTORS = 40, // the loop, the listeners and the database, and some to spare
     MAX_HTTP_SOCKETS = 1024,
 };
+
+static const struct {
+    int number;
+    const char *name;
+} stop_signals[] = {{SIGTERM, "SIGTERM"}, {SIGINT, "SIGINT"}, {SIGHUP, "SIGHUP"}, {SIGXCPU, "SIGXCPU"}};
 
 typedef struct {
     Server server;
     Opening opening;
     Listener tcp, web;
     Http http;
-    uv_signal_t signals[2];
+    uv_signal_t signals[COUNT_OF(stop_signals)];
     uv_timer_t watchdog;
     int address_lock;
     bool file_is_at_fault;
@@ -71,17 +80,16 @@ static bool share_descriptors(Daemon *daemon, Error *error) {
     // last descriptor now grows it in one step.
     const int last = fcntl(uv_backend_fd(daemon->server.loop), F_DUPFD_CLOEXEC, (int)limit.rlim_cur - 1);
     if (last >= 0) close(last);
-    daemon->http.max_sockets = MAX_HTTP_SOCKETS;
+    daemon->http.max_timed = MAX_HTTP_SOCKETS;
     if (limit.rlim_cur == wanted) return true;
     if (limit.rlim_cur < OWN_DESCRIPTORS + 8)
         return failure(error, ERROR_IO, "the limit on open files is too low to serve: raise it with ulimit -n");
     const rlim_t shared = limit.rlim_cur - OWN_DESCRIPTORS;
-    if (shared / 8 < MAX_HTTP_SOCKETS) daemon->http.max_sockets = (uint32_t)(shared / 8);
-    const int64_t clients = (int64_t)(shared - daemon->http.max_sockets);
+    if (shared / 8 < MAX_HTTP_SOCKETS) daemon->http.max_timed = (uint32_t)(shared / 8);
+    const int64_t clients = (int64_t)(shared - daemon->http.max_timed);
     if (clients >= settings->max_clients) return true;
     settings->max_clients = clients;
-    log_line(&daemon->server.log, LOG_LEVEL_INFO, "the limit on open files leaves room for %" PRId64 " clients",
-             clients);
+    log_line(&daemon->server.log, LOG_LEVEL_INFO, "the limit on open files allows %" PRId64 " clients", clients);
     return true;
 }
 
@@ -153,6 +161,7 @@ static void print_addresses(const Daemon *daemon) {
         print_line(stdout, STYLE_PLAIN, "state in %s%s", folder, server->durable ? "" : " (starts afresh each time)");
     }
     fflush(stdout);
+    clearerr(stdout); // the exit status tells of the world, not of whether anyone took these lines
 }
 
 // Closes all that is still open, so that the loop drains.
@@ -174,11 +183,11 @@ static void on_store_closed(void *context, const Error *error) {
     close_rest(daemon);
 }
 
-static void on_signal(uv_signal_t *handle, int number) {
+static void on_signal(uv_signal_t *handle, __attribute__((unused)) int number) {
     Daemon *daemon = handle->data;
     Server *server = &daemon->server;
     if (!server->started || server->stopping) return;
-    log_line(&server->log, LOG_LEVEL_INFO, "%s: stopping at tick %" PRIu64, number == SIGINT ? "SIGINT" : "SIGTERM",
+    log_line(&server->log, LOG_LEVEL_INFO, "%s: stopping at tick %" PRIu64, stop_signals[handle - daemon->signals].name,
              server->world->tick);
     systemd_stopping(&daemon->watchdog);
     // The address goes before the port is given up, so that no client sends the token to whoever takes the port next.
@@ -190,11 +199,14 @@ static void on_signal(uv_signal_t *handle, int number) {
 }
 
 static void catch_signals(Daemon *daemon) {
-    const int numbers[COUNT_OF(daemon->signals)] = {SIGTERM, SIGINT};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
+        const int number = stop_signals[i].number;
+        struct sigaction inherited;
+        sigaction(number, NULL, &inherited);
+        if (number == SIGHUP && inherited.sa_handler == SIG_IGN) continue; // as under nohup
         uv_signal_init(daemon->server.loop, &daemon->signals[i]);
         daemon->signals[i].data = daemon;
-        uv_signal_start(&daemon->signals[i], on_signal, numbers[i]);
+        uv_signal_start(&daemon->signals[i], on_signal, number);
     }
 }
 
@@ -242,6 +254,9 @@ int serve_main(int argc, char **argv) {
     // Either would end the process, where the write that caused it should only fail.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    // Log rotation sends these to other servers, and by default they too end a process.
+    signal(SIGUSR1, SIG_IGN);
+    signal(SIGUSR2, SIG_IGN);
     const int status = uv_loop_init(&loop);
     if (status) {
         print_line(stderr, STYLE_PLAIN, "atmosd: cannot make an event loop: %s", uv_strerror(status));
@@ -251,7 +266,7 @@ int serve_main(int argc, char **argv) {
     Error error = {0};
     if (!start(&daemon, &error)) abandon_start(&daemon, &error);
     uv_run(&loop, UV_RUN_DEFAULT);
-    http_stop(&daemon.http);
+    http_free(&daemon.http);
     const int still_open = uv_loop_close(&loop);
     assert(!still_open);
     (void)still_open;

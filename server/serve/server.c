@@ -1,34 +1,39 @@
+// One thread does everything, so no job may keep it for long. Each of the four kinds of work (ticks, connections that
+// are ready, queued requests, and frames) gets a slice from an idle handle, and libuv polls the sockets in between.
+// The handle runs only while work is left, so a server with nothing to do sleeps.
 #include "server/serve/server.h"
 
 #include "common/state/hash.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
-enum { SWEEP_MS = 25 };
+enum { TIMEOUT_CHECK_MS = 25 };
 
-// Each job gets a slice, and sockets are polled between turns.
-static void on_turn(uv_idle_t *turn) {
-    Server *server = turn->data;
-    uv_idle_stop(turn);
+static void on_work(uv_idle_t *work) {
+    Server *server = work->data;
+    uv_idle_stop(work);
     const bool ticks_left = ticker_work(server);
-    // While ticks run back to back, slow ones must not leave the clients a mere slice between them.
-    const uint64_t share = ticks_left ? later_of(SLICE, server->ticker.last_span / 4) : SLICE;
-    const bool connections_left = connections_work(server, uv_hrtime() + share);
-    const bool frames_left = fanout_work(server, uv_hrtime() + share);
-    // Asked afresh, since a step may have been waiting for the pass that has just ended.
-    if (connections_left || frames_left || ticker_can_run(server, uv_hrtime())) server_wake(server);
+    // While slow ticks run back to back, the clients get longer slices between them.
+    const uint64_t slice = ticks_left ? later_of(SLICE, server->ticker.last_span / 4) : SLICE;
+    const bool connections_left = connections_work(server, uv_hrtime() + slice);
+    const bool requests_left = scheduler_work(server, slice);
+    const bool frames_left = fanout_work(server, uv_hrtime() + slice);
+    // The ticker is asked again, since a step may have been waiting for the frames that have just been sent.
+    if (connections_left || requests_left || frames_left || ticker_can_run(server, uv_hrtime())) server_wake(server);
 }
 
 void server_wake(Server *server) {
-    if (!uv_is_closing((uv_handle_t *)&server->turn)) uv_idle_start(&server->turn, on_turn);
+    if (!uv_is_closing((uv_handle_t *)&server->work)) uv_idle_start(&server->work, on_work);
 }
 
-static void on_sweep(uv_timer_t *sweep) {
-    if (!connections_sweep(sweep->data)) uv_timer_stop(sweep);
+static void on_timeout_check(uv_timer_t *timer) {
+    if (!connections_check_timeouts(timer->data)) uv_timer_stop(timer);
 }
 
-void server_watch_clock(Server *server) {
-    if (!uv_is_active((uv_handle_t *)&server->sweep)) uv_timer_start(&server->sweep, on_sweep, SWEEP_MS, SWEEP_MS);
+void server_start_timeout_checks(Server *server) {
+    if (!uv_is_active((uv_handle_t *)&server->timeout_checks))
+        uv_timer_start(&server->timeout_checks, on_timeout_check, TIMEOUT_CHECK_MS, TIMEOUT_CHECK_MS);
 }
 
 static void log_notices(Server *server) {
@@ -46,32 +51,38 @@ void server_world_changed(Server *server, bool for_everyone) {
 }
 
 void server_start(Server *server) {
-    // The first call of each reads the whole world. Better now than between two ticks, for someone's `status`.
+    assert(run_simulation(server->world) && !server->started);
+    // The first call of each reads the whole world, which would otherwise delay a tick at the first `status`.
     world_hash(server->world);
     world_ledger_error(server->world);
     server->started = uv_hrtime();
     server->guards.log = &server->log;
-    uv_idle_init(server->loop, &server->turn);
-    uv_timer_init(server->loop, &server->sweep);
-    server->turn.data = server->sweep.data = server;
+    uv_idle_init(server->loop, &server->work);
+    uv_timer_init(server->loop, &server->timeout_checks);
+    server->work.data = server;
+    server->timeout_checks.data = server;
     connections_init(&server->connections);
+    scheduler_start(server);
     ticker_start(server);
     fanout_start(server);
     log_notices(server);
 }
 
 void server_stop(Server *server) {
+    assert(server->started && !server->stopping);
     server->stopping = true;
     ticker_stop(server);
     fanout_stop(server);
 }
 
 void server_close(Server *server) {
+    assert(server->stopping);
     Error why;
     error_set(&why, ERROR_IO, NULL, "the server is stopping");
-    while (roll_count(server, ROLL_OPEN)) connection_close(roll_first(server, ROLL_OPEN), &why);
-    uv_close((uv_handle_t *)&server->turn, NULL);
-    uv_close((uv_handle_t *)&server->sweep, NULL);
+    while (clients_count(server, CLIENTS_OPEN)) connection_close(clients_first(server, CLIENTS_OPEN), &why);
+    scheduler_close(server);
+    uv_close((uv_handle_t *)&server->work, NULL);
+    uv_close((uv_handle_t *)&server->timeout_checks, NULL);
 }
 
 void server_free(Server *server) {

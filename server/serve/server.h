@@ -22,10 +22,11 @@ struct Server {
     Guards guards;
     Tokens tokens;
     Connections connections;
+    Scheduler scheduler;
     Fanout fanout;
     Ticker ticker;
-    uv_idle_t turn;   // runs while there is work that did not fit in its slice
-    uv_timer_t sweep; // runs while a connection waits on the clock
+    uv_idle_t work;            // runs while there is work that did not fit in its slice
+    uv_timer_t timeout_checks; // runs while a connection waits on the clock
 };
 
 // With `loop`, `settings`, `tokens`, `store` and `world` set.
@@ -36,6 +37,6 @@ void server_stop(Server *server);
 void server_close(Server *server); // then closes every connection
 void server_free(Server *server);  // once the loop has drained
 
-void server_wake(Server *server);
-void server_watch_clock(Server *server);
+void server_wake(Server *server); // there is work for the next iteration of the loop
+void server_start_timeout_checks(Server *server);
 void server_world_changed(Server *server, bool for_everyone); // after a tick or a command

@@ -1,5 +1,6 @@
 #include "server/serve/tcp.h"
 
+#include "server/serve/requests.h"
 #include "server/serve/server.h"
 
 #include <errno.h>
@@ -7,7 +8,8 @@
 
 enum { READ_BYTES = 64 << 10, PIECES_IN_A_WRITE = 1024 };
 
-// A poll handle rather than a stream: frames are written from where they are shared, and one read is made in a turn.
+// A libuv stream would read until the socket is empty and queue each write. With a poll handle, shared frames are
+// written in place, and a client gets one read in each iteration of the loop.
 typedef struct {
     uv_poll_t poll;
     int socket;
@@ -47,8 +49,9 @@ static void write_and_watch(Connection *connection) {
         }
     } while (messages > PIECES_IN_A_WRITE &&
              messages - (connection->output.queue.count - connection->output.first) == PIECES_IN_A_WRITE);
-    if (link->blocked != output_is_empty(&connection->output)) return;
-    link->blocked = !link->blocked;
+    const bool blocked = !output_is_empty(&connection->output);
+    if (blocked == link->blocked) return;
+    link->blocked = blocked;
     watch(connection);
 }
 
@@ -74,9 +77,9 @@ static void read_input(Connection *connection) {
     char bytes[READ_BYTES];
     const ssize_t count = recv(((TcpLink *)connection->link)->socket, bytes, sizeof bytes, 0);
     if (count > 0)
-        connection_receive(connection, bytes, (size_t)count);
+        requests_receive(connection, bytes, (size_t)count);
     else if (count == 0)
-        connection_end_input(connection);
+        requests_end_input(connection);
     else if (errno != EAGAIN && errno != EINTR)
         connection_close(connection, NULL);
 }
@@ -89,16 +92,18 @@ static void on_ready(uv_poll_t *poll, int status, int events) {
     if (events & UV_READABLE && connection->state == CONNECTION_OPEN && connection->reading) read_input(connection);
 }
 
-void tcp_accepted(void *server, int socket, const Peer *peer) {
+bool tcp_accepted(void *server, int socket, const Peer *peer) {
     static const Transport transport = {tcp_send, tcp_set_reading, tcp_close};
     TcpLink *link = allocate_zeroed(1, sizeof *link);
     if (uv_poll_init(((Server *)server)->loop, &link->poll, socket) != 0) {
         free(link);
         close(socket);
-        return;
+        return true;
     }
     link->socket = socket;
-    Connection *connection = link->poll.data = connection_create(server, &transport, link, peer);
+    Connection *connection = connection_create(server, &transport, link, peer);
+    link->poll.data = connection;
     watch(connection);
     connection_admit(connection);
+    return true;
 }

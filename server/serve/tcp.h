@@ -3,4 +3,4 @@
 
 #include "server/serve/peer.h"
 
-void tcp_accepted(void *server, int socket, const Peer *peer);
+bool tcp_accepted(void *server, int socket, const Peer *peer); // an Accepted

@@ -1,11 +1,18 @@
+// While the server runs, a tick is due at each beat of a fixed cadence. A `step` overrides the cadence: steps wait in
+// a queue, and their ticks run back to back, a slice at a time. Either kind of tick is held back while the store is
+// committing commands, and while a delta of the last tick is still being prepared.
+#include "server/serve/ticker.h"
+
 #include "server/serve/server.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #define HEARTBEAT SECOND
 #define LONGEST_CATCH_UP (250 * MILLISECOND) // beats that are older are skipped, so that a stall ends in no rush
 #define TIMER_SLACK (2 * MILLISECOND)        // libuv's timers count whole milliseconds
-#define QUIET_SPAN (60 * SECOND)
+#define QUIET_SPAN (60 * SECOND)             // between two warnings of overruns
+#define PROBE_PERIOD (100 * MILLISECOND)
 
 // A longer step does not wait for every subscriber to be sent each tick: their deltas then span several.
 enum { LONGEST_WATCHED_STEP = 1000 };
@@ -58,22 +65,60 @@ void ticker_start(Server *server) {
     server_wake(server);
 }
 
-static Step take_step(Ticker *ticker) {
-    Step *first = STAILQ_FIRST(&ticker->steps);
-    const Step step = *first;
-    STAILQ_REMOVE_HEAD(&ticker->steps, next);
-    free(first);
+static Step take_step(Ticker *ticker, Step *queued) {
+    const Step step = *queued;
+    STAILQ_REMOVE(&ticker->steps, queued, Step, next);
+    free(queued);
+    assert(ticker->steps_left >= step.left);
     ticker->steps_left -= step.left;
     return step;
 }
 
 static void cut_steps_short(Ticker *ticker, const char *cause) {
     while (!STAILQ_EMPTY(&ticker->steps)) {
-        const Step step = take_step(ticker);
+        const Step step = take_step(ticker, STAILQ_FIRST(&ticker->steps));
         Error error;
         error_set(&error, ERROR_LIMIT, NULL, "the server was %s after %" PRIu64 " of the %" PRIu64 " ticks", cause,
                   step.ticks - step.left, step.ticks);
         ticket_finish(step.ticket, &error);
+    }
+}
+
+// The ticks of a step take the place of the beats that came due meanwhile, so those are not overruns.
+static void pass_over_due_beats(Ticker *ticker, uint64_t now) {
+    add_beats(ticker, beats_behind(ticker, now));
+    if (now > ticker->due) add_beats(ticker, 1);
+}
+
+void ticker_cancel_step(Connection *connection) {
+    assert(connection->state == CONNECTION_CLOSING);
+    if (!connection->tickets) return;
+    Server *server = connection->server;
+    Step *queued = STAILQ_FIRST(&server->ticker.steps);
+    while (queued && queued->ticket->connection != connection) queued = STAILQ_NEXT(queued, next);
+    if (!queued) return;
+    const Step step = take_step(&server->ticker, queued);
+    log_line(&server->log, LOG_LEVEL_INFO,
+             "tick %" PRIu64 ": a step ends after %" PRIu64 " of its %" PRIu64 " ticks, as its client has left",
+             server->world->tick, step.ticks - step.left, step.ticks);
+    ticket_finish(step.ticket, NULL);
+    pass_over_due_beats(&server->ticker, uv_hrtime());
+    server_wake(server);
+}
+
+// A client that has only finished sending still wants its replies, and TCP shows it just like one that has left.
+// Writing tells them apart, as it fails for the second. The same goes for a client that is not being read.
+static void probe_step_clients(Ticker *ticker, uint64_t now) {
+    if (!ticker->steps_left || now < ticker->next_probe) return;
+    ticker->next_probe = now + PROBE_PERIOD;
+    for (const Step *step = STAILQ_FIRST(&ticker->steps); step; step = STAILQ_NEXT(step, next)) {
+        Connection *connection = step->ticket->connection;
+        if (connection->reading || !output_is_empty(&connection->output)) continue;
+        msgpack_packer *packer = connection_begin_message(connection);
+        rpc_pack_notification(packer, "stepping", 1);
+        msgpack_pack_uint64(packer, step->left);
+        connection_queue_message(connection);
+        connection_defer(connection);
     }
 }
 
@@ -116,6 +161,7 @@ void ticker_step(Server *server, uint64_t ticks, Ticket *ticket) {
         store_sync(server->store, ticket_finish, ticket);
         return;
     }
+    if (!server->ticker.steps_left) server->ticker.next_probe = uv_hrtime() + PROBE_PERIOD;
     Step *step = allocate_zeroed(1, sizeof *step);
     *step = (Step){.ticket = ticket, .ticks = ticks, .left = ticks};
     STAILQ_INSERT_TAIL(&server->ticker.steps, step, next);
@@ -144,10 +190,12 @@ static void count_beat(Server *server, uint64_t now) {
 static void count_step(Server *server, uint64_t now) {
     Ticker *ticker = &server->ticker;
     ticker->steps_left--;
-    if (--STAILQ_FIRST(&ticker->steps)->left) return;
-    store_sync(server->store, ticket_finish, take_step(ticker).ticket);
-    add_beats(ticker, beats_behind(ticker, now)); // the step stood in for them
-    if (now > ticker->due) add_beats(ticker, 1);
+    Step *first = STAILQ_FIRST(&ticker->steps);
+    first->left--;
+    if (first->left) return;
+    const Step done = take_step(ticker, first);
+    store_sync(server->store, ticket_finish, done.ticket);
+    pass_over_due_beats(ticker, now);
 }
 
 bool ticker_can_run(const Server *server, uint64_t now) {
@@ -177,7 +225,8 @@ bool ticker_work(Server *server) {
     const uint64_t began = uv_hrtime();
     uint64_t now = began;
     while (now < began + SLICE && ticker_can_run(server, now)) {
-        ticker->last_end = now = run_tick(server, now);
+        now = run_tick(server, now);
+        ticker->last_end = now;
         ticker->last_span = now - began;
         if (server->fanout.pass_left && !ticker->steps_left) break; // a late tick's frame still leaves before the next
     }
@@ -185,6 +234,7 @@ bool ticker_work(Server *server) {
         server->pace_changed = false;
         fanout_publish(server, ticker->paused);
     }
+    probe_step_clients(ticker, now);
     set_timer(server, now);
     return ticker_can_run(server, now);
 }

@@ -21,6 +21,7 @@ typedef struct {
     uint64_t origin, beats, due;
     uint64_t last_end, last_span; // of the last run of ticks
     STAILQ_HEAD(, Step) steps;
+    uint64_t next_probe; // when next to test that the clients of steps are still there
     uint64_t steps_left; // the ticks of them all
     uint64_t overruns, skipped, quiet_until;
     Histogram durations, lateness;
@@ -35,6 +36,7 @@ void ticker_pause(Server *server); // also cuts steps short
 void ticker_resume(Server *server);
 void ticker_set_rate(Server *server, double hz);
 void ticker_step(Server *server, uint64_t ticks, Ticket *ticket);
+void ticker_cancel_step(Connection *connection); // its client has left; does nothing if it has no step
 
 // Runs the ticks that are due, for about a slice. True if more can run at once.
 bool ticker_work(Server *server);

@@ -21,7 +21,7 @@ TokenVerdict token_try(Tokens *tokens, Guards *guards, const Peer *peer, const c
     memcpy(padded, token, length);
     const bool admin = matches(tokens->admin, padded), observer = matches(tokens->observer, padded);
 
-    // A right token that could be guessed waits its turn too, or silence would tell a guesser to move on. One that is
+    // A right token that could be guessed is delayed too, or the delay would tell a guesser to move on. One that is
     // too long to guess goes straight in, so that a guesser behind the same address cannot lock its owner out.
     const uint64_t now = uv_hrtime();
     uint64_t *next_try = &tokens->next_try[scramble(peer_party(peer)) % PARTY_SLOTS];

@@ -1,6 +1,8 @@
 #include "server/serve/websocket.h"
 
-enum { CLOSING_GRACE_S = 1 };
+#include "server/serve/requests.h"
+
+#include <assert.h>
 
 // A large message goes in fragments, as the library keeps its own copy of whatever the kernel does not take.
 static bool write_fragment(Connection *connection, struct iovec rest) {
@@ -13,8 +15,7 @@ static bool write_fragment(Connection *connection, struct iovec rest) {
     return true;
 }
 
-// False if the connection is broken.
-static bool write_output(Connection *connection) {
+bool websocket_write_output(Connection *connection) {
     uint64_t deadline = 0;
     for (struct iovec rest; output_peek(&connection->output, &rest, 1);) {
         if (lws_partial_buffered(connection->link) || (deadline && uv_hrtime() >= deadline)) {
@@ -28,29 +29,19 @@ static bool write_output(Connection *connection) {
 }
 
 // Waiting to be called back as writable would add two changes to the poll set for each frame, and double its cost.
-static void websocket_send(Connection *connection) {
-    if (!write_output(connection)) connection_close(connection, NULL);
+void websocket_send(Connection *connection) {
+    if (!websocket_write_output(connection)) connection_close(connection, NULL);
 }
 
-static void websocket_set_reading(Connection *connection, bool reading) {
+void websocket_set_reading(Connection *connection, bool reading) {
     lws_rx_flow_control(connection->link,
                         LWS_RXFLOW_REASON_USER_BOOL | LWS_RXFLOW_REASON_FLAG_PROCESS_NOW |
                             (reading ? LWS_RXFLOW_REASON_APPLIES_ENABLE : LWS_RXFLOW_REASON_APPLIES_DISABLE));
 }
 
-static void websocket_close(Connection *connection) {
-    lws_set_timeout(connection->link, PENDING_TIMEOUT_USER_OK, CLOSING_GRACE_S);
-    lws_callback_on_writable(connection->link);
-}
-
-Connection *websocket_create(Server *server, struct lws *socket, const Peer *peer) {
-    static const Transport transport = {websocket_send, websocket_set_reading, websocket_close};
-    return connection_create(server, &transport, socket, peer);
-}
-
 void websocket_received(Connection *connection, const char *bytes, size_t length) {
     if (lws_frame_is_binary(connection->link)) {
-        connection_receive(connection, bytes, length);
+        requests_receive(connection, bytes, length);
     } else if (connection->state == CONNECTION_OPEN) {
         Error error;
         error_set(&error, ERROR_BAD_REQUEST, NULL, "msgpack-rpc goes in binary WebSocket messages, not text");
@@ -58,9 +49,14 @@ void websocket_received(Connection *connection, const char *bytes, size_t length
     }
 }
 
-bool websocket_writable(Connection *connection) {
-    if (!write_output(connection)) return false;
-    if (connection->state == CONNECTION_OPEN || !output_is_empty(&connection->output)) return true;
-    lws_close_reason(connection->link, LWS_CLOSE_STATUS_GOINGAWAY, NULL, 0);
-    return false;
+// The frame is made here, since Debian's build of the library drops the socket before it has sent its own.
+bool websocket_write_close_frame(Connection *connection) {
+    assert(connection->state == CONNECTION_CLOSING && output_is_empty(&connection->output));
+    enum { FINAL_CLOSE_FRAME = 0x88, STATUS_BYTES = 2 };
+    const unsigned status =
+        connection->server->stopping ? LWS_CLOSE_STATUS_GOINGAWAY : LWS_CLOSE_STATUS_POLICY_VIOLATION;
+    const uint8_t frame[] = {FINAL_CLOSE_FRAME, STATUS_BYTES, (uint8_t)(status >> 8), (uint8_t)status};
+    uint8_t padded[LWS_PRE + sizeof frame];
+    memcpy(padded + LWS_PRE, frame, sizeof frame);
+    return lws_write(connection->link, padded + LWS_PRE, sizeof frame, LWS_WRITE_RAW) >= 0;
 }

@@ -2,6 +2,7 @@
 #include "common/commands/commands.h"
 #include "common/state/hash.h"
 #include "common/tick/tick.h"
+#include "server/serve/requests.h"
 #include "server/serve/server.h"
 #include "server/worldfile/world_file.h"
 #include "tests/fuzz/fuzz.h"
@@ -101,8 +102,10 @@ static void check_as_observer(World *world, const char *bytes, size_t size) {
     connection_admit(connection);
     const size_t piece = size % 23 + 1;
     for (size_t at = 0; at < size; at += piece) {
-        connection_receive(connection, bytes + at, piece < size - at ? piece : size - at);
-        while (connections_work(&server, UINT64_MAX) || fanout_work(&server, UINT64_MAX)) continue;
+        requests_receive(connection, bytes + at, piece < size - at ? piece : size - at);
+        while (connections_work(&server, UINT64_MAX) || scheduler_work(&server, SLICE) ||
+               fanout_work(&server, UINT64_MAX))
+            continue;
     }
     server_stop(&server);
     server_close(&server);

@@ -105,7 +105,7 @@ START_TEST(the_log_is_bounded) {
 }
 END_TEST
 
-START_TEST(a_stranger_has_little_room_and_little_time) {
+START_TEST(a_stranger_has_few_bytes_and_little_time) {
     Served served = serve_world(leaky_world(), "--observer-token-file", token_file(), "--client-timeout", "1");
     Wire large = wire_open(&served, OVER_TCP);
     wire_send_bytes(&large, BYTES("\x94\x00\x01\xDA\x20\x00"));
@@ -130,6 +130,34 @@ START_TEST(a_message_must_be_finished_in_time_but_silence_is_free) {
     sleep_ms(200);
     wire_call(&silent, "status", "[]");
     wire_close(&silent);
+    served_stop(&served);
+}
+END_TEST
+
+START_TEST(time_for_which_the_server_was_stopped_is_not_held_against_a_client) {
+    Served served = serve_world(leaky_world(), "--observer-token-file", token_file(), "--client-timeout", "2");
+    Wire http = {.socket = connect_to_port(served_http_port(&served))};
+    Wire stranger = wire_open(&served, OVER_TCP);
+    Wire halves[] = {wire_open_as_admin(&served, OVER_TCP), wire_open_as_admin(&served, OVER_WEBSOCKET)};
+    EACH_TRANSPORT (over) wire_send_bytes(&halves[over], BYTES("\x94\x00\x01\xA6sta"));
+    wire_call(&stranger, "hello", "[]");
+    process_signal(&served.process, SIGSTOP);
+    EACH_TRANSPORT (over) wire_send_bytes(&halves[over], BYTES("tus\x90"));
+    wire_send(&stranger, "auth", "[\"sesame\"]");
+    wire_send_bytes(&http, BYTES("GET /healthz HTTP/1.0\r\nAuthorization: Bearer sesame\r\n\r\n"));
+    sleep_ms(2200);
+    process_signal(&served.process, SIGCONT);
+
+    EACH_TRANSPORT (over) {
+        ck_assert_str_eq(text_at(&wire_reply(&halves[over])->result, "role"), "admin");
+        wire_close(&halves[over]);
+    }
+    ck_assert_str_eq(text_of(&wire_reply(&stranger)->result), "observer");
+    char status[13] = "";
+    recv(http.socket, status, sizeof status - 1, MSG_WAITALL);
+    ck_assert_str_eq(status, "HTTP/1.1 200");
+    wire_close(&http);
+    wire_close(&stranger);
     served_stop(&served);
 }
 END_TEST
@@ -244,8 +272,10 @@ END_TEST
 
 TEST_SUITE("guards", an_observer_token_keeps_strangers_out,
            wrong_tokens_are_slowed_across_connections_without_locking_out_the_admin,
-           a_bad_stream_closes_that_connection_alone, the_log_is_bounded, a_stranger_has_little_room_and_little_time,
-           a_message_must_be_finished_in_time_but_silence_is_free, a_full_server_turns_clients_away_until_one_leaves,
-           strangers_cannot_fill_the_server, a_low_limit_on_open_files_caps_clients_and_leaves_the_disk_working,
+           a_bad_stream_closes_that_connection_alone, the_log_is_bounded, a_stranger_has_few_bytes_and_little_time,
+           a_message_must_be_finished_in_time_but_silence_is_free,
+           time_for_which_the_server_was_stopped_is_not_held_against_a_client,
+           a_full_server_turns_clients_away_until_one_leaves, strangers_cannot_fill_the_server,
+           a_low_limit_on_open_files_caps_clients_and_leaves_the_disk_working,
            unfinished_messages_cannot_fill_the_memory, requests_past_the_rate_are_delayed_and_not_lost,
            a_client_that_reads_no_replies_is_not_read_either)

@@ -3,7 +3,9 @@
 #include "tests/support/suite.h"
 #include "tests/support/wire.h"
 
+#include <sys/resource.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 static const char *body_of(const char *response) {
     assert_contains(response, "\r\n\r\n");
@@ -28,7 +30,6 @@ START_TEST(pages_are_served_under_a_strict_policy) {
                     " 405 ");
     assert_contains(http_get(&served, "/admin.token", ""), " 404 ");
     assert_contains(http_get(&served, "/ws", ""), " 426 ");
-    assert_contains(http_get(&served, "/", "Connection: Upgrade\r\nUpgrade: h2c\r\n"), " 400 ");
     ck_assert_int_eq(upgrade_status(port, "/other", "Host: localhost\r\n"), 404);
 
     const char *page = http_get(&served, "/", "");
@@ -75,7 +76,7 @@ START_TEST(http_follows_the_observers_rule) {
     assert_contains(http_get(&served, "/healthz", ""), "WWW-Authenticate: Bearer");
     assert_contains(http_get(&served, "/metrics?token=sesame", ""), " 401 ");
     assert_contains(http_get(&served, "/metrics", "Authorization: Bearer wrong\r\n"), " 401 ");
-    // These come too soon after a wrong token, so they wait their turn, and then succeed.
+    // These come too soon after a wrong token, so they are delayed, and then succeed.
     assert_contains(http_get(&served, "/metrics", "Authorization: bearer sesame\r\n"), "atmosd_cells ");
     ck_assert_int_eq(upgrade_status(port, "/ws", "Host: localhost\r\nAuthorization: Bearer wrong\r\n"), 401);
     Wire wire;
@@ -144,6 +145,81 @@ START_TEST(a_named_proxy_is_let_in) {
 }
 END_TEST
 
+START_TEST(an_offer_of_http_2_is_answered_in_http_1) {
+    static const char offer[] = "Connection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: AAMAAABk\r\n";
+    Served served = serve_world(leaky_world(), "--observer-token-file", write_temp_file("token", "sesame\n"));
+    assert_contains(http_get(&served, "/healthz", offer), "HTTP/1.1 401 ");
+    const char *with_token = formatted("%sAuthorization: Bearer sesame\r\n", offer);
+    ck_assert_str_eq(body_of(http_get(&served, "/healthz", with_token)), "ok\n");
+    assert_contains(http_get(&served, "/metrics", with_token), "\natmosd_uptime_seconds ");
+    served_stop(&served);
+}
+END_TEST
+
+START_TEST(silent_sockets_do_not_shut_out_a_request) {
+    enum { SILENT = 1100 };
+    struct rlimit limit;
+    getrlimit(RLIMIT_NOFILE, &limit);
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+    Served served = serve_world(leaky_world(), "--client-timeout", "600");
+    const uint16_t port = served_http_port(&served);
+    int silent[SILENT];
+    for (int i = 0; i < SILENT; i++) silent[i] = connect_to_port(port);
+    assert_contains(http_get(&served, "/healthz", ""), "HTTP/1.1 200 ");
+    char byte;
+    ck_assert_int_eq(recv(silent[0], &byte, 1, 0), 0);
+    ck_assert_int_eq(recv(silent[SILENT - 1], &byte, 1, MSG_DONTWAIT), -1);
+    wait_for_guard(&served, "http_clients");
+    served_stop(&served);
+    for (int i = 0; i < SILENT; i++) close(silent[i]);
+}
+END_TEST
+
+START_TEST(a_stop_sends_closing_and_then_a_close_frame) {
+    Served served = serve_world(leaky_world(), "--rate", "100");
+    Wire wire = wire_open(&served, OVER_WEBSOCKET), deaf = wire_open(&served, OVER_WEBSOCKET);
+    wire_call(&wire, "subscribe", "[]");
+    process_signal(&served.process, SIGTERM);
+    assert_contains(wire_closing(&wire), "the server is stopping");
+    ck_assert_uint_eq(wire.close_status, 1001);
+    assert_status(process_wait(&served.process), 0); // though one client never answers
+    wire_close(&deaf);
+}
+END_TEST
+
+START_TEST(either_side_may_begin_the_closing_handshake) {
+    Served served = serve_world(leaky_world());
+    Wire leaving = wire_open(&served, OVER_WEBSOCKET), refused = wire_open(&served, OVER_WEBSOCKET);
+    wire_send_close(&leaving);
+    ck_assert_str_eq(wire_closing(&leaving), "");
+    ck_assert_uint_eq(leaving.close_status, 1000);
+
+    wire_send_bytes(&refused, "nonsense", 8);
+    wire_notification(&refused, "closing");
+    ck_assert_ptr_null(wire_next(&refused));
+    ck_assert_uint_eq(refused.close_status, 1008);
+    wire_send_close(&refused);
+    ck_assert_int_le(recv(refused.socket, &(char){0}, 1, 0), 0); // and no second Close frame
+    wire_close(&refused);
+    served_stop(&served);
+}
+END_TEST
+
+START_TEST(a_ping_is_answered_while_requests_wait_behind_a_step) {
+    Served served = serve_world(leaky_world(), "--paused");
+    Wire wire = wire_open_as_admin(&served, OVER_WEBSOCKET);
+    wire_send(&wire, "step", "[1000000000000]");
+    for (int i = 0; i < 3; i++) {
+        for (int request = 0; request < 100; request++) wire_send(&wire, "status", "[]");
+        wire_send_ping(&wire);
+        wire_wait_for_pong(&wire);
+    }
+    wire_close(&wire);
+    served_stop(&served);
+}
+END_TEST
+
 START_TEST(a_text_message_closes_a_websocket) {
     Served served = serve_world(leaky_world());
     Wire wire = wire_open(&served, OVER_WEBSOCKET);
@@ -154,4 +230,7 @@ START_TEST(a_text_message_closes_a_websocket) {
 END_TEST
 
 TEST_SUITE("http", pages_are_served_under_a_strict_policy, metrics_follow_the_world, http_follows_the_observers_rule,
-           foreign_pages_are_refused, a_named_proxy_is_let_in, a_text_message_closes_a_websocket)
+           foreign_pages_are_refused, a_named_proxy_is_let_in, an_offer_of_http_2_is_answered_in_http_1,
+           silent_sockets_do_not_shut_out_a_request, a_stop_sends_closing_and_then_a_close_frame,
+           either_side_may_begin_the_closing_handshake, a_ping_is_answered_while_requests_wait_behind_a_step,
+           a_text_message_closes_a_websocket)

@@ -85,6 +85,39 @@ START_TEST(a_long_step_leaves_the_server_answering_and_can_be_cut_short) {
 }
 END_TEST
 
+START_TEST(a_step_ends_when_its_client_leaves) {
+    Served served = serve_world(leaky_world(), "--paused");
+    Wire other = wire_open(&served, OVER_TCP);
+    EACH_TRANSPORT (over) {
+        for (int requests_behind = 0; requests_behind < 2; requests_behind++) {
+            Wire stepper = wire_open_as_admin(&served, over);
+            wire_send(&stepper, "step", "[1000000000000]");
+            if (requests_behind) wire_send(&stepper, "resume", "[]");
+            wait_for_status(&other, "steps_left", 1);
+            wire_close(&stepper);
+            while (wire_status(&other, "steps_left") > 0) sleep_ms(5);
+            ck_assert_double_eq(wire_status(&other, "paused"), 1);
+        }
+    }
+    wire_close(&other);
+    assert_contains(served_stop(&served).err, "as its client has left");
+}
+END_TEST
+
+START_TEST(a_step_goes_on_for_a_client_that_has_only_finished_sending) {
+    Served served = serve_world(leaky_world(), "--paused");
+    Wire stepper = wire_open_as_admin(&served, OVER_TCP), other = wire_open(&served, OVER_TCP);
+    wire_send(&stepper, "step", "[1000000000000]");
+    shutdown(stepper.socket, SHUT_WR);
+    for (int i = 0; i < 3; i++) ck_assert_double_gt(number_of(wire_notification(&stepper, "stepping")), 1e11);
+    ck_assert_double_gt(wire_status(&other, "steps_left"), 1e11);
+    wire_close(&stepper);
+    while (wire_status(&other, "steps_left") > 0) sleep_ms(5);
+    wire_close(&other);
+    served_stop(&served);
+}
+END_TEST
+
 START_TEST(a_signal_loses_nothing) {
     const char *world = leaky_world();
     Served served = serve_world(world, "--paused");
@@ -155,5 +188,6 @@ END_TEST
 
 TEST_SUITE("ticks", every_beat_of_the_cadence_is_run_or_counted_as_skipped,
            a_stall_is_counted_and_not_made_up_in_a_rush, the_server_answers_when_ticks_cannot_keep_up,
-           a_long_step_leaves_the_server_answering_and_can_be_cut_short, a_signal_loses_nothing,
+           a_long_step_leaves_the_server_answering_and_can_be_cut_short, a_step_ends_when_its_client_leaves,
+           a_step_goes_on_for_a_client_that_has_only_finished_sending, a_signal_loses_nothing,
            a_notice_is_logged_and_streamed, systemd_hears_that_it_is_ready_alive_and_stopping)

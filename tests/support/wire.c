@@ -4,7 +4,15 @@
 #include <netinet/tcp.h>
 #include <unistd.h>
 
-enum { FINAL = 0x80, MASKED = 0x80, OPCODE_BINARY = 2, OPCODE_CLOSE = 8, LENGTH_16 = 126, LENGTH_64 = 127 };
+enum {
+    FINAL = 0x80,
+    MASKED = 0x80,
+    OPCODE_BINARY = 2,
+    OPCODE_CLOSE = 8,
+    OPCODE_PONG = 10,
+    LENGTH_16 = 126,
+    LENGTH_64 = 127
+};
 
 int connect_to_port(uint16_t port) {
     const int made = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
@@ -114,10 +122,24 @@ void wire_send(Wire *wire, const char *method, const char *params) {
     list_free(&batch);
 }
 
+void wire_send_ping(Wire *wire) { send_all(wire->socket, "\x89\x80\0\0\0\0", 6); }
+void wire_send_close(Wire *wire) { send_all(wire->socket, "\x88\x82\0\0\0\0\x03\xE8", 8); }
+
+void wire_wait_for_pong(Wire *wire) {
+    uint8_t head[2] = {0};
+    ck_assert(receive_all(wire->socket, head, sizeof head));
+    ck_assert_uint_eq(head[0], FINAL | OPCODE_PONG);
+    ck_assert_uint_eq(head[1], 0);
+}
+
 static bool receive_websocket_message(Wire *wire) {
     for (uint8_t head[2] = {0}; !(head[0] & FINAL);) {
         uint8_t more[8];
-        if (!receive_all(wire->socket, head, 2) || (head[0] & 0x0F) == OPCODE_CLOSE) return false;
+        if (!receive_all(wire->socket, head, 2)) return false;
+        if ((head[0] & 0x0F) == OPCODE_CLOSE) {
+            if (head[1] == 2 && receive_all(wire->socket, more, 2)) wire->close_status = more[0] * 256U + more[1];
+            return false;
+        }
         const size_t length_bytes = head[1] < LENGTH_16 ? 0 : head[1] == LENGTH_16 ? 2 : 8;
         size_t length = length_bytes ? 0 : head[1];
         if (!receive_all(wire->socket, more, length_bytes)) return false;

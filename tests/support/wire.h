@@ -11,7 +11,8 @@ typedef struct {
     int socket;
     WireTransport transport;
     uint64_t last_id;
-    Text received; // from `used` on, not yet returned
+    unsigned close_status; // of the server's Close frame; 0 until one comes
+    Text received;         // from `used` on, not yet returned
     size_t used;
     Scanner scanner;
     msgpack_zone *zone;
@@ -27,6 +28,10 @@ void wire_close(Wire *wire);
 int wire_upgrade(Wire *wire, uint16_t port, const char *path, const char *headers);
 
 bool wire_send_bytes(Wire *wire, const void *bytes, size_t size); // false if the server has closed
+
+void wire_send_ping(Wire *wire);
+void wire_send_close(Wire *wire);    // a WebSocket Close frame, with status 1000
+void wire_wait_for_pong(Wire *wire); // which must come next
 
 // `params` is a JSON array. The first only appends to `batch`.
 void wire_pack(Wire *wire, Text *batch, const char *method, const char *params);
