@@ -1,7 +1,8 @@
 // atmosd: picks a subcommand and hands it the rest of the command line.
 #include "common/cli/options.h"
 #include "common/cli/terminal.h"
-#include "server/import/import.h"
+#include "server/run/check_command.h"
+#include "server/run/import_command.h"
 #include "server/run/run.h"
 #include "server/serve/serve.h"
 #include "server/storage/subcommands.h"

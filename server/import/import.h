@@ -12,5 +12,3 @@ bool import_world_text(const char *path, Text *text, Error *error);
 
 // The file or folder that a save is known by, which for a world.xml is the folder that holds it. Free the result.
 char *save_title_path(const char *path);
-
-int import_main(int argc, char **argv); // atmosd import

@@ -1,9 +1,8 @@
-// The subcommands that need no server. Each returns an ExitStatus.
+// atmosd run.
 #pragma once
 
 #include <stdbool.h>
 
-int run_main(int argc, char **argv);
-int check_main(int argc, char **argv);
+int run_main(int argc, char **argv); // returns an ExitStatus
 
 bool has_world_extension(const char *path);

@@ -1,9 +1,11 @@
 // atmosd check: finds what is wrong with worlds and scripts.
-#include "common/ic10/check.h"
+#include "server/run/check_command.h"
+
 #include "common/cli/json.h"
 #include "common/cli/options.h"
 #include "common/cli/script_file.h"
 #include "common/cli/terminal.h"
+#include "common/ic10/check.h"
 #include "common/tick/tick.h"
 #include "server/import/import.h"
 #include "server/run/run.h"

@@ -1,4 +1,6 @@
 // atmosd import SAVE -o WORLD
+#include "server/run/import_command.h"
+
 #include "common/cli/json.h"
 #include "common/cli/options.h"
 #include "common/cli/terminal.h"
