@@ -159,7 +159,7 @@ static void find_differences(const CellRows *before, const CellRows *after, uint
 }
 
 static uint8_t *write_differences(uint8_t *out, const Differences *found) {
-    out = write_uvar(out, found->channels);
+    out = write_whole(out, found->channels);
     FOR_EACH_BIT (channel, found->channels) write_run(&out, found->packed[channel], found->count);
     return out;
 }
@@ -221,19 +221,19 @@ static void add_difference(ByteReader *reader, CellRows *rows, uint64_t channel,
                            const int32_t difference[BLOCK_CELLS]) {
     if (!(rows->channels >> channel & 1)) memset(rows->codes[channel], 0, sizeof zeros);
     const uint32_t bits = add_row(rows->codes[channel], difference);
-    if (bits > (channel < CHANNEL_SHARES ? MAX_CODE : UINT16_MAX)) reader->failed = true;
+    reader_require(reader, bits <= (channel < CHANNEL_SHARES ? MAX_CODE : UINT16_MAX), NUMBER_OUT_OF_RANGE);
     rows->channels = (rows->channels & ~(1U << channel)) | (uint32_t)(bits != 0) << channel;
 }
 
 static void read_differences(ByteReader *reader, CellRows *rows, uint64_t slots, unsigned balance) {
     int32_t packed[BLOCK_CELLS], difference[BLOCK_CELLS], others[BLOCK_CELLS] = {0};
-    FOR_EACH_BIT (channel, read_uvar(reader)) {
+    FOR_EACH_BIT (channel, take_whole(reader, UINT32_MAX)) {
         read_run(reader, packed, count_of(slots));
         scatter(difference, packed, slots);
         add_difference(reader, rows, channel, difference);
         if (balance && channel >= CHANNEL_SHARES) add_row(others, difference);
     }
-    if (!balance || reader->failed) return;
+    if (!balance || reader->problem) return;
     subtract(difference, zeros, others);
     add_difference(reader, rows, balance, difference);
 }
@@ -245,8 +245,8 @@ void read_cells(ByteReader *reader, uint8_t flags, CellRows *rows) {
     FOR_EACH_BIT (slot, was_present & ~rows->present) {
         FOR_EACH_BIT (channel, rows->channels) rows->codes[channel][slot] = 0;
     }
-    const unsigned balance = flags & RECORD_BALANCE ? read_byte(reader) : 0;
-    if (balance >= CHANNEL_COUNT) reader->failed = true;
+    const unsigned balance = flags & RECORD_BALANCE ? take_byte(reader) : 0;
+    reader_require(reader, balance < CHANNEL_COUNT, NUMBER_OUT_OF_RANGE);
     if (flags & RECORD_KEPT) read_differences(reader, rows, rows->present & was_present, balance);
     if (flags & RECORD_NEW) read_differences(reader, rows, rows->present & ~was_present, 0);
 }

@@ -18,9 +18,9 @@ enum {
 };
 
 enum {
-    RECORD_HEAD_MAX_BYTES = 3 * VARINT_MAX_BYTES + 1,
+    RECORD_HEAD_MAX_BYTES = 3 * WHOLE32_MAX_BYTES + 1,
     GEOMETRY_MAX_BYTES = COLUMN_COUNT * RUN_MAX_BYTES,
-    CELLS_MAX_BYTES = 8 + 1 + 2 * (VARINT_MAX_BYTES + CHANNEL_COUNT * RUN_MAX_BYTES),
+    CELLS_MAX_BYTES = 8 + 1 + 2 * (WHOLE32_MAX_BYTES + CHANNEL_COUNT * RUN_MAX_BYTES),
 };
 
 // Only the rows that are in use, and in them only the cells that are present. All zeros is empty.

@@ -220,7 +220,7 @@ void block_append(PublishedBlocks *published, const World *world, uint32_t index
 
     const Coord at = position_of(world, index);
     uint8_t head[RECORD_HEAD_MAX_BYTES];
-    uint8_t *end = write_svar(write_svar(write_svar(head, at.x), at.y), at.z);
+    uint8_t *end = write_signed(write_signed(write_signed(head, at.x), at.y), at.z);
     *end++ = geometry->flags | cells->flags;
     text_append(out, (const char *)head, (size_t)(end - head));
     text_append(out, (const char *)geometry->bytes, geometry->size);

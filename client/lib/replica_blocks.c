@@ -25,11 +25,7 @@ static uint32_t term_of(const HeldBlock *block) {
 }
 
 static int32_t read_origin(ByteReader *reader) {
-    const int32_t position = read_svar(reader);
-    if (position >= (-MAX_PUBLISHED_COORDINATE >> 2) && position <= MAX_PUBLISHED_COORDINATE >> 2)
-        return position * BLOCK_SIDE;
-    reader->failed = true;
-    return 0;
+    return (int32_t)take_signed(reader, -MAX_PUBLISHED_COORDINATE >> 2, MAX_PUBLISHED_COORDINATE >> 2) * BLOCK_SIDE;
 }
 
 static HeldBlock *block_to_change(ReplicaBlocks *held, Coord origin) {
@@ -64,20 +60,20 @@ static void apply_cells(ReplicaBlocks *held, HeldBlock *block, ByteReader *reade
 }
 
 bool replica_apply_blocks(ReplicaBlocks *held, const uint8_t *records, size_t size) {
-    ByteReader reader = {records, records + size, false};
+    ByteReader reader = reader_of(records, size);
     while (reader.at < reader.end) {
         Coord origin;
         origin.x = read_origin(&reader);
         origin.y = read_origin(&reader);
         origin.z = read_origin(&reader);
-        const uint8_t flags = read_byte(&reader);
-        if (reader.failed || flags & ~RECORD_FLAGS) return false;
+        const uint8_t flags = take_byte(&reader);
+        if (reader.problem || flags & ~RECORD_FLAGS) return false;
         HeldBlock *block = block_to_change(held, origin);
         held->hash -= term_of(block);
         if (flags & RECORD_GEOMETRY) apply_geometry(block, &reader);
         if (flags & ~RECORD_GEOMETRY) apply_cells(held, block, &reader, flags);
         held->hash += term_of(block);
-        if (reader.failed || held->blocks.count > MOST_BLOCKS || held->cell_count > MOST_CELLS) return false;
+        if (reader.problem || held->blocks.count > MOST_BLOCKS || held->cell_count > MOST_CELLS) return false;
     }
     return true;
 }
@@ -89,9 +85,9 @@ bool replica_cell(const ReplicaBlocks *held, Coord at, PublishedCell *cell) {
 }
 
 static void mirror_geometry(const Text *packed, World *world, Place first) {
-    const uint8_t *bytes = (const uint8_t *)packed->items;
+    ByteReader reader = reader_of((const uint8_t *)packed->items, packed->count);
     GeometryRows rows;
-    read_geometry(&(ByteReader){bytes, bytes + packed->count, false}, &rows);
+    read_geometry(&reader, &rows);
     Block *block = place_block(&world->grid, first);
     block->solid = 0;
     block->indoors = 0;

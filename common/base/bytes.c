@@ -4,8 +4,6 @@
 
 #include <math.h>
 
-#define OUT_OF_RANGE "a number is out of range"
-
 void put_u64(Bytes *out, uint64_t bits) {
     list_reserve(out, out->count + sizeof bits);
     write_u64(out->items + out->count, bits);
@@ -31,23 +29,6 @@ void put_blob(Bytes *out, const void *bytes, size_t length) {
 }
 
 void put_text(Bytes *out, const char *text) { put_blob(out, text, strlen(text)); }
-
-uint64_t take_whole(ByteReader *in, uint64_t most) {
-    uint64_t whole = 0;
-    for (unsigned shift = 0; reader_require(in, shift < 64, OUT_OF_RANGE); shift += 7) {
-        const uint8_t *byte = take_bytes(in, 1);
-        if (!byte) break;
-        whole |= (uint64_t)(*byte & 0x7F) << shift;
-        if (*byte < 0x80) return reader_require(in, whole <= most, OUT_OF_RANGE) ? whole : 0;
-    }
-    return 0;
-}
-
-int64_t take_signed(ByteReader *in, int64_t least, int64_t most) {
-    const uint64_t folded = take_whole(in, UINT64_MAX);
-    const int64_t whole = (int64_t)(folded & 1 ? ~(folded >> 1) : folded >> 1);
-    return reader_require(in, whole >= least && whole <= most, OUT_OF_RANGE) ? whole : 0;
-}
 
 ByteReader take_blob(ByteReader *in) {
     const size_t length = take_whole(in, UINT32_MAX);

@@ -89,10 +89,10 @@ static uint8_t *start_value(Recorder *recorder, const yaml_event_t *event, uint8
     uint8_t *at = document->tape.items + document->tape.count;
     *at++ = tag;
     const uint32_t line = (uint32_t)event->start_mark.line + 1;
-    at = tape_put_number(at, line - recorder->line);
+    at = write_whole(at, line - recorder->line);
     recorder->line = line;
     recorder->bytes += VALUE_WEIGHT_BYTES + extra;
-    return tape_put_number(at, (uint32_t)event->start_mark.column + 1);
+    return write_whole(at, (uint32_t)event->start_mark.column + 1);
 }
 
 static bool end_value(Recorder *recorder, const uint8_t *end) {
@@ -118,7 +118,7 @@ static bool record_scalar(Recorder *recorder, const yaml_event_t *event) {
     if (anchor != NO_ID) recorder->document->anchors.items[anchor].bytes = VALUE_WEIGHT_BYTES + length;
     const bool null = is_null(event);
     uint8_t *at = start_value(recorder, event, null ? VALUE_NIL : VALUE_STRING, length + 1);
-    return at && end_value(recorder, null ? at : mempcpy(tape_put_number(at, (uint32_t)length), text, length + 1));
+    return at && end_value(recorder, null ? at : mempcpy(write_whole(at, (uint32_t)length), text, length + 1));
 }
 
 static bool reach_depth(Recorder *recorder, uint32_t depth) {
@@ -145,7 +145,7 @@ static bool record_alias(Recorder *recorder, const yaml_event_t *event) {
                        MAX_ALIASED_BYTES >> 20);
     if (!reach_depth(recorder, recorder->depth + anchor->depth)) return false;
     uint8_t *at = start_value(recorder, event, TAG_ALIAS, 0);
-    return at && end_value(recorder, tape_put_number(at, index));
+    return at && end_value(recorder, write_whole(at, index));
 }
 
 static uint32_t limit_of_top_list(const Recorder *recorder) {

@@ -2,28 +2,30 @@
 #include "common/cli/tape.h"
 #include "common/values/values.h"
 
+#include <assert.h>
 #include <string.h>
 
 // Moves past one value's own bytes. Returns the index of the anchor if it is an alias, and otherwise NO_ID.
 static uint32_t take_header(const Document *document, Cursor *cursor, Value *value) {
-    const uint8_t *at = document->tape.items + cursor->offset;
-    const uint8_t tag = *at++;
-    cursor->line += tape_take_number(&at);
-    *value = (Value){.line = cursor->line, .column = tape_take_number(&at)};
+    ByteReader tape = reader_of(document->tape.items + cursor->offset, document->tape.count - cursor->offset);
+    const uint8_t tag = take_byte(&tape);
+    cursor->line += (uint32_t)take_whole(&tape, UINT32_MAX);
+    *value = (Value){.line = cursor->line, .column = (uint32_t)take_whole(&tape, UINT32_MAX)};
     uint32_t anchor = NO_ID;
     if (tag == TAG_ALIAS)
-        anchor = tape_take_number(&at);
+        anchor = (uint32_t)take_whole(&tape, UINT32_MAX);
     else
         value->kind = (ValueKind)tag;
     if (tag == VALUE_STRING) {
-        value->count = tape_take_number(&at);
-        value->string = (const char *)at;
-        at += value->count + 1;
+        value->count = (uint32_t)take_whole(&tape, UINT32_MAX);
+        value->string = (const char *)take_bytes(&tape, (size_t)value->count + 1);
     } else if (tag == VALUE_LIST || tag == VALUE_MAP) {
-        memcpy(&value->count, at, sizeof value->count);
-        at += sizeof value->count;
+        const uint8_t *count = take_bytes(&tape, sizeof value->count);
+        assert(count);
+        memcpy(&value->count, count, sizeof value->count);
     }
-    cursor->offset = (uint32_t)(at - document->tape.items);
+    assert(!tape.problem); // document_parse wrote it
+    cursor->offset = (uint32_t)(tape.at - document->tape.items);
     return anchor;
 }
 

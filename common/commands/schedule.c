@@ -1,5 +1,6 @@
 #include "common/commands/schedule.h"
 
+#include "common/tick/tick.h"
 #include "common/values/values.h"
 
 void schedule_add(Schedule *schedule, const Event *event) {
@@ -68,4 +69,9 @@ uint32_t schedule_apply(Schedule *schedule, World *world, RefusalHandler *refuse
         sift_down(schedule, 0);
     }
     return due;
+}
+
+uint32_t schedule_tick(Schedule *schedule, World *world, RefusalHandler *refused, void *context) {
+    game_tick(world);
+    return schedule_apply(schedule, world, refused, context);
 }

@@ -33,9 +33,13 @@ void schedule_free(Schedule *schedule);
 
 typedef void RefusalHandler(void *context, const Event *event, const Error *error);
 
-// Applies the events of world->tick. Call it once for each tick: after loading, and after each game_tick, but not
-// for the tick at which a saved world was restored. A tick with nothing due takes constant time.
+// Applies the events of world->tick. Call it once for a world that was just loaded from its file, and not for one
+// that was restored, whose events are already applied. A tick with nothing due takes constant time.
 //
 // A refused event goes to `refused`; if that is NULL it becomes the notice "event_refused", once for each event.
 // Returns how many events were due.
 uint32_t schedule_apply(Schedule *schedule, World *world, RefusalHandler *refused, void *context);
+
+// One game_tick, then schedule_apply for the tick that it reaches. Serving, replaying, running and checking all
+// advance a world by this, so they agree.
+uint32_t schedule_tick(Schedule *schedule, World *world, RefusalHandler *refused, void *context);

@@ -6,7 +6,6 @@
 #include "common/cli/script_file.h"
 #include "common/cli/terminal.h"
 #include "common/ic10/check.h"
-#include "common/tick/tick.h"
 #include "server/import/import.h"
 #include "server/run/run.h"
 #include "server/worldfile/world_file.h"
@@ -14,8 +13,8 @@
 #include <inttypes.h>
 
 // Most notices come only from running, so a world is tried: for its own ticks within these bounds, and only while
-// its cells and things have taken fewer turns than TRIAL_TURNS, so that a large world is checked quickly too.
-enum { FEWEST_TRIAL_TICKS = 20, MOST_TRIAL_TICKS = 2000, TRIAL_TURNS = 5000000 };
+// the work (cells, things and events, summed over the ticks) is small, so that a large world is checked quickly too.
+enum { FEWEST_TRIAL_TICKS = 20, MOST_TRIAL_TICKS = 2000, MOST_TRIAL_WORK = 5000000 };
 
 enum { JSON };
 static const Option options[] = {[JSON] = {"json", NULL, "print one JSON object for each file", 0}};
@@ -54,10 +53,11 @@ static void warn(Findings *findings, uint32_t line, const char *code, const char
 static void try_world(WorldFile *file) {
     World *world = file->world;
     schedule_apply(&file->schedule, world, NULL, NULL);
-    for (uint64_t turns = 0; turns < TRIAL_TURNS && world->tick < MOST_TRIAL_TICKS &&
-                             (world->tick < file->ticks || world->tick < FEWEST_TRIAL_TICKS);) {
-        game_tick(world);
-        turns += world->cell_count + world->pool.members.count + schedule_apply(&file->schedule, world, NULL, NULL);
+    uint64_t work = 0;
+    while (work < MOST_TRIAL_WORK && world->tick < MOST_TRIAL_TICKS &&
+           (world->tick < file->ticks || world->tick < FEWEST_TRIAL_TICKS)) {
+        work += schedule_tick(&file->schedule, world, NULL, NULL);
+        work += world->cell_count + world->pool.members.count;
     }
 }
 

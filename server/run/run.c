@@ -3,7 +3,6 @@
 
 #include "common/cli/json.h"
 #include "common/cli/terminal.h"
-#include "common/tick/tick.h"
 #include "common/world/names.h"
 #include "server/run/junit.h"
 #include "server/run/report.h"
@@ -72,8 +71,8 @@ static void play(Plan *plan, const char *path, Verdicts *verdicts, json_t *rows)
     const uint64_t ticks = plan->has_ticks ? plan->ticks : file->ticks;
     Progress progress = progress_start();
     uint32_t notices_seen = 0;
+    verdicts_tick_zero(verdicts);
     for (;;) {
-        verdicts_step(verdicts);
         if (!plan->as_json) {
             print_new_notices(path, world, &notices_seen);
             trace_print_row(&plan->trace, world);
@@ -83,7 +82,7 @@ static void play(Plan *plan, const char *path, Verdicts *verdicts, json_t *rows)
         if (world->tick == ticks) break;
         progress_show(&progress, (double)world->tick, (double)ticks, "%s: tick %" PRIu64 " of %" PRIu64, path,
                       world->tick, ticks);
-        game_tick(world);
+        verdicts_tick(verdicts);
     }
     progress_clear();
     verdicts_finish(verdicts, ticks < file->ticks);

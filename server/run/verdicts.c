@@ -174,11 +174,9 @@ static void event_refused(void *context, const Event *event, const Error *error)
     add_failure(verdicts, "event", event->line, &message);
 }
 
-void verdicts_step(Verdicts *verdicts) {
-    WorldFile *file = verdicts->file;
+static void check_expectations(Verdicts *verdicts) {
+    const WorldFile *file = verdicts->file;
     World *world = file->world;
-    schedule_apply(&file->schedule, world, event_refused, verdicts);
-
     IdList *waiting = &verdicts->waiting, *open = &verdicts->open;
     while (waiting->count && file->expectations.items[waiting->items[waiting->count - 1]].first_tick <= world->tick)
         list_push(open, waiting->items[--waiting->count]);
@@ -191,6 +189,16 @@ void verdicts_step(Verdicts *verdicts) {
         else
             open->items[i] = open->items[--open->count];
     }
+}
+
+void verdicts_tick_zero(Verdicts *verdicts) {
+    schedule_apply(&verdicts->file->schedule, verdicts->file->world, event_refused, verdicts);
+    check_expectations(verdicts);
+}
+
+void verdicts_tick(Verdicts *verdicts) {
+    schedule_tick(&verdicts->file->schedule, verdicts->file->world, event_refused, verdicts);
+    check_expectations(verdicts);
 }
 
 static void note_if_error_is_read(const World *world, const Condition *condition, IdMap *things) {

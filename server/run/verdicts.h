@@ -26,8 +26,9 @@ typedef struct {
 
 Verdicts verdicts_start(WorldFile *file);
 
-// Applies the events of the world's present tick, then checks what is expected of it.
-void verdicts_step(Verdicts *verdicts);
+// Each applies a tick's events, then checks what is expected of that tick.
+void verdicts_tick_zero(Verdicts *verdicts); // for the world as it was loaded
+void verdicts_tick(Verdicts *verdicts);      // runs the next tick first
 
 // `cut_short`: the user ended the run before the file would, so what is undecided is skipped rather than failed.
 void verdicts_finish(Verdicts *verdicts, bool cut_short);

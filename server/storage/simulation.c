@@ -1,6 +1,5 @@
 #include "server/storage/simulation.h"
 
-#include "common/tick/tick.h"
 #include "proto/rpc_value.h"
 
 void simulation_free(Simulation *simulation) {
@@ -10,10 +9,7 @@ void simulation_free(Simulation *simulation) {
     *simulation = (Simulation){0};
 }
 
-void simulation_tick(Simulation *simulation) {
-    game_tick(simulation->world);
-    schedule_apply(&simulation->schedule, simulation->world, NULL, NULL);
-}
+void simulation_tick(Simulation *simulation) { schedule_tick(&simulation->schedule, simulation->world, NULL, NULL); }
 
 static int append_packed(void *bytes, const char *packed, size_t length) {
     put_bytes(bytes, packed, length);

@@ -47,10 +47,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         fuzz_require(error.line && error.column);
         return 0;
     }
-    for (int tick = 0; tick < TICKS; tick++) {
-        schedule_apply(&file.schedule, file.world, NULL, NULL);
-        game_tick(file.world);
-    }
+    schedule_apply(&file.schedule, file.world, NULL, NULL);
+    for (int tick = 0; tick < TICKS; tick++) schedule_tick(&file.schedule, file.world, NULL, NULL);
     fuzz_require(world_validate(file.world, &error));
     fuzz_require(world_ledger_error(file.world) <= LEDGER_TOLERANCE);
     world_file_free(&file);

@@ -205,11 +205,11 @@ START_TEST(runs_read_back_at_every_width_and_length) {
         uint8_t bytes[RUN_MAX_BYTES];
         uint8_t *end = bytes;
         write_run(&end, numbers, count);
-        ByteReader whole = {bytes, end, false}, cut = {bytes, end - 1, false};
+        ByteReader whole = {bytes, end, NULL}, cut = {bytes, end - 1, NULL};
         read_run(&whole, found, count);
-        require(!whole.failed && whole.at == end && !memcmp(found, numbers, count * sizeof *found), "trial %u", trial);
+        require(!whole.problem && whole.at == end && !memcmp(found, numbers, count * sizeof *found), "trial %u", trial);
         read_run(&cut, found, count);
-        require(cut.failed, "trial %u was read though it was cut short", trial);
+        require(cut.problem != NULL, "trial %u was read though it was cut short", trial);
     }
 }
 END_TEST
