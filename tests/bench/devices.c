@@ -1,5 +1,6 @@
 // ThingAtmosphereTick with the networks' clean-up, and `why`, in process.
 #include "common/build/build.h"
+#include "common/questions/routes.h"
 #include "common/questions/why.h"
 #include "common/things/spawn.h"
 #include "common/tick/tick.h"
@@ -116,7 +117,7 @@ static void time_why(const char *what, World *world, uint32_t least_routes) {
         const double start = cpu_seconds();
         insist(world_why(world, "r0", &arena, &why, &error), &error, "why");
         samples[i] = 1e3 * (cpu_seconds() - start);
-        insist(why.route_count >= least_routes, NULL, "finding every route");
+        insist(why.route_count >= least_routes, NULL, "finding the routes");
         arena_free(&arena);
     }
     world_destroy(world);
@@ -125,7 +126,7 @@ static void time_why(const char *what, World *world, uint32_t least_routes) {
 
 void bench_why(void) {
     const StationPlan hall = {{40, 20, 40}, 1, .species = 4, .stirred = true};
-    time_why("why, of a room with 32,000 vents that move gas", fitted_station(hall, &passive_vents), THINGS);
+    time_why("why, of a room with 32,000 vents that move gas", fitted_station(hall, &passive_vents), MAX_ROUTES);
     World *world = station_begin((StationPlan){{100, 100, 100}, 1, .species = 4});
     station_finish(world);
     time_why("why, of a sealed hall of 1,000,000 cells", world, 0);
