@@ -1,11 +1,17 @@
 #include "common/gas/atmosphere.h"
 
+#include "common/base/maths.h"
+
+#include <assert.h>
 #include <string.h>
 
 #define LEAST_GAS_VOLUME_IN_CELL_L 10.0
 #define LEAST_GAS_VOLUME_L 0.1
 #define SUBMERGING_LIQUID_L 0.3
 #define CELL_HEIGHT_M 2.0
+#define SQUEEZED_LIQUID_KPA 10.0
+#define OVERFULL_KPA 1013250.0
+#define CONTACT_PER_LIQUID_SHARE 1000.0
 
 void atmospheres_free(Atmospheres *atmospheres) {
     free_aligned(atmospheres->common);
@@ -35,8 +41,13 @@ static void grow(Atmospheres *atmospheres) {
 
 AtmosphereId atmosphere_create(Atmospheres *atmospheres, double volume_l, bool in_cell) {
     if (!atmospheres->unused.count && atmospheres->count == atmospheres->capacity) grow(atmospheres);
-    const AtmosphereId id =
-        atmospheres->unused.count ? atmospheres->unused.items[--atmospheres->unused.count] : atmospheres->count++;
+    AtmosphereId id = atmospheres->count;
+    if (atmospheres->unused.count) {
+        atmospheres->unused.count--;
+        id = atmospheres->unused.items[atmospheres->unused.count];
+    } else {
+        atmospheres->count++;
+    }
     atmospheres->common[id] = (Line){0};
     atmospheres->traits[id] = in_cell ? ATMOSPHERE_IN_CELL : 0;
     atmosphere_set_volume(atmospheres, id, volume_l);
@@ -90,6 +101,19 @@ bool atmosphere_is_submerged(const Atmospheres *atmospheres, AtmosphereId id, do
            height_m <= CELL_HEIGHT_M * sums.occupied_l / atmospheres->volumes[id].total_l;
 }
 
+double atmosphere_felt_pressure_kpa(const Atmospheres *atmospheres, AtmosphereId id) {
+    const double gas_kpa = atmosphere_pressure_kpa(atmospheres, id);
+    if ((atmospheres->traits[id] & (ATMOSPHERE_WET | ATMOSPHERE_IN_CELL)) != ATMOSPHERE_WET) return gas_kpa;
+    if (atmosphere_occupied_l(atmospheres, id) <= atmospheres->volumes[id].total_l - LEAST_GAS_VOLUME_L) return gas_kpa;
+    const double share = atmosphere_liquid_share(atmospheres, id);
+    return maths_max(gas_kpa, share < 1 ? SQUEEZED_LIQUID_KPA / (1 - share) - SQUEEZED_LIQUID_KPA : OVERFULL_KPA);
+}
+
+double atmosphere_heat_contact(const Atmospheres *atmospheres, AtmosphereId id) {
+    const double by_pressure = atmosphere_felt_pressure_kpa(atmospheres, id) / ONE_ATMOSPHERE_KPA;
+    return maths_min(1, maths_max(by_pressure, CONTACT_PER_LIQUID_SHARE * atmosphere_liquid_share(atmospheres, id)));
+}
+
 void atmosphere_read(const Atmospheres *atmospheres, AtmosphereId id, Gas *gas) {
     *gas = (Gas){.energy_j = atmospheres->common[id].lane[LANE_ENERGY]};
     FOR_EACH_BIT (species, atmosphere_species(atmospheres, id))
@@ -131,6 +155,7 @@ static inline double *amount_of(Atmospheres *atmospheres, AtmosphereId id, uint6
     if (!atmospheres->lane_of[species]) {
         atmospheres->lane_of[species] = (uint8_t)(FIRST_GAS_LANE + __builtin_popcount(atmospheres->known_gases));
         atmospheres->known_gases |= 1U << species;
+        if (atmospheres->lane_of[species] < LINE_LANES) atmospheres->common_gases |= 1U << species;
     }
     const unsigned lane = atmospheres->lane_of[species];
     if (lane < LINE_LANES) return &atmospheres->common[id].lane[lane];
@@ -169,6 +194,22 @@ void atmosphere_add_species(Atmospheres *atmospheres, AtmosphereId id, SpeciesSe
     add_moles(atmospheres, id, species_set, gas->moles);
     sum_gases(atmospheres, id);
     atmosphere_add_energy(atmospheres, id, gas->energy_j);
+}
+
+void atmosphere_change(Atmospheres *atmospheres, AtmosphereId id, SpeciesSet species_set, Gas *change) {
+    const double before_j = atmosphere_energy_j(atmospheres, id);
+    FOR_EACH_BIT (species, species_set) {
+        double *amount = amount_of(atmospheres, id, species);
+        *amount += change->moles[species];
+        assert(*amount >= 0);
+    }
+    if (species_set & ALL_LIQUIDS) sum_liquids(atmospheres, id, species_set);
+    if (species_set & ALL_GASES) sum_gases(atmospheres, id);
+    const bool holds_heat = atmosphere_heat_capacity(atmospheres, id) > 0;
+    if (!holds_heat || change->energy_j < -before_j) change->energy_j = -before_j;
+    atmospheres->common[id].lane[LANE_ENERGY] = before_j + change->energy_j;
+    if (atmospheres->traits[id] & ATMOSPHERE_WET) atmospheres->liquids[id].energy_j = 0;
+    atmosphere_level_temperature(atmospheres, id);
 }
 
 void atmosphere_add(Atmospheres *atmospheres, AtmosphereId id, const Gas *gas) {
@@ -219,7 +260,8 @@ SpeciesSet atmosphere_take(Atmospheres *atmospheres, AtmosphereId id, SpeciesSet
         const double moles = atmosphere_moles(atmospheres, id, (Species)species);
         if (moles == 0) continue;
         found |= 1U << species;
-        *amount_of(atmospheres, id, species) -= taken->moles[species] = moles * fraction;
+        taken->moles[species] = moles * fraction;
+        *amount_of(atmospheres, id, species) -= taken->moles[species];
         heat_capacity += moles * fraction * species_table[species].heat_capacity;
     }
     if (!found) return 0;
@@ -244,9 +286,7 @@ void tally_add_uncommon(Tally *tally, const Atmospheres *atmospheres, Atmosphere
 
 void tally_read(const Tally *tally, const Atmospheres *atmospheres, Gas *gas) {
     *gas = (Gas){.energy_j = tally->common.lane[LANE_ENERGY] + tally->liquids.energy_j};
-    FOR_EACH_BIT (species, atmospheres->known_gases) {
-        const unsigned lane = atmospheres->lane_of[species];
-        gas->moles[species] = lane < LINE_LANES ? tally->common.lane[lane] : tally->rare.lane[lane - LINE_LANES];
-    }
+    FOR_EACH_BIT (species, atmospheres->known_gases)
+        gas->moles[species] = tally_gas_moles(tally, atmospheres, (Species)species);
     memcpy(gas->moles + GAS_COUNT, tally->liquids.moles, sizeof tally->liquids.moles);
 }

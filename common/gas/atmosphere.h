@@ -71,6 +71,7 @@ typedef struct {
     IdList unused;
     // Lanes go to gases as they first appear. No result depends on that order, so it is never saved.
     SpeciesSet known_gases;
+    SpeciesSet common_gases;    // those of them that have a lane in the common line
     uint8_t lane_of[GAS_COUNT]; // from LINE_LANES up, a lane of the rare line
 } Atmospheres;
 
@@ -117,6 +118,28 @@ static inline double atmosphere_pressure_kpa(const Atmospheres *atmospheres, Atm
            atmospheres->volumes[id].gas_l;
 }
 
+static inline double atmosphere_heat_capacity(const Atmospheres *atmospheres, AtmosphereId id) { // J/K, with liquids
+    return atmospheres->common[id].lane[LANE_HEAT_CAPACITY] + atmosphere_liquids(atmospheres, id).heat_capacity;
+}
+
+static inline double atmosphere_energy_j(const Atmospheres *atmospheres, AtmosphereId id) { // with liquids
+    const double gases_j = atmospheres->common[id].lane[LANE_ENERGY];
+    return atmospheres->traits[id] & ATMOSPHERE_WET ? gases_j + atmospheres->liquids[id].energy_j : gases_j;
+}
+
+// x in docs/rules.md: the share of the volume that liquid fills. It can pass 1.
+static inline double atmosphere_liquid_share(const Atmospheres *atmospheres, AtmosphereId id) {
+    if (!(atmospheres->traits[id] & ATMOSPHERE_WET)) return 0;
+    return atmospheres->liquid_sums[id].occupied_l / atmospheres->volumes[id].total_l;
+}
+
+// P* in docs/rules.md, which gauges read and walls feel: the gas's pressure, or more in a network or tank that is all
+// but full of liquid.
+double atmosphere_felt_pressure_kpa(const Atmospheres *atmospheres, AtmosphereId id);
+
+// h in docs/rules.md: how well the contents give and take heat, from 0 in a vacuum to 1.
+double atmosphere_heat_contact(const Atmospheres *atmospheres, AtmosphereId id);
+
 // The species that may be present: some of them can still read 0.
 static inline SpeciesSet atmosphere_species(const Atmospheres *atmospheres, AtmosphereId id) {
     return atmospheres->known_gases | atmosphere_liquids(atmospheres, id).species;
@@ -141,6 +164,10 @@ void atmosphere_copy_gases(Atmospheres *atmospheres, AtmosphereId to, Atmosphere
                            double factor); // `to` ends dry
 void atmosphere_use_rare_line(Atmospheres *atmospheres, AtmosphereId id);
 void atmosphere_use_liquids(Atmospheres *atmospheres, AtmosphereId id); // then fill them, and settle
+
+// Adds `change`, whose amounts may be negative, and levels the temperature. Only the species in the set are read.
+// No amount may fall below 0. The energy stops at 0, and `change` is then corrected to what was really taken.
+void atmosphere_change(Atmospheres *atmospheres, AtmosphereId id, SpeciesSet species_set, Gas *change);
 
 // These two touch only the species of `gas` that are in the set. Taking returns those that it found, and
 // changes nothing if there are none.
@@ -175,12 +202,24 @@ typedef struct {
     Liquids liquids;
 } Tally;
 
+// What moved from one atmosphere to another. Most moves fill in only the common line, so the rest is never cleared.
+typedef struct {
+    Tally amounts; // its LANE_MOLES counts liquids too
+    uint8_t parts; // ATMOSPHERE_RARE and ATMOSPHERE_WET, if those parts of `amounts` are filled in
+} Moved;
+
 void tally_add_uncommon(Tally *tally, const Atmospheres *atmospheres, AtmosphereId id, double factor);
 
 static inline void tally_add(Tally *tally, const Atmospheres *atmospheres, AtmosphereId id, double factor) {
     line_add_scaled(&tally->common, &atmospheres->common[id], factor);
     if (atmospheres->traits[id] & (ATMOSPHERE_RARE | ATMOSPHERE_WET))
         tally_add_uncommon(tally, atmospheres, id, factor);
+}
+
+// The amount of a gas that the world has met.
+static inline double tally_gas_moles(const Tally *tally, const Atmospheres *atmospheres, Species gas) {
+    const unsigned lane = atmospheres->lane_of[gas];
+    return lane < LINE_LANES ? tally->common.lane[lane] : tally->rare.lane[lane - LINE_LANES];
 }
 
 void tally_read(const Tally *tally, const Atmospheres *atmospheres, Gas *gas);

@@ -1,5 +1,6 @@
 #include "common/mixing/outdoors.h"
 
+#include "common/base/maths.h"
 #include "common/mixing/mixing.h"
 
 #include <math.h>
@@ -7,16 +8,12 @@
 #define CROWDED_CELLS 20000.0
 #define LEAST_SCALE 0.04
 
-static double clamp(double value, double least, double most) {
-    return value < least ? least : value > most ? most : value;
-}
-
 Weather weather_now(const World *world) {
     const double planet_kpa = atmosphere_pressure_kpa(&world->atmospheres, world->planet_atmosphere);
     return (Weather){.planet_kpa = planet_kpa,
-                     .scale = clamp(planet_kpa / ONE_ATMOSPHERE_KPA, LEAST_SCALE, 1),
-                     .sigma = clamp(world->cell_count / 2000.0, 1, 10),
-                     .relaxation = 0.2 + 0.8 * clamp(world->cell_count / CROWDED_CELLS, 0, 1),
+                     .scale = maths_clamp(planet_kpa / ONE_ATMOSPHERE_KPA, LEAST_SCALE, 1),
+                     .sigma = maths_clamp(world->cell_count / 2000.0, 1, 10),
+                     .relaxation = 0.2 + 0.8 * maths_clamp(world->cell_count / CROWDED_CELLS, 0, 1),
                      .crowded = world->cell_count >= CROWDED_CELLS};
 }
 
@@ -47,24 +44,26 @@ static void relax_line(Line *restrict line, const Line *restrict planet, double 
                        Line *restrict given) {
 #pragma GCC unroll 8
     for (int i = 0; i < LINE_LANES; i++) {
-        const double gained = relaxation * (planet->lane[i] * size - line->lane[i]);
-        line->lane[i] += gained;
-        given->lane[i] -= gained;
+        given->lane[i] = relaxation * (line->lane[i] - planet->lane[i] * size);
+        line->lane[i] -= given->lane[i];
     }
 }
 
 static void relax(World *world, Weather *weather, AtmosphereId id, uint8_t traits) {
     Atmospheres *atmospheres = &world->atmospheres;
     const AtmosphereId planet = planet_of(world, id);
-    const double size = atmospheres->volumes[id].total_l / CELL_VOLUME_L,
-                 before = atmosphere_gas_moles(atmospheres, id);
+    const double size = atmospheres->volumes[id].total_l / CELL_VOLUME_L;
+    Moved given;
+    given.parts = traits & ATMOSPHERE_RARE;
     relax_line(&atmospheres->common[id], &atmospheres->common[planet], size, weather->relaxation,
-               &weather->given_away.common);
-    if (traits & ATMOSPHERE_RARE)
-        relax_line(&atmospheres->rare[id], &atmospheres->rare[planet], size, weather->relaxation,
-                   &weather->given_away.rare);
-    book_flow(&world->books, holder_of_place(&world->grid, world->cells[id].place), HOLDER_OUTDOORS, VIA_NOTHING,
-              before - atmosphere_gas_moles(atmospheres, id));
+               &given.amounts.common);
+    line_add_scaled(&weather->given_away.common, &given.amounts.common, 1);
+    if (given.parts) {
+        relax_line(&atmospheres->rare[id], &atmospheres->rare[planet], size, weather->relaxation, &given.amounts.rare);
+        line_add_scaled(&weather->given_away.rare, &given.amounts.rare, 1);
+    }
+    book_move(&world->books, atmospheres, holder_of_place(&world->grid, world->cells[id].place), HOLDER_OUTDOORS,
+              VIA_NOTHING, &given);
 }
 
 static void create_neighbours(World *world, AtmosphereId id, uint8_t traits) {
@@ -140,11 +139,14 @@ void weather_book(World *world, const Weather *weather) {
 
 static void remove_idle_cell(World *world, Weather *weather, AtmosphereId id) {
     const Atmospheres *atmospheres = &world->atmospheres;
-    // From now on its room counts the cell as planet.
-    const double as_planet =
-        atmosphere_gas_moles(atmospheres, planet_of(world, id)) * atmospheres->volumes[id].total_l / CELL_VOLUME_L;
-    book_flow(&world->books, end_of_cell(world, id).holder, HOLDER_OUTDOORS, VIA_NOTHING,
-              atmosphere_gas_moles(atmospheres, id) - as_planet);
+    const Holder own = end_of_cell(world, id).holder;
+    if (own != HOLDER_OUTDOORS) {
+        // From now on its room counts the cell as planet.
+        Moved lost = {.parts = ATMOSPHERE_RARE};
+        tally_add(&lost.amounts, atmospheres, id, 1);
+        tally_add(&lost.amounts, atmospheres, planet_of(world, id), -atmospheres->volumes[id].total_l / CELL_VOLUME_L);
+        book_move(&world->books, atmospheres, own, HOLDER_OUTDOORS, VIA_NOTHING, &lost);
+    }
     tally_add(&weather->given_away, atmospheres, id, 1);
     cell_destroy(world, id);
 }

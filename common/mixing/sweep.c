@@ -3,7 +3,9 @@
 // A member of a turn that is not in the acting cell's room. Its net change crosses the face between them.
 typedef struct {
     AtmosphereId member;
-    Flow flow; // `moles` is what the member held before the turn
+    Holder from, to;
+    Via via;
+    Line common_before, rare_before;
 } Crossing;
 
 typedef struct {
@@ -12,7 +14,7 @@ typedef struct {
     Crossing crossings[TURNS_PER_RUN * FACE_COUNT];
 } Pending;
 
-static void note_crossings(World *world, Pending *pending, AtmosphereId id, uint32_t links) {
+static void note_crossings(World *world, Pending *pending, AtmosphereId id, uint32_t links, uint8_t traits) {
     Grid *grid = &world->grid;
     const Cell *cell = &world->cells[id];
     const Holder own = holder_of_place(grid, cell->place);
@@ -23,13 +25,30 @@ static void note_crossings(World *world, Pending *pending, AtmosphereId id, uint
         const Holder other = member == NO_ID ? HOLDER_OUTDOORS : holder_of_place(grid, next);
         if (member == NO_ID) member = atmosphere_of_line(world->cells[links].neighbours[next_placeholder++]);
         if (other == own) continue;
-        pending->crossings[pending->crossing_count++] = (Crossing){
-            member,
-            {own, other, via_face(grid, cell->place, (Face)face), atmosphere_gas_moles(&world->atmospheres, member)}};
+        Crossing *crossing = &pending->crossings[pending->crossing_count++];
+        crossing->member = member;
+        crossing->from = own;
+        crossing->to = other;
+        crossing->via = via_face(grid, cell->place, (Face)face);
+        crossing->common_before = world->atmospheres.common[member];
+        if (traits & ATMOSPHERE_RARE) crossing->rare_before = world->atmospheres.rare[member];
     }
 }
 
-static void settle_wet_members(World *world, const TurnRun *run) {
+static void book_crossing(World *world, const Crossing *crossing, uint8_t traits) {
+    const Atmospheres *atmospheres = &world->atmospheres;
+    Moved moved;
+    moved.parts = traits & ATMOSPHERE_RARE;
+    moved.amounts.common = atmospheres->common[crossing->member];
+    line_add_scaled(&moved.amounts.common, &crossing->common_before, -1);
+    if (moved.parts) {
+        moved.amounts.rare = atmospheres->rare[crossing->member];
+        line_add_scaled(&moved.amounts.rare, &crossing->rare_before, -1);
+    }
+    book_move(&world->books, atmospheres, crossing->from, crossing->to, crossing->via, &moved);
+}
+
+static void level_wet_members(World *world, const TurnRun *run) {
     for (uint32_t turn = 0; turn < run->count; turn++) {
         const Cell *links = run->links[turn];
         if (links->neighbour_count)
@@ -43,12 +62,9 @@ static void take_pending_turns(World *world, Pending *pending, uint8_t traits, W
     const bool placeholders = weather && weather->next_placeholder;
     world->kernel->take_turns(&world->atmospheres, world->cells, &pending->run,
                               placeholders ? traits | ATMOSPHERE_PLACEHOLDER : traits);
-    if (traits & ATMOSPHERE_WET) settle_wet_members(world, &pending->run);
-    for (uint32_t i = 0; i < pending->crossing_count; i++) {
-        const Flow *flow = &pending->crossings[i].flow;
-        const double after = atmosphere_gas_moles(&world->atmospheres, pending->crossings[i].member);
-        book_flow(&world->books, flow->from, flow->to, flow->via, after - flow->moles);
-    }
+    // Booked first, while each member's line holds all of the energy that the turn brought it.
+    for (uint32_t i = 0; i < pending->crossing_count; i++) book_crossing(world, &pending->crossings[i], traits);
+    if (traits & ATMOSPHERE_WET) level_wet_members(world, &pending->run);
     if (placeholders) outdoors_collect_placeholders(world, weather);
 }
 
@@ -56,10 +72,11 @@ static void prepare_turns(World *world, Pending *pending, unsigned special, uint
     TurnRun *run = &pending->run;
     uint32_t links[TURNS_PER_RUN];
     for (uint32_t turn = 0; turn < run->count; turn++) {
-        const AtmosphereId id = links[turn] = atmosphere_of_line(run->acting[turn]);
+        const AtmosphereId id = atmosphere_of_line(run->acting[turn]);
+        links[turn] = id;
         if (!(world->cells[id].flags & special)) continue;
         if (weather) links[turn] = outdoors_prepare_turn(world, weather, id, traits);
-        if (world->cells[id].flags & CELL_BOUNDARY) note_crossings(world, pending, id, links[turn]);
+        if (world->cells[id].flags & CELL_BOUNDARY) note_crossings(world, pending, id, links[turn], traits);
     }
     // Only now, because creating a cell can move them all.
     for (uint32_t turn = 0; weather && turn < run->count; turn++) {

@@ -40,6 +40,9 @@ void describe_holder(const World *world, Holder described, Text *target, Text *p
         const char *name = kind == HOLDER_ROOM ? world->rooms.items[index].name : world->pipes.items[index].name;
         text_printf(target, "%s", name);
         if (phrase) text_printf(phrase, "%s \"%s\"", kind == HOLDER_ROOM ? "room" : "pipe", name);
+    } else if (kind == HOLDER_CAUSE) {
+        text_printf(target, "%s", cause_names[index]);
+        if (phrase) text_printf(phrase, "%s", cause_names[index]);
     } else {
         if (kind == HOLDER_THING) kind = HOLDER_DISCARDED; // it has been removed, with all that it held
         text_printf(target, "%s", words[kind]);

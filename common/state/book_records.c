@@ -23,6 +23,7 @@ static Holder take_holder(Restorer *restorer) {
     const HolderKind kind = holder_kind((Holder)packed);
     const uint32_t index = (uint32_t)(packed >> 3);
     if (kind == HOLDER_THING) return holder(kind, restorer_find_thing(restorer, index).index);
+    if (kind == HOLDER_CAUSE && index < CAUSE_COUNT) return holder(kind, index);
     const uint32_t count = kind == HOLDER_ROOM ? world->rooms.count : kind == HOLDER_PIPE ? world->pipes.count : 1;
     reader_require(&restorer->in, kind < HOLDER_THING && index < count, "a flow has an unknown end");
     return holder(kind, index);
@@ -62,7 +63,7 @@ static bool put_some_flows(const RecordWriter *writer, const FlowList *flows, ui
 
 static void take_some_flows(Restorer *restorer, FlowList *flows) {
     for (uint64_t left = take_whole(&restorer->in, FLOWS_IN_A_RECORD); left && !restorer->in.problem; left--) {
-        Flow flow;
+        Flow flow = {0};
         flow.from = take_holder(restorer);
         flow.to = take_holder(restorer);
         flow.via = take_via(restorer);

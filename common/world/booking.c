@@ -6,6 +6,12 @@
 
 enum { BLOCKS_PER_SUM = 64 };
 
+const char *const cause_names[CAUSE_COUNT] = {
+#define CAUSE_NAME(constant, name) name,
+    CAUSES(CAUSE_NAME)
+#undef CAUSE_NAME
+};
+
 static void note_largest(Books *books, SpeciesSet species_set, const Gas *gas, double factor) {
     FOR_EACH_BIT (species, species_set) {
         const double moles = fabs(gas->moles[species] * factor);
@@ -14,20 +20,65 @@ static void note_largest(Books *books, SpeciesSet species_set, const Gas *gas, d
     if (fabs(gas->energy_j * factor) > books->largest_energy_j) books->largest_energy_j = fabs(gas->energy_j * factor);
 }
 
-void book_outside(Books *books, Holder from, HolderKind outside, Via via, SpeciesSet species_set, const Gas *gas,
+void flow_read(const FlowList *flows, const Flow *flow, Gas *gas) {
+    *gas = (Gas){.energy_j = flow->energy_j};
+    uint32_t amount = flow->first_amount;
+    FOR_EACH_BIT (species, flow->species) gas->moles[species] = flows->amounts.items[amount++];
+    assert(amount <= flows->amounts.count);
+}
+
+// A room's cells are injected into, burnt or cleaned one after another, and one flow serves them all.
+static Flow *flow_to_extend(FlowList *flows, Holder from, Holder to, Via via, SpeciesSet species_set) {
+    if (!flows->count) return NULL;
+    Flow *last = &flows->items[flows->count - 1];
+    const bool same_way =
+        last->from == from && last->to == to && last->via.index == via.index && last->via.serial == via.serial;
+    return same_way && last->species == species_set ? last : NULL;
+}
+
+void book_gas(Books *books, Holder from, Holder to, Via via, SpeciesSet species_set, const Gas *gas, double factor) {
+    if (from == to) return;
+    FlowList *flows = &books->flows;
+    // A change of phase is mole for mole, and the rounding of a sum must not make it look like a leak.
+    const double moles = to == holder_of_cause(CAUSE_PHASE) ? 0 : gas_moles_of(gas, species_set) * factor;
+    Flow *last = flow_to_extend(flows, from, to, via, species_set);
+    if (!last) {
+        flows_push(flows, (Flow){from, to, via, moles, gas->energy_j * factor, species_set, 0});
+        FOR_EACH_BIT (species, species_set) flows_push_amount(flows, gas->moles[species] * factor);
+        return;
+    }
+    last->moles += moles;
+    last->energy_j += gas->energy_j * factor;
+    double *amount = flows->amounts.items + last->first_amount;
+    FOR_EACH_BIT (species, species_set) *amount++ += gas->moles[species] * factor;
+}
+
+void book_uncommon_move(Books *books, const Atmospheres *atmospheres, Flow flow, const Moved *moved) {
+    const Liquids *liquids = &moved->amounts.liquids;
+    if (moved->parts & ATMOSPHERE_RARE) flow.species = atmospheres->known_gases;
+    if (moved->parts & ATMOSPHERE_WET) {
+        flow.energy_j += liquids->energy_j;
+        for (int i = 0; i < LIQUID_COUNT; i++) flow.species |= (SpeciesSet)(liquids->moles[i] != 0) << (GAS_COUNT + i);
+    }
+    flows_push(&books->flows, flow);
+    FOR_EACH_BIT (gas, flow.species & ALL_GASES)
+        flows_push_amount(&books->flows, tally_gas_moles(&moved->amounts, atmospheres, (Species)gas));
+    FOR_EACH_BIT (liquid, flow.species & ALL_LIQUIDS)
+        flows_push_amount(&books->flows, liquids->moles[liquid - GAS_COUNT]);
+}
+
+void book_outside(Books *books, Holder from, Holder outside, Via via, SpeciesSet species_set, const Gas *gas,
                   double factor) {
     FOR_EACH_BIT (species, species_set) books->this_tick.moles[species] += gas->moles[species] * factor;
     books->this_tick.energy_j += gas->energy_j * factor;
     books->any_this_tick = true;
     if (outside == HOLDER_INJECTED) note_largest(books, species_set, gas, factor);
-    if (from == outside) return;
-    // A room's cells are injected into, or cleaned, one after another, and one flow serves them all.
-    Flow *last = books->flows.count ? &books->flows.items[books->flows.count - 1] : NULL;
-    if (books->flows.count && last->from == from && last->to == outside && last->via.index == via.index &&
-        last->via.serial == via.serial)
-        last->moles += gas_moles_of(gas, species_set) * factor;
-    else
-        book_flow(books, from, outside, via, gas_moles_of(gas, species_set) * factor);
+    book_gas(books, from, outside, via, species_set, gas, factor);
+}
+
+static void flows_clear(FlowList *flows) {
+    flows->count = 0;
+    flows->amounts.count = 0;
 }
 
 // Compensated, because a long run adds millions of small amounts to one large total.
@@ -41,7 +92,7 @@ void books_close_tick(Books *books) {
     const FlowList spare = books->last_tick_flows;
     books->last_tick_flows = books->flows;
     books->flows = spare;
-    books->flows.count = 0;
+    flows_clear(&books->flows);
     if (!books->any_this_tick) return;
     for (int species = 0; species < SPECIES_COUNT; species++)
         if (books->this_tick.moles[species] != 0)
@@ -94,7 +145,7 @@ static Gas sum_stored(World *world) {
 void books_open(World *world) {
     Books *books = &world->books;
     books->this_tick = (Gas){0};
-    books->flows.count = 0;
+    flows_clear(&books->flows);
     books->opening = sum_stored(world);
 }
 
@@ -116,6 +167,8 @@ double world_ledger_error(World *world) {
 void books_free(Books *books) {
     for (uint32_t i = 0; i < books->stored_by_blocks.count; i++) free(books->stored_by_blocks.items[i]);
     list_free(&books->stored_by_blocks);
+    list_free(&books->flows.amounts);
     list_free(&books->flows);
+    list_free(&books->last_tick_flows.amounts);
     list_free(&books->last_tick_flows);
 }

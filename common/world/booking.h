@@ -1,8 +1,13 @@
-// The one booking path. Whatever moves matter between rooms, networks and the outside says so here, which feeds
-// both the ledger and `why`.
+// The one booking path. Whatever moves matter or energy between rooms, networks and the outside says so here.
+//
+// The ledger keeps one running total of what has left the world. `why` reads the flows: one for each move in the last
+// tick, with its two ends, its energy and the amount of each species. A flow's amounts lie in a list beside the flows,
+// only for the species that moved, and both lists keep their memory from tick to tick.
 #pragma once
 
 #include "common/world/geometry.h"
+
+#include <assert.h>
 
 typedef enum {
     HOLDER_OUTDOORS, // the planet, and outdoor cells in no named room
@@ -12,12 +17,40 @@ typedef enum {
     HOLDER_ROOM,
     HOLDER_PIPE,
     HOLDER_THING, // a tank, or a crew module in no named room
+    HOLDER_CAUSE,
 } HolderKind;
 
-typedef uint32_t Holder; // a HolderKind, and the index of the room, network or thing
-static inline Holder holder(HolderKind kind, uint32_t index) { return index << 3 | kind; }
-static inline HolderKind holder_kind(Holder packed) { return (HolderKind)(packed & 7); }
-static inline uint32_t holder_index(Holder packed) { return packed >> 3; }
+// A rule that makes or takes matter or energy: X(constant, its name as the end of a route). Stored worlds hold these
+// numbers, so new rows go at the end.
+#define CAUSES(X)                                                                                                      \
+    X(PHASE, "phase")                                                                                                  \
+    X(FIRE, "burnt")                                                                                                   \
+    X(ICE, "ice")                                                                                                      \
+    X(RADIATED, "radiated")                                                                                            \
+    X(SUN, "sun")                                                                                                      \
+    X(DEVICES, "devices")
+
+typedef enum {
+#define CAUSE_CONSTANT(constant, name) CAUSE_##constant,
+    CAUSES(CAUSE_CONSTANT)
+#undef CAUSE_CONSTANT
+        CAUSE_COUNT
+} Cause;
+
+extern const char *const cause_names[CAUSE_COUNT];
+
+typedef uint32_t Holder; // a HolderKind, and the index of the room, network or thing, or the Cause
+enum { HOLDER_KIND_BITS = 3 };
+_Static_assert(HOLDER_CAUSE < 1 << HOLDER_KIND_BITS, "a holder's kind must fit its bits");
+
+static inline Holder holder(HolderKind kind, uint32_t index) {
+    assert(index <= UINT32_MAX >> HOLDER_KIND_BITS);
+    return index << HOLDER_KIND_BITS | kind;
+}
+
+static inline HolderKind holder_kind(Holder packed) { return (HolderKind)(packed & ((1U << HOLDER_KIND_BITS) - 1)); }
+static inline uint32_t holder_index(Holder packed) { return packed >> HOLDER_KIND_BITS; }
+static inline Holder holder_of_cause(Cause cause) { return holder(HOLDER_CAUSE, cause); }
 
 // What matter went through: a thing (its index and serial), a face (a MountId and 0), or nothing (NO_ID and 0).
 typedef struct {
@@ -32,10 +65,29 @@ static inline Via via_face(Grid *grid, Place place, Face face) {
 typedef struct {
     Holder from, to;
     Via via;
-    double moles; // negative when it went the other way
+    double moles, energy_j; // negative when they went the other way, as each species can be
+    SpeciesSet species;
+    uint32_t first_amount; // in FlowList.amounts, which has one for each of `species`, in order
 } Flow;
 
-typedef LIST(Flow) FlowList;
+typedef struct {
+    Flow *items;
+    uint32_t count, capacity;
+    LIST(double) amounts;
+} FlowList;
+
+// Adds a flow, and makes room for its amounts. The caller then pushes one for each of its species.
+static inline void flows_push(FlowList *flows, Flow flow) {
+    flow.first_amount = flows->amounts.count;
+    list_push(flows, flow);
+    list_reserve(&flows->amounts, flow.first_amount + SPECIES_COUNT);
+}
+
+static inline void flows_push_amount(FlowList *flows, double moles) {
+    flows->amounts.items[flows->amounts.count++] = moles;
+}
+
+void flow_read(const FlowList *flows, const Flow *flow, Gas *gas); // its energy and each species
 
 typedef struct {
     // Stored plus booked stays at `opening`. `booked` is what has left the world, so a gain is negative.
@@ -57,12 +109,31 @@ static inline Holder holder_of_place(const Grid *grid, Place place) {
 }
 
 static inline void book_flow(Books *books, Holder from, Holder to, Via via, double moles) {
-    if (from != to && moles != 0) list_push(&books->flows, (Flow){from, to, via, moles});
+    if (from != to && moles != 0) flows_push(&books->flows, (Flow){.from = from, .to = to, .via = via, .moles = moles});
 }
 
-// `factor` times `gas` left the world from `from`, to the planet or as discarded. A negative factor is a gain.
-// Only the species in the set are read.
-void book_outside(Books *books, Holder from, HolderKind outside, Via via, SpeciesSet species_set, const Gas *gas,
+// `factor` times `gas` went from one holder to another, within the world. Only the species in the set are read.
+void book_gas(Books *books, Holder from, Holder to, Via via, SpeciesSet species_set, const Gas *gas, double factor);
+
+void book_uncommon_move(Books *books, const Atmospheres *atmospheres, Flow flow, const Moved *moved);
+
+// The same, from the table's own layout.
+static inline void book_move(Books *books, const Atmospheres *atmospheres, Holder from, Holder to, Via via,
+                             const Moved *moved) {
+    if (from == to) return;
+    const double *lane = moved->amounts.common.lane;
+    const Flow flow = {from, to, via, lane[LANE_MOLES], lane[LANE_ENERGY], atmospheres->common_gases, 0};
+    if (moved->parts) {
+        book_uncommon_move(books, atmospheres, flow, moved);
+        return;
+    }
+    flows_push(&books->flows, flow);
+    FOR_EACH_BIT (gas, flow.species) flows_push_amount(&books->flows, lane[atmospheres->lane_of[gas]]);
+}
+
+// `factor` times `gas` left the world from `from`, to the planet, to a rule or as discarded. A negative factor is a
+// gain. Only the species in the set are read.
+void book_outside(Books *books, Holder from, Holder outside, Via via, SpeciesSet species_set, const Gas *gas,
                   double factor);
 
 void books_open(World *world); // takes what is stored now as the opening balance

@@ -1,10 +1,12 @@
 #include "common/world/transfer.h"
 
+#include "common/base/maths.h"
 #include "common/gas/mix.h"
 #include "common/things/idling.h"
 #include "common/world/world.h"
 
 #define ROUNDING_SHARE 1e-14
+#define LEAST_HEATED_MOLES 0.001
 
 End end_of_cell(const World *world, AtmosphereId cell) {
     if (cell == NO_ID) return (End){NO_ID, HOLDER_DISCARDED};
@@ -43,17 +45,13 @@ static bool can_exchange(End a, End b) {
     return a.atmosphere != NO_ID && b.atmosphere != NO_ID && a.atmosphere != b.atmosphere;
 }
 
-static inline void book_exchange(World *world, End from, End to, Via via, double moles) {
-    mark_end(world, from);
-    mark_end(world, to);
-    book_flow(&world->books, from.holder, to.holder, via, moles);
-}
-
 bool transfer_mix(World *world, End a, End b, MatterState state, Via via) {
-    double moved = 0;
+    Moved moved;
     if (!can_exchange(a, b) || !atmosphere_mix(&world->atmospheres, a.atmosphere, b.atmosphere, state, &moved))
         return false;
-    book_exchange(world, a, b, via, moved);
+    mark_end(world, a);
+    mark_end(world, b);
+    book_move(&world->books, &world->atmospheres, a.holder, b.holder, via, &moved);
     return true;
 }
 
@@ -72,7 +70,9 @@ bool transfer_species(World *world, End from, End to, SpeciesSet species, double
     const SpeciesSet found = can_exchange(from, to) ? take(world, from, species, fraction, &taken) : 0;
     if (!found) return false;
     atmosphere_add_species(&world->atmospheres, to.atmosphere, found, &taken);
-    book_exchange(world, from, to, via, gas_moles_of(&taken, found));
+    mark_end(world, from);
+    mark_end(world, to);
+    book_gas(&world->books, from.holder, to.holder, via, found, &taken, 1);
     return true;
 }
 
@@ -104,8 +104,46 @@ void transfer_heat(World *world, End to, double energy_j) {
     inject(world, to, 0, &(Gas){.energy_j = energy_j});
 }
 
-void transfer_species_outside(World *world, End from, HolderKind outside, SpeciesSet species, double fraction,
-                              Via via) {
+static bool can_be_heated(const World *world, End end) {
+    return end.atmosphere != NO_ID && atmosphere_total_moles(&world->atmospheres, end.atmosphere) > LEAST_HEATED_MOLES;
+}
+
+// Returns what was added, which is less of a loss if the energy reached 0.
+static double add_heat(World *world, End to, double energy_j) {
+    Gas change;
+    change.energy_j = energy_j;
+    atmosphere_change(&world->atmospheres, to.atmosphere, 0, &change);
+    mark_end(world, to);
+    return change.energy_j;
+}
+
+double transfer_heat_between(World *world, End from, End to, double energy_j, Via via) {
+    if (energy_j == 0 || !can_exchange(from, to) || !can_be_heated(world, from) || !can_be_heated(world, to)) return 0;
+    Gas moved;
+    moved.energy_j = maths_clamp(energy_j, -atmosphere_energy_j(&world->atmospheres, to.atmosphere),
+                                 atmosphere_energy_j(&world->atmospheres, from.atmosphere));
+    add_heat(world, from, -moved.energy_j);
+    add_heat(world, to, moved.energy_j);
+    book_gas(&world->books, from.holder, to.holder, via, 0, &moved, 1);
+    return moved.energy_j;
+}
+
+double transfer_heat_by(World *world, End to, Cause cause, double energy_j, Via via) {
+    if (energy_j == 0 || !can_be_heated(world, to)) return 0;
+    Gas added;
+    added.energy_j = add_heat(world, to, energy_j);
+    book_outside(&world->books, to.holder, holder_of_cause(cause), via, 0, &added, -1);
+    return added.energy_j;
+}
+
+void transfer_change_by(World *world, End end, Cause cause, SpeciesSet species, Gas *change, Via via) {
+    if (end.atmosphere == NO_ID) return;
+    atmosphere_change(&world->atmospheres, end.atmosphere, species, change);
+    mark_end(world, end);
+    book_outside(&world->books, end.holder, holder_of_cause(cause), via, species, change, -1);
+}
+
+void transfer_species_outside(World *world, End from, Holder outside, SpeciesSet species, double fraction, Via via) {
     Gas taken;
     const SpeciesSet found = take(world, from, species, fraction, &taken);
     if (!found) return;
@@ -113,6 +151,6 @@ void transfer_species_outside(World *world, End from, HolderKind outside, Specie
     book_outside(&world->books, from.holder, outside, via, found, &taken, 1);
 }
 
-void transfer_outside(World *world, End from, HolderKind outside, MatterState state, double fraction, Via via) {
+void transfer_outside(World *world, End from, Holder outside, MatterState state, double fraction, Via via) {
     transfer_species_outside(world, from, outside, species_of(state), fraction, via);
 }

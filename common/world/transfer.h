@@ -25,8 +25,16 @@ bool transfer_species(World *world, End from, End to, SpeciesSet species, double
 // Matter and energy that enter or leave the world.
 void transfer_inject(World *world, End to, const Gas *gas);
 void transfer_heat(World *world, End to, double energy_j);
-void transfer_outside(World *world, End from, HolderKind outside, MatterState state, double fraction, Via via);
-void transfer_species_outside(World *world, End from, HolderKind outside, SpeciesSet species, double fraction, Via via);
+void transfer_outside(World *world, End from, Holder outside, MatterState state, double fraction, Via via);
+void transfer_species_outside(World *world, End from, Holder outside, SpeciesSet species, double fraction, Via via);
+
+// Heating and cooling do nothing to 0.001 mol or less, and take no energy below 0. These return the joules that they
+// really moved, and `energy_j` may be negative.
+double transfer_heat_between(World *world, End from, End to, double energy_j, Via via);
+double transfer_heat_by(World *world, End to, Cause cause, double energy_j, Via via);
+
+// A rule adds `change`, as atmosphere_change does.
+void transfer_change_by(World *world, End end, Cause cause, SpeciesSet species, Gas *change, Via via);
 
 // For code that has changed an atmosphere in place.
 void end_changed(World *world, End end);
