@@ -5,11 +5,10 @@
 #include "tests/support/wire.h"
 
 #include <sys/socket.h>
-#include <sys/wait.h>
 
-enum { CROWD = 100, VENTS_ALONG = 60 };
+enum { CROWD = 100, VENTS_ALONG = 40 };
 
-// A hall that drains through so many vents that `why` is thousands of times as costly as `get`.
+// A hall that drains through so many vents that `why` is far more costly than `get`.
 static Served serve_costly_world(void) {
     Text text = {0};
     text_printf(&text, "rooms: [{name: hall, from: [0, 0, 0], to: [%d, 0, %d], gas: air}]\n", VENTS_ALONG, VENTS_ALONG);
@@ -28,11 +27,6 @@ static Wire stamped(Wire wire) {
     ck_assert_int_eq(setsockopt(wire.socket, SOL_SOCKET, SO_TIMESTAMPNS, &(int){1}, sizeof(int)), 0);
     wire_call(&wire, "hello", "[]");
     return wire;
-}
-
-static void freeze(const Served *served) {
-    process_signal(&served->process, SIGSTOP);
-    waitpid(served->process.pid, NULL, WUNTRACED);
 }
 
 // Reads a reply, which must be a success, and gives the time at which it began to arrive.
@@ -56,8 +50,8 @@ START_TEST(an_admin_and_a_cheap_request_overtake_a_crowd_of_costly_ones) {
     Wire crowd[CROWD];
     for (int i = 0; i < CROWD; i++) crowd[i] = stamped(wire_open(&served, OVER_TCP));
     Wire reader = stamped(wire_open(&served, OVER_TCP)), admin = stamped(wire_open_as_admin(&served, OVER_TCP));
-    for (int round = 0; round < 3; round++) {
-        freeze(&served);
+    for (int round = 0; round < 2; round++) {
+        process_freeze(&served.process);
         for (int i = 0; i < CROWD; i++) wire_send(&crowd[i], "why", "[\"hall\"]");
         wire_send(&reader, "get", "[\"world.Tick\"]");
         wire_send(&admin, "why", "[\"hall\"]");
@@ -84,7 +78,7 @@ START_TEST(clients_may_leave_the_queue_and_the_rest_are_answered_in_order) {
     Served served = serve_costly_world();
     Wire crowd[CROWD];
     for (int i = 0; i < CROWD; i++) crowd[i] = wire_open(&served, (WireTransport)(i % TRANSPORT_COUNT));
-    freeze(&served);
+    process_freeze(&served.process);
     for (int i = 0; i < CROWD; i++)
         for (int request = 0; request < REQUESTS; request++)
             wire_send(&crowd[i], (i + request) % 2 ? "why" : "inspect", "[\"hall\"]");

@@ -141,7 +141,7 @@ START_TEST(time_for_which_the_server_was_stopped_is_not_held_against_a_client) {
     Wire halves[] = {wire_open_as_admin(&served, OVER_TCP), wire_open_as_admin(&served, OVER_WEBSOCKET)};
     EACH_TRANSPORT (over) wire_send_bytes(&halves[over], BYTES("\x94\x00\x01\xA6sta"));
     wire_call(&stranger, "hello", "[]");
-    process_signal(&served.process, SIGSTOP);
+    process_freeze(&served.process);
     EACH_TRANSPORT (over) wire_send_bytes(&halves[over], BYTES("tus\x90"));
     wire_send(&stranger, "auth", "[\"sesame\"]");
     wire_send_bytes(&http, BYTES("GET /healthz HTTP/1.0\r\nAuthorization: Bearer sesame\r\n\r\n"));

@@ -54,6 +54,11 @@ void process_signal(const Process *process, int signal_number) {
     ck_assert_int_eq(kill(process->pid, signal_number), 0);
 }
 
+void process_freeze(const Process *process) {
+    process_signal(process, SIGSTOP);
+    ck_assert_int_eq(waitpid(process->pid, NULL, WUNTRACED), process->pid);
+}
+
 Outcome process_wait(Process *process) {
     reap(process, 0);
     ck_assert_int_eq(process->pid, 0);

@@ -31,6 +31,7 @@ typedef struct {
 Process process_start(const char *const *arguments, const char *input);
 bool process_is_running(Process *process);
 void process_signal(const Process *process, int signal_number);
+void process_freeze(const Process *process); // SIGSTOP, and waits until it has taken effect
 Outcome process_wait(Process *process);
 Outcome process_stop(Process *process, int signal_number); // signals, then waits
 
