@@ -123,10 +123,23 @@ static void mirror_contents(const PublishedCell *cell, Atmospheres *atmospheres,
     write_at_temperature(atmospheres, id, &gas, cell->temperature_k);
 }
 
+// As on the server, a new cell waits in `zones.stale` for the next tick to link it to its neighbours. So the client's
+// world is ready to simulate, and it is the gate in game_tick that stops it.
+static void create_cell(World *world, Place place) {
+    IdList *stale = &world->zones.stale;
+    // No tick empties the list here, and cells come and go, so it is rebuilt whenever it is mostly repeats.
+    if (stale->count > 2 * world->atmospheres.count) {
+        stale->count = 0;
+        for (AtmosphereId id = 0; id < world->atmospheres.count; id++)
+            if (world->cells[id].place != NO_ID) list_push(stale, id);
+    }
+    zones_invalidate(world, cell_create(world, place));
+}
+
 static void mirror_cells(const HeldCells *cells, World *world, Place first) {
     const Block *block = place_block(&world->grid, first);
     FOR_EACH_BIT (slot, block->present & ~cells->present) cell_destroy(world, block->atmospheres[slot]);
-    FOR_EACH_BIT (slot, cells->present & ~block->present) cell_create(world, first + (Place)slot);
+    FOR_EACH_BIT (slot, cells->present & ~block->present) create_cell(world, first + (Place)slot);
     FOR_EACH_BIT (slot, cells->present) {
         PublishedCell cell;
         held_cell(cells, (unsigned)slot, &cell);
