@@ -3,6 +3,13 @@
 #include "common/base/bounds.h"
 
 #include <expat.h>
+
+// Expat 2.9 deprecates these two for wider ones, which earlier versions lack.
+#if XML_MAJOR_VERSION > 2 || XML_MINOR_VERSION >= 9
+#define XML_GetCurrentLineNumber XML_GetCurrentLineNumber64
+#define XML_GetCurrentByteIndex XML_GetCurrentByteIndex64
+#endif
+
 #include <string.h>
 
 enum {

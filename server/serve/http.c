@@ -369,8 +369,8 @@ bool http_start(Http *http, uv_loop_t *loop, Error *error) {
         .max_http_header_data = MAX_HEADER_BYTES,
         .timeout_secs = LIBRARY_TIMEOUT_S,
         .timeout_secs_ah_idle = LIBRARY_TIMEOUT_S,
-        .uid = -1,
-        .gid = -1,
+        .uid = (__typeof__(info.uid))-1, // keep ours; the type differs between versions of the library
+        .gid = (__typeof__(info.gid))-1,
     };
     TAILQ_INIT(&http->timed);
     uv_timer_init(loop, &http->timer);
