@@ -92,30 +92,35 @@ START_TEST(calls_are_pipelined_and_the_replica_follows) {
 }
 END_TEST
 
-// The client holds only the first block of a long, sealed hall, with one end open to what it takes for the planet.
-// If game_tick simulated on a client, that air would pour out, while the server, where nothing changes, sends no cells.
+// A fan keeps up a steady draught along a hall, so the server has no new cells to send. A replica has no devices: if
+// game_tick simulated there, the hall would level out.
 START_TEST(a_client_that_ticks_neither_simulates_nor_clones) {
-    Served served = serve_world(
-        write_temp_file("hall.yaml", "rooms: [{name: hall, from: [1, 1, 1], to: [40, 2, 2], gas: air}]\n"), "--paused");
+    enum { LENGTH = 4 };
+    const char *world = write_temp_file(
+        "hall.yaml", "rooms: [{name: hall, from: [0, 1, 1], to: [3, 1, 1], gas: air}]\n"
+                     "pipes: [{name: duct, volume: 1000}]\n"
+                     "things:\n"
+                     "  - {name: fan, type: active_vent, at: [0, 1, 1], pipe: duct, logic: {On: 1, Mode: 1}}\n"
+                     "  - {name: grille, type: passive_vent, at: [3, 1, 1], pipe: duct}\n");
+    Served served = serve_world(world, "--paused");
     uv_loop_init(&loop);
     open_client((AtmosOptions){.address = served.address, .token = served.admin_token});
-    atmos_subscribe(client,
-                    &(AtmosSubscription){.cells = true, .has_region = true, .from = {1, 1, 1}, .to = {1, 1, 1}});
+    call_and_wait("step", "[2000]");
+    atmos_subscribe(client, &(AtmosSubscription){.cells = true});
     run_until(seen.snapshots == 1);
     AtmosReplica *replica = atmos_replica(client);
-    enum { LENGTH = 12 };
-    AtmosSample before[LENGTH], after;
-    for (int x = 0; x < LENGTH; x++) atmos_sample_global_atmosphere(replica, (AtmosCoord){x, 1, 1}, &before[x]);
-    ck_assert_double_gt(before[1].pressure_kpa, 100);
-    ck_assert_double_lt(before[LENGTH - 1].pressure_kpa, 10);
+    AtmosSample sampled[LENGTH], published;
+    for (int x = 0; x < LENGTH; x++) atmos_sample_global_atmosphere(replica, (AtmosCoord){x, 1, 1}, &sampled[x]);
+    ck_assert_double_gt(sampled[LENGTH - 1].pressure_kpa, sampled[0].pressure_kpa + 1);
 
     call_and_wait("step", "[20]");
-    run_until(atmos_replica_frame(replica)->tick == 20);
+    run_until(atmos_replica_frame(replica)->tick == 2020);
     for (int x = 0; x < LENGTH; x++) {
         const AtmosCoord at = {x, 1, 1};
+        ck_assert(atmos_replica_cell(replica, at, &published));
+        atmos_sample_global_atmosphere(replica, at, &sampled[x]);
+        assert_near(sampled[x].pressure_kpa, published.pressure_kpa, 1e-4);
         AtmosError error = {0};
-        atmos_sample_global_atmosphere(replica, at, &after);
-        ck_assert_mem_eq(&after, &before[x], sizeof after);
         ck_assert(!atmos_clone_global_atmosphere(replica, at, &error));
         ck_assert_str_eq(error.code, "not_authority");
     }
