@@ -4,10 +4,10 @@ COPY . /src
 RUN /src/deploy/quickstart package
 
 FROM debian:bookworm-slim
-RUN --mount=from=build,source=/src/build,target=/build \
-    apt-get update \
-    && apt-get install --yes --no-install-recommends /build/atmosd_*.deb \
-    && rm -rf /var/lib/apt/lists/* \
+COPY --from=build /src/build/atmosd_*.deb /tmp/
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends /tmp/atmosd_*.deb \
+    && rm -rf /var/lib/apt/lists/* /tmp/atmosd_*.deb \
     && useradd --system --uid 745 atmosd \
     && install -d -o atmosd -m 700 /var/lib/atmosd
 USER 745
