@@ -140,7 +140,9 @@ export class App implements Context {
   private linkChanged(): void {
     const { state, trouble, isAdmin } = this.link;
     document.body.classList.toggle("stale", state !== "live");
-    const lost = this.hasHadFrame ? "Connection lost." : "The server cannot be reached.";
+    const lost = this.hasHadFrame
+      ? "Connection lost."
+      : "The server cannot be reached. Behind a proxy, it needs --public-url.";
     setText(this.banner, state === "lost" ? [lost, trouble, "Trying again…"].filter(Boolean).join(" ") : "");
     this.prompt.setShown(state === "needs token");
     this.clock.update();

@@ -5,4 +5,5 @@ import "./style/page.css";
 import "./style/panel.css";
 import { App } from "./app";
 
+document.getElementById("not-loaded")?.remove();
 new App().start();

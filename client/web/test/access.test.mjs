@@ -47,7 +47,7 @@ test("without the admin token the controls are absent, and a token added later b
 });
 
 /** Passes on what is under `prefix`, without it, as a web server in front of atmosd does. */
-async function startProxy(t, prefix, backend) {
+async function startProxy(t, prefix, backend, ownHeaders = {}) {
   const target = (incoming) => {
     const [host, port] = backend().split(":");
     return incoming.url.startsWith(prefix) && { host, port, path: incoming.url.slice(prefix.length - 1) };
@@ -55,7 +55,7 @@ async function startProxy(t, prefix, backend) {
   const proxy = createServer((incoming, outgoing) => {
     if (!target(incoming)) return outgoing.writeHead(404).end();
     const answered = (answer) => answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers));
-    request({ ...target(incoming), headers: incoming.headers, agent: false }, answered).end();
+    request({ ...target(incoming), headers: { ...incoming.headers, ...ownHeaders }, agent: false }, answered).end();
   });
   proxy.on("upgrade", (incoming, socket) => {
     if (!target(incoming)) return socket.destroy();
@@ -91,6 +91,14 @@ test("it works on plain http, under a proxy's path, with an observer token", asy
   const linked = await Viewer.open(t, `${url}#token=${OBSERVER_TOKEN}`);
   await linked.expectText(".overview", /hab\s+101\.3\d kPa/);
   linked.assertNoProblems();
+});
+
+test("behind a proxy that the server was not told of, the page says so", async (t) => {
+  const server = await serve(t, WORLD);
+  // As nginx does by default, this proxy sends the server's own address as the Host.
+  const url = await startProxy(t, "/", () => server.http, { host: server.http });
+  const viewer = await Viewer.open(t, url);
+  await viewer.expectText("body", /--public-url/);
 });
 
 test("a frame that fails its hash is not shown, and a new snapshot is taken", async (t) => {
