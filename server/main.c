@@ -5,7 +5,8 @@
 #include "server/run/import_command.h"
 #include "server/run/run.h"
 #include "server/serve/serve.h"
-#include "server/storage/subcommands.h"
+#include "server/storage/backup_command.h"
+#include "server/storage/replay_command.h"
 
 #include <string.h>
 

@@ -45,14 +45,18 @@ static int place_line(const char *folder, const char *name, const char *line, bo
     return file;
 }
 
+static bool write_token(const char *folder, const char *token, Error *error) {
+    const int file = place_line(folder, STATE_TOKEN_FILE, token, true, error);
+    if (file >= 0) close(file);
+    return file >= 0;
+}
+
 static bool make_token(const char *folder, char token[TOKEN_BYTES], Error *error) {
     uint8_t random[TOKEN_RANDOM_BYTES];
     const int status = uv_random(NULL, NULL, random, sizeof random, 0, NULL);
     if (status) return failure(error, ERROR_IO, "cannot make a token: %s", uv_strerror(status));
     for (size_t i = 0; i < sizeof random; i++) snprintf(token + 2 * i, 3, "%02x", random[i]);
-    const int file = place_line(folder, STATE_TOKEN_FILE, token, true, error);
-    if (file >= 0) close(file);
-    return file >= 0;
+    return write_token(folder, token, error);
 }
 
 bool folder_admin_token(const char *folder, char token[TOKEN_BYTES], bool *was_exposed, Error *error) {
@@ -66,15 +70,37 @@ bool folder_admin_token(const char *folder, char token[TOKEN_BYTES], bool *was_e
     return true;
 }
 
-int folder_announce(const char *folder, const char *address, Error *error) {
-    return place_line(folder, STATE_ADDRESS_FILE, address, false, error);
+static bool write_address(const char *folder, Announcement *announcement, Error *error) {
+    announcement->lock = place_line(folder, STATE_ADDRESS_FILE, announcement->address, false, error);
+    return announcement->lock >= 0;
 }
 
-void folder_withdraw(const char *folder, int lock) {
-    if (lock < 0) return;
+bool folder_announce(const char *folder, const char *address, Announcement *announcement, Error *error) {
+    snprintf(announcement->address, sizeof announcement->address, "%s", address);
+    return write_address(folder, announcement, error);
+}
+
+static bool names_open_file(const char *path, int file) {
+    struct stat named, opened;
+    return stat(path, &named) == 0 && fstat(file, &opened) == 0 && named.st_dev == opened.st_dev &&
+           named.st_ino == opened.st_ino;
+}
+
+void folder_withdraw(const char *folder, Announcement *announcement) {
+    if (announcement->lock < 0) return;
     Text path = {0};
     text_printf(&path, "%s/" STATE_ADDRESS_FILE, folder);
-    unlink(path.items);
+    if (names_open_file(path.items, announcement->lock)) unlink(path.items);
     list_free(&path);
-    close(lock);
+    close(announcement->lock);
+    announcement->lock = -1;
+}
+
+bool folder_restore(const char *folder, Announcement *announcement, const char *token, Error *error) {
+    if (!write_token(folder, token, error)) return false;
+    // The new file replaces the old in one step, so clients never find none.
+    const int old_lock = announcement->lock;
+    const bool written = write_address(folder, announcement, error);
+    if (old_lock >= 0) close(old_lock);
+    return written;
 }

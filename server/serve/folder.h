@@ -10,6 +10,16 @@ bool folder_default(const char *name, bool any_free, Text *folder, Error *error)
 // Reads admin.token, or makes it. `was_exposed` is set if others could read the file until now.
 bool folder_admin_token(const char *folder, char token[TOKEN_BYTES], bool *was_exposed, Error *error);
 
-// Returns the descriptor that holds the lock, or -1.
-int folder_announce(const char *folder, const char *address, Error *error);
-void folder_withdraw(const char *folder, int lock);
+// The file that tells clients where the server listens.
+typedef struct {
+    char address[ADDRESS_BYTES];
+    int lock; // the file's descriptor, or -1 if it could not be written
+} Announcement;
+
+bool folder_announce(const char *folder, const char *address, Announcement *announcement, Error *error);
+
+// Leaves the file alone if it is now another server's.
+void folder_withdraw(const char *folder, Announcement *announcement);
+
+// Writes the address and the token again, as they may have been deleted or replaced.
+bool folder_restore(const char *folder, Announcement *announcement, const char *token, Error *error);

@@ -227,7 +227,8 @@ static Handling submit_command(Connection *connection, uint64_t id, const Parsed
     if (connection->tickets >= MAX_PIPELINED_COMMANDS ||
         (connection->tickets && store_counters(store)->queued_bytes > MAX_UNCOMMITTED_BYTES))
         return WAITS_FOR_TICKETS;
-    store_submit(store, parsed->command->name, &parsed->arguments, command_done, ticket_take(connection, id, true));
+    store_submit(store, access_word(connection->access), parsed->command->name, &parsed->arguments, command_done,
+                 ticket_take(connection, id, true));
     return HANDLED;
 }
 

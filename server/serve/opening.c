@@ -33,15 +33,17 @@ bool opening_prepare(const Settings *settings, Opening *opening, bool *file_is_a
                    address);
 }
 
-Store *opening_open(Opening *opening, const Settings *settings, uv_loop_t *loop, StoreOptions options, Error *error) {
+Store *opening_open(Opening *opening, const Settings *settings, uv_loop_t *loop, StoreCallbacks callbacks,
+                    Error *error) {
     if (!folder_make(opening->folder.items, error)) return NULL;
     WorldFile *file = &opening->file;
-    options.directory = opening->folder.items;
-    options.start = opening->start;
-    options.world = file->world;
-    options.schedule = file->world ? &file->schedule : NULL;
-    options.digest = file->digest;
-    options.history_bytes = (uint64_t)settings->history_mib << 20;
+    const StoreOptions options = {.directory = opening->folder.items,
+                                  .start = opening->start,
+                                  .world = file->world,
+                                  .schedule = file->world ? &file->schedule : NULL,
+                                  .digest = file->digest,
+                                  .history_bytes = (uint64_t)settings->history_mib << 20,
+                                  .callbacks = callbacks};
     Store *store = store_open(loop, &options, error);
     file->world = NULL;
     file->schedule = (Schedule){0};

@@ -15,7 +15,8 @@ typedef struct {
 // `file_is_at_fault` tells whether an error's position is in the world file.
 bool opening_prepare(const Settings *settings, Opening *opening, bool *file_is_at_fault, Error *error);
 
-// Makes the folder and opens the store in it. `options` brings the callbacks.
-Store *opening_open(Opening *opening, const Settings *settings, uv_loop_t *loop, StoreOptions options, Error *error);
+// Makes the folder and opens the store in it.
+Store *opening_open(Opening *opening, const Settings *settings, uv_loop_t *loop, StoreCallbacks callbacks,
+                    Error *error);
 
 void opening_free(Opening *opening);

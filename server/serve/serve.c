@@ -39,7 +39,7 @@ typedef struct {
     Http http;
     uv_signal_t signals[COUNT_OF(stop_signals)];
     uv_timer_t watchdog;
-    int address_lock;
+    Announcement announcement;
     bool file_is_at_fault;
     ExitStatus status;
 } Daemon;
@@ -117,17 +117,26 @@ static void on_store_log(void *context, StoreLogLevel level, const char *text) {
     static const LogLevel levels[] = {[STORE_LOG_INFO] = LOG_LEVEL_INFO,
                                       [STORE_LOG_WARNING] = LOG_LEVEL_WARNING,
                                       [STORE_LOG_ERROR] = LOG_LEVEL_ERROR};
-    log_line(&((Server *)context)->log, levels[level], "%s", text);
+    Daemon *daemon = context;
+    log_line(&daemon->server.log, levels[level], "%s", text);
 }
 
 static void on_ticks_released(void *context) {
-    Server *server = context;
+    Daemon *daemon = context;
+    Server *server = &daemon->server;
     if (server->started && ticker_work(server)) server_wake(server);
+}
+
+static void on_folder_restored(void *context) {
+    Daemon *daemon = context;
+    Error error;
+    if (!folder_restore(daemon->opening.folder.items, &daemon->announcement, daemon->server.tokens.admin, &error))
+        log_line(&daemon->server.log, LOG_LEVEL_ERROR, "%s", error.message);
 }
 
 static bool open_world(Daemon *daemon, Error *error) {
     Server *server = &daemon->server;
-    const StoreOptions callbacks = {.context = server, .log = on_store_log, .ticks_released = on_ticks_released};
+    const StoreCallbacks callbacks = {daemon, on_store_log, on_ticks_released, on_folder_restored};
     server->store = opening_open(&daemon->opening, &server->settings, server->loop, callbacks, error);
     if (!server->store) return false;
     server->world = store_world(server->store);
@@ -191,7 +200,7 @@ static void on_signal(uv_signal_t *handle, __attribute__((unused)) int number) {
              server->world->tick);
     systemd_stopping(&daemon->watchdog);
     // The address goes before the port is given up, so that no client sends the token to whoever takes the port next.
-    folder_withdraw(daemon->opening.folder.items, daemon->address_lock);
+    folder_withdraw(daemon->opening.folder.items, &daemon->announcement);
     listener_close(&daemon->tcp);
     listener_close(&daemon->web);
     server_stop(server);
@@ -221,8 +230,8 @@ static bool start(Daemon *daemon, Error *error) {
     catch_signals(daemon);
     if (!open_world(daemon, error)) return false;
     const Peer reachable = peer_reachable(&daemon->tcp.bound);
-    daemon->address_lock = folder_announce(daemon->opening.folder.items, peer_name(&reachable).text, error);
-    if (daemon->address_lock < 0) return false;
+    if (!folder_announce(daemon->opening.folder.items, peer_name(&reachable).text, &daemon->announcement, error))
+        return false;
 
     server_start(server);
     listener_start(&daemon->tcp, server, tcp_accepted, server);

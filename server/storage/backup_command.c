@@ -1,20 +1,24 @@
-// atmosd backup: copies a stored world as it is at one moment, and proves that the copy can be recovered.
+// atmosd backup: recovers a stored world in memory, writes it to a new database with its sound history, and proves
+// that the copy can be recovered. It never writes to the source.
+#include "server/storage/backup_command.h"
+
 #include "common/cli/json.h"
 #include "common/cli/options.h"
 #include "common/cli/terminal.h"
 #include "common/state/hash.h"
 #include "server/storage/folder.h"
 #include "server/storage/replay.h"
-#include "server/storage/subcommands.h"
+#include "server/storage/rewrite.h"
 
 #include <inttypes.h>
 #include <signal.h>
-#include <time.h>
 
-enum { TO, JSON };
+enum { TO, WITHOUT, JSON };
 
 static const Option options[] = {
     [TO] = {"to", "TICK", "end the copy at this tick, to go back in time or to leave damage behind", 0},
+    [WITHOUT] = {"without", "COMMAND",
+                 "leave out a command that stops the world from starting, by its number in the log", 0},
     [JSON] = {"json", NULL, "print one JSON object", 0},
 };
 
@@ -37,59 +41,84 @@ typedef struct {
     char *source_path;
     const char *destination;
     const char *at_fault; // which of the two an error is about
-    uint64_t to_tick, tick, hash, bytes;
+    uint64_t to_tick;
+    CommandIds skipped;
+    uint64_t tick, hash, bytes;
 } Backup;
 
-static void print_warning(void *backup, const char *text) {
-    print_line(stderr, STYLE_YELLOW, "%s: warning: %s", ((Backup *)backup)->source_path, text);
+static void print_warning(void *context, const char *text) {
+    const Backup *backup = context;
+    print_line(stderr, STYLE_YELLOW, "%s: warning: %s", backup->source_path, text);
 }
 
-static bool end_copy_here(const Backup *backup, const Replay *replay, Error *error) {
-    if (backup->tick != backup->to_tick)
+static Replay recovery_of(Backup *backup, Database *database, uint64_t tick) {
+    return (Replay){.database = database, .from_tick = tick, .to_tick = tick, .context = backup, .warn = print_warning};
+}
+
+static bool recover_source(Backup *backup, Replay *replay, Error *error) {
+    if (!replay_begin(replay, error)) return false;
+    const bool passed = replay_run(replay, error);
+    backup->tick = replay->simulation.world->tick;
+    if (!passed && !replay->is_cut) return false;
+    if (!passed && backup->tick != backup->to_tick) {
+        const Error cause = *error;
+        return failure(error, cause.code, "%s; --to %" PRIu64 " copies it that far", cause.message, backup->tick);
+    }
+    if (backup->to_tick != UINT64_MAX && backup->tick != backup->to_tick)
         return failure(error, ERROR_BAD_REQUEST, "tick %" PRIu64 " is not kept: the nearest is %" PRIu64,
                        backup->to_tick, backup->tick);
-    const JournalRow mark = {.id = replay->journal_id + 1,
-                             .unix_time = time(NULL),
-                             .tick = backup->tick,
-                             .hash = backup->hash,
-                             .rules = RULES_VERSION,
-                             .has_hash = true};
-    return database_cut(replay->database, replay->journal_id, backup->tick, error) &&
-           journal_append(replay->database, &mark, error);
+    if (replay->commands_skipped != backup->skipped.count)
+        return failure(error, ERROR_BAD_REQUEST, "--without names a command that is not kept, or names one twice");
+    if (replay->commands_now_refused)
+        print_line(stderr, STYLE_YELLOW,
+                   "%s: warning: commands that were accepted and can no longer be applied: %" PRIu64,
+                   backup->source_path, replay->commands_now_refused);
+    backup->hash = world_hash(replay->simulation.world);
+    return true;
 }
 
-static bool finish_copy(Backup *backup, Database *copy, Error *error) {
-    const bool ends_early = backup->to_tick != UINT64_MAX;
-    Replay replay = {.database = copy,
-                     .from_tick = backup->to_tick,
-                     .to_tick = backup->to_tick,
-                     .context = backup,
-                     .warn = print_warning};
-    Origin origin = {0};
-    bool sound = replay_begin(&replay, error) &&
-                 (replay_run(&replay, error) || (replay.is_cut && replay.simulation.world->tick == backup->to_tick));
-    if (sound) {
-        backup->tick = replay.simulation.world->tick;
-        backup->hash = world_hash(replay.simulation.world);
-        sound = (!ends_early || end_copy_here(backup, &replay, error)) && origin_read(copy, &origin, error) &&
-                origin_write(copy, &(Origin){.digest = origin.digest}, error);
+static bool write_copy(Backup *backup, const Replay *replay, const char *path, Error *error) {
+    Rewrite rewrite = {.simulation = &replay->simulation, .origin.digest = replay->origin.digest};
+    // The stored history does not lead to a world that lacks one of its commands.
+    if (!backup->skipped.count) {
+        rewrite.source = replay->database;
+        rewrite.journal_id = replay->journal_id;
+        rewrite.journal_bytes = replay->journal_bytes;
+        rewrite.outcomes = &replay->outcomes;
+        if (replay_is_at_its_start(replay)) rewrite.current_checkpoint = replay->checkpoints.items[replay->start].id;
     }
+    if (!rewrite_database(&rewrite, path, error)) return false;
+    if (rewrite.left_damage_behind)
+        print_line(stderr, STYLE_YELLOW,
+                   "%s: warning: damage was left behind; the copy's history begins at tick %" PRIu64,
+                   backup->source_path, rewrite.oldest_tick);
+    return true;
+}
+
+static bool verify_copy(Backup *backup, const char *path, Error *error) {
+    Replay replay = recovery_of(backup, database_open(path, DATABASE_READ, error), UINT64_MAX);
+    bool sound = replay.database && replay_begin(&replay, error) && replay_run(&replay, error);
+    if (sound && (replay.found_damage || world_hash(replay.simulation.world) != backup->hash))
+        sound = failure(error, ERROR_STORAGE, "the copy does not read back as it was written");
+    if (sound) backup->bytes = database_bytes(replay.database);
+    database_close(replay.database);
     replay_free(&replay);
     return sound;
 }
 
-static bool copy_into(Backup *backup, Database *source, const Folder *folder, Error *error) {
+static bool copy_into(Backup *backup, Database *source, Folder *folder, Error *error) {
     if (path_exists(folder->world_path))
         return failure(error, ERROR_BAD_REQUEST, "it already holds a world, which a backup never replaces");
-    if (!database_copy(source, folder->draft_path, error)) return false;
-    Database *copy = database_open(folder->draft_path, DATABASE_WRITE, error);
-    backup->at_fault = backup->source_path;
-    const bool finished = copy && finish_copy(backup, copy, error) && database_drop_log(copy, error);
-    if (finished) backup->bytes = database_bytes(copy);
-    database_close(copy);
-    if (!finished) return false;
-    backup->at_fault = NULL;
-    return folder_install_draft(folder, error);
+    Replay replay = recovery_of(backup, source, backup->to_tick);
+    replay.skipped = backup->skipped;
+    const bool recovered = recover_source(backup, &replay, error);
+    const bool written = recovered && write_copy(backup, &replay, folder->draft_path, error);
+    replay_free(&replay);
+    if (!recovered) backup->at_fault = backup->source_path;
+    const bool copied =
+        written && verify_copy(backup, folder->draft_path, error) && folder_install_draft(folder, error);
+    folder_remove_draft(folder);
+    return copied;
 }
 
 static ExitStatus back_up(Backup *backup, Error *error) {
@@ -108,12 +137,24 @@ static ExitStatus back_up(Backup *backup, Error *error) {
     return copied ? STATUS_OK : error->code == ERROR_BAD_REQUEST ? STATUS_BAD_INPUT : STATUS_FAILED;
 }
 
+static CommandId read_command_id(const char *text) {
+    char *end = NULL;
+    CommandId id = {.row = strtoll(text, &end, 10)};
+    if (*end == '.') id.number = strtoll(end + 1, &end, 10);
+    if (*end || id.row < 1 || id.number < 1)
+        usage_error(&usage, "--without takes a command's number from the server's log, such as 17.1, not \"%s\"", text);
+    return id;
+}
+
 int backup_main(int argc, char **argv) {
     Arguments arguments = arguments_parse(&usage, argc, argv);
     if (arguments.operands.count != 2 || !*arguments.operands.items[1])
         usage_error(&usage, "name a state folder, and a folder for the copy");
     Backup backup = {.to_tick = option_whole(&arguments, TO, UINT64_MAX, 0, MAX_TICK),
                      .destination = arguments.operands.items[1]};
+    for (uint32_t i = 0; i < arguments.given.count; i++)
+        if (arguments.given.items[i].option == WITHOUT)
+            list_push(&backup.skipped, read_command_id(arguments.given.items[i].value));
     backup.source_path = database_path(arguments.operands.items[0]);
     signal(SIGXFSZ, SIG_IGN);
     Error error;
@@ -128,6 +169,7 @@ int backup_main(int argc, char **argv) {
     else if (status == STATUS_OK)
         print_line(stdout, STYLE_PLAIN, "copied tick %" PRIu64 " to %s (%" PRIu64 " bytes, hash %016" PRIx64 ")",
                    backup.tick, backup.destination, backup.bytes, backup.hash);
+    list_free(&backup.skipped);
     free(backup.source_path);
     arguments_free(&arguments);
     return (int)status;

@@ -47,6 +47,7 @@ Bytes checkpoint_next_part(const Simulation *simulation, CheckpointCursor *curso
         checkpoint->tick = simulation->world->tick;
         checkpoint->hash = cursor->world.hash;
         checkpoint->rules = RULES_VERSION;
+        checkpoint->format = CHECKPOINT_FORMAT;
         checkpoint->unix_time = time(NULL);
     }
     return part;
@@ -72,18 +73,32 @@ bool checkpoint_take_part(Restorer *restorer, Simulation *simulation, const uint
     }
 }
 
-bool checkpoint_load(Database *database, const Checkpoint *checkpoint, Simulation *simulation, Error *error) {
-    if (checkpoint->damaged) return failure(error, ERROR_STORAGE, "its checksum is wrong");
-    Restorer *restorer = simulation ? restorer_create() : NULL;
+bool checkpoint_verify(Database *database, const Checkpoint *checkpoint, Error *error) {
     Bytes part = {0};
-    bool sound = true;
+    bool sound = !checkpoint->damaged || failure(error, ERROR_STORAGE, "its checksum is wrong");
     for (uint32_t number = 0; sound && number < checkpoint->part_count; number++)
-        sound = checkpoint_read_part(database, checkpoint->id, number, &part, error) &&
-                (!simulation || checkpoint_take_part(restorer, simulation, part.items, part.count, error));
+        sound = checkpoint_read_part(database, checkpoint->id, number, &part, error);
     list_free(&part);
-    if (!simulation) return sound;
-    simulation->world = restorer_finish(restorer, sound ? error : NULL);
-    if (sound && simulation->world) return true;
+    return sound;
+}
+
+static bool restore(Database *database, const Checkpoint *checkpoint, Simulation *simulation, Error *error) {
+    if (checkpoint->format < 1 || checkpoint->format > CHECKPOINT_FORMAT)
+        return failure(error, ERROR_STORAGE, "its parts are in format %u, and this release reads up to format %d",
+                       checkpoint->format, CHECKPOINT_FORMAT);
+    Restorer *restorer = restorer_create();
+    Bytes part = {0};
+    bool read = true;
+    for (uint32_t number = 0; read && number < checkpoint->part_count; number++)
+        read = checkpoint_read_part(database, checkpoint->id, number, &part, error) &&
+               checkpoint_take_part(restorer, simulation, part.items, part.count, error);
+    list_free(&part);
+    simulation->world = restorer_finish(restorer, read ? error : NULL);
+    return read && simulation->world;
+}
+
+CheckpointLoad checkpoint_load(Database *database, const Checkpoint *checkpoint, Simulation *simulation, Error *error) {
+    if (!checkpoint->damaged && restore(database, checkpoint, simulation, error)) return CHECKPOINT_LOADED;
     simulation_free(simulation);
-    return false;
+    return checkpoint_verify(database, checkpoint, error) ? CHECKPOINT_UNREADABLE : CHECKPOINT_DAMAGED;
 }

@@ -2,8 +2,11 @@
 #pragma once
 
 #include "common/state/save.h"
-#include "server/storage/database.h"
+#include "server/storage/checkpoint_rows.h"
 #include "server/storage/simulation.h"
+
+// The format of the parts that this release writes. It reads every earlier one.
+enum { CHECKPOINT_FORMAT = 1 };
 
 // All zeros is the start.
 typedef struct {
@@ -13,7 +16,7 @@ typedef struct {
 } CheckpointCursor;
 
 // The next part, for the caller to free. It is counted in `checkpoint`, which the last one completes with its tick,
-// hash, rules and time. The simulation must not change until the cursor is done.
+// hash, versions and time. The simulation must not change until the cursor is done.
 Bytes checkpoint_next_part(const Simulation *simulation, CheckpointCursor *cursor, Checkpoint *checkpoint);
 
 // Writes and seals a whole checkpoint, blocking. The caller has set its id and its place in the journal.
@@ -22,5 +25,14 @@ bool checkpoint_write(Database *database, const Simulation *simulation, Checkpoi
 // Reads one part, which need not be trusted, into `restorer` or into the simulation's schedule.
 bool checkpoint_take_part(Restorer *restorer, Simulation *simulation, const uint8_t *part, size_t length, Error *error);
 
-// Checks every checksum. Given an empty `simulation`, also fills it; a failure leaves it empty.
-bool checkpoint_load(Database *database, const Checkpoint *checkpoint, Simulation *simulation, Error *error);
+// Checks every checksum.
+bool checkpoint_verify(Database *database, const Checkpoint *checkpoint, Error *error);
+
+typedef enum {
+    CHECKPOINT_LOADED,
+    CHECKPOINT_DAMAGED,    // a checksum is wrong, or a part is missing
+    CHECKPOINT_UNREADABLE, // it is exactly what some release wrote, so that release can still read it
+} CheckpointLoad;
+
+// Fills an empty `simulation`, and leaves it empty on failure.
+CheckpointLoad checkpoint_load(Database *database, const Checkpoint *checkpoint, Simulation *simulation, Error *error);

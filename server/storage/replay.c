@@ -1,18 +1,32 @@
+// A replay loads one checkpoint, and then takes the journal's rows in order: it ticks up to the row's tick, compares
+// hashes, and applies the row's commands. It verifies each later checkpoint as it passes it. Once its hashes can no
+// longer be compared, as under other rules, it loads the next checkpoint instead, and so rejoins the stored history.
 #include "server/storage/replay.h"
 
 #include "common/state/hash.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
 
-#define WARN(replay, ...)                                                                                              \
-    do {                                                                                                               \
-        Text warning = {0};                                                                                            \
-        text_printf(&warning, __VA_ARGS__);                                                                            \
-        (replay)->warn((replay)->context, warning.items);                                                              \
-        list_free(&warning);                                                                                           \
-    } while (0)
+__attribute__((format(printf, 2, 3))) static void warn(const Replay *replay, const char *format, ...) {
+    char text[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    replay->warn(replay->context, text);
+}
 
 static uint64_t present_tick(const Replay *replay) { return replay->simulation.world->tick; }
+
+// Returns true the first time, which is the only one worth reporting.
+static bool note_divergence(Replay *replay) {
+    const bool is_first = !replay->diverged;
+    replay->diverged = true;
+    replay->is_comparable = false;
+    return is_first;
+}
 
 static void compare(Replay *replay, uint32_t rules, bool has_hash, uint64_t stored) {
     if (rules != RULES_VERSION) {
@@ -21,140 +35,265 @@ static void compare(Replay *replay, uint32_t rules, bool has_hash, uint64_t stor
     }
     if (!replay->is_comparable || !has_hash) return;
     const uint64_t found = world_hash(replay->simulation.world);
-    if (found == stored) {
+    if (found == stored)
         replay->hashes_matched++;
-        return;
-    }
-    replay->is_comparable = false;
-    if (replay->diverged) return;
-    replay->diverged = true;
-    WARN(replay, "at tick %" PRIu64 " the replayed world has hash %016" PRIx64 ", but %016" PRIx64 " was stored",
-         present_tick(replay), found, stored);
+    else if (note_divergence(replay))
+        warn(replay, "at tick %" PRIu64 " the replayed world has hash %016" PRIx64 ", but %016" PRIx64 " was stored",
+             present_tick(replay), found, stored);
 }
 
-static bool read_checkpoint(Replay *replay, Checkpoint *checkpoint, Simulation *into) {
-    Error cause;
-    if (checkpoint_load(replay->database, checkpoint, into, &cause)) return true;
-    WARN(replay, "checkpoint %" PRId64 ", of tick %" PRIu64 ", is damaged: %s", checkpoint->id, checkpoint->tick,
-         cause.message);
-    checkpoint->damaged = true;
+static void report_damaged(Replay *replay, const Checkpoint *checkpoint, const Error *cause) {
+    warn(replay, "checkpoint %" PRId64 ", of tick %" PRIu64 ", is damaged: %s", checkpoint->id, checkpoint->tick,
+         cause->message);
     replay->damaged_checkpoints++;
-    return false;
+    replay->found_damage = true;
 }
 
-static bool start_from(Replay *replay, Checkpoint *checkpoint) {
+static CheckpointLoad start_from(Replay *replay, const Checkpoint *checkpoint, Error *error) {
     Simulation loaded = {0};
-    if (!read_checkpoint(replay, checkpoint, &loaded)) return false;
+    Error cause;
+    const CheckpointLoad result = checkpoint_load(replay->database, checkpoint, &loaded, &cause);
+    if (result == CHECKPOINT_DAMAGED) report_damaged(replay, checkpoint, &cause);
+    if (result == CHECKPOINT_UNREADABLE)
+        error_set(error, ERROR_STORAGE, NULL,
+                  "checkpoint %" PRId64 ", of tick %" PRIu64
+                  ", is not damaged, but this release cannot read it (%s); use the release that wrote it",
+                  checkpoint->id, checkpoint->tick, cause.message);
+    if (result != CHECKPOINT_LOADED) return result;
     simulation_free(&replay->simulation);
     replay->simulation = loaded;
     replay->is_comparable = true;
     compare(replay, checkpoint->rules, true, checkpoint->hash);
-    return true;
+    return result;
 }
 
-bool replay_begin(Replay *replay, Error *error) {
-    if (!checkpoints_read(replay->database, &replay->checkpoints, error)) return false;
+static bool is_too_late(const Replay *replay, const Checkpoint *checkpoint) {
+    for (uint32_t i = 0; i < replay->skipped.count; i++)
+        if (checkpoint->journal_id >= replay->skipped.items[i].row) return true;
+    return checkpoint->tick > replay->from_tick;
+}
+
+// Tries the checkpoints that are early enough, newest first, and then the later ones, oldest first.
+static bool load_first_checkpoint(Replay *replay, Error *error) {
     const uint32_t count = replay->checkpoints.count;
-    uint32_t suitable = count;
-    while (suitable && replay->checkpoints.items[suitable - 1].tick > replay->from_tick) suitable--;
-    // Asked for all of history, it must not skip to a later checkpoint of the same tick.
-    if (!replay->from_tick) suitable = 0;
+    // Asked for all of history, it must not skip to a later checkpoint of tick 0.
+    uint32_t early = replay->from_tick ? count : 0;
+    while (early && is_too_late(replay, &replay->checkpoints.items[early - 1])) early--;
     for (uint32_t attempt = 0; attempt < count; attempt++) {
-        replay->start = attempt < suitable ? suitable - 1 - attempt : attempt;
-        Checkpoint *checkpoint = &replay->checkpoints.items[replay->start];
-        if (!start_from(replay, checkpoint)) continue;
-        replay->next_checkpoint = attempt < suitable ? suitable : attempt + 1;
-        replay->journal_id = checkpoint->journal_id;
-        replay->journal_bytes = checkpoint->journal_bytes;
-        replay->first_tick = present_tick(replay);
-        return true;
+        replay->start = attempt < early ? early - 1 - attempt : attempt;
+        replay->next_checkpoint = attempt < early ? early : attempt + 1;
+        const CheckpointLoad result = start_from(replay, &replay->checkpoints.items[replay->start], error);
+        if (result != CHECKPOINT_DAMAGED) return result == CHECKPOINT_LOADED;
     }
+    replay->found_damage = true;
     return failure(error, ERROR_STORAGE, "no checkpoint in it can be read");
 }
 
-typedef struct {
-    Replay *replay;
-    Error *error;
-    bool failed, arrived; // arrived: history goes past to_tick
-} Walk;
+static bool read_tables(Replay *replay, Error *error) {
+    Error cause;
+    if (!origin_read(replay->database, &replay->origin, &cause)) {
+        warn(replay, "the record of which world file it was made from cannot be read: %s", cause.message);
+        replay->found_damage = true;
+    }
+    if (checkpoints_read(replay->database, &replay->checkpoints, &cause)) return true;
+    warn(replay, "the list of checkpoints cannot be read: %s", cause.message);
+    replay->found_damage = true;
+    return checkpoints_salvage(replay->database, &replay->checkpoints, error);
+}
 
-// Returns whether the walk goes on.
-static bool advance(Walk *walk, uint64_t tick) {
-    Replay *replay = walk->replay;
+bool replay_begin(Replay *replay, Error *error) {
+    database_begin_reading(replay->database);
+    const bool begun = read_tables(replay, error) && load_first_checkpoint(replay, error);
+    if (begun) {
+        const Checkpoint *start = &replay->checkpoints.items[replay->start];
+        replay->journal_id = start->journal_id;
+        replay->journal_bytes = start->journal_bytes;
+        replay->first_tick = present_tick(replay);
+        journal_reader_start(&replay->journal, replay->database, start->journal_id);
+    }
+    database_end_reading(replay->database);
+    return begun;
+}
+
+// Returns false if it stopped at `to_tick` first.
+static bool advance(Replay *replay, uint64_t tick) {
     while (present_tick(replay) < tick) {
-        walk->arrived = present_tick(replay) >= replay->to_tick;
-        if (walk->arrived) return false;
+        if (present_tick(replay) >= replay->to_tick) return false;
         if (replay->each_tick) replay->each_tick(replay->context, replay->simulation.world);
         simulation_tick(&replay->simulation);
     }
     return true;
 }
 
-// Checks the checkpoints that were taken after the last row passed.
-static bool pass_checkpoints(Walk *walk) {
-    Replay *replay = walk->replay;
+static void verify_or_rejoin(Replay *replay, const Checkpoint *checkpoint) {
+    Error cause;
+    if (checkpoint_is_gone(replay->database, checkpoint->id)) return;
+    if (replay->is_comparable || replay->commands_skipped) {
+        if (!checkpoint_verify(replay->database, checkpoint, &cause)) report_damaged(replay, checkpoint, &cause);
+    } else if (start_from(replay, checkpoint, &cause) == CHECKPOINT_UNREADABLE) {
+        warn(replay, "%s", cause.message);
+    }
+}
+
+// Passes the checkpoints that were taken before the next row. Returns false if it stopped at `to_tick` first.
+static bool pass_checkpoints(Replay *replay) {
     for (; replay->next_checkpoint < replay->checkpoints.count; replay->next_checkpoint++) {
-        Checkpoint *checkpoint = &replay->checkpoints.items[replay->next_checkpoint];
+        const Checkpoint *checkpoint = &replay->checkpoints.items[replay->next_checkpoint];
         if (!checkpoint->damaged) {
             if (checkpoint->journal_id > replay->journal_id) break;
-            if (!advance(walk, checkpoint->tick)) return false;
+            if (!advance(replay, checkpoint->tick)) return false;
             compare(replay, checkpoint->rules, true, checkpoint->hash);
         }
-        // A replay that has parted from the stored history rejoins it here.
-        if (replay->is_comparable)
-            read_checkpoint(replay, checkpoint, NULL);
-        else
-            start_from(replay, checkpoint);
+        database_begin_reading(replay->database);
+        verify_or_rejoin(replay, checkpoint);
+        database_end_reading(replay->database);
     }
     return true;
 }
 
-static bool report_loss(Walk *walk, const char *fault) {
-    walk->replay->is_cut = true;
-    walk->failed = true;
-    return failure(walk->error, ERROR_STORAGE, "row %" PRId64 " of its journal is %s, so history ends at tick %" PRIu64,
-                   walk->replay->journal_id + 1, fault, present_tick(walk->replay));
+static bool is_skipped(const Replay *replay, CommandId id) {
+    for (uint32_t i = 0; i < replay->skipped.count; i++)
+        if (replay->skipped.items[i].row == id.row && replay->skipped.items[i].number == id.number) return true;
+    return false;
 }
 
-static bool pass_row(void *context, const JournalRow *row, bool intact) {
-    Walk *walk = context;
-    Replay *replay = walk->replay;
-    if (!pass_checkpoints(walk)) return false;
-    if (row->id != replay->journal_id + 1) return report_loss(walk, "missing");
-    if (row->command_bytes && (!intact || row->tick < present_tick(replay))) return report_loss(walk, "damaged");
-    if (!intact) {
-        WARN(replay, "row %" PRId64 " of the journal is damaged; it holds no command", row->id);
-        replay->damaged_marks++;
-    } else {
-        if (!advance(walk, row->tick)) return false;
+// A command with no stored outcome was never answered with a refusal, so this release is free to decide it.
+static void apply_command(Replay *replay, CommandId id, const BatchEntry *entry, StoredOutcome stored) {
+    if (replay->before_command) replay->before_command(replay->context, id, entry, stored);
+    Error refusal;
+    const bool accepted = simulation_apply(&replay->simulation, entry->command, &refusal);
+    outcome_put(&replay->outcomes, accepted || stored == OUTCOME_ACCEPTED ? NULL : &refusal);
+    if (accepted || stored != OUTCOME_ACCEPTED) return;
+    if (!replay->is_comparable)
+        replay->commands_now_refused++;
+    else if (note_divergence(replay))
+        warn(replay, "command %" PRId64 ".%" PRId64 " was accepted, but the replay refuses it: %s", id.row, id.number,
+             refusal.message);
+}
+
+static void apply_batch(Replay *replay, const BufferedRow *buffered) {
+    const JournalRow *row = &buffered->row;
+    ByteReader batch = reader_of(row->commands, row->command_bytes);
+    ByteReader outcomes = reader_of(buffered->outcomes, buffered->outcome_bytes);
+    replay->outcomes.count = 0;
+    BatchEntry entry;
+    for (CommandId id = {row->id, 1}; batch_take(&batch, row->format, &entry); id.number++) {
+        replay->commands++;
+        const StoredOutcome stored = outcome_take(&outcomes, &replay->outcomes);
+        if (is_skipped(replay, id)) {
+            replay->commands_skipped++;
+            replay->is_comparable = false;
+        } else if (stored != OUTCOME_REFUSED) {
+            apply_command(replay, id, &entry, stored);
+        }
+    }
+}
+
+static bool is_readable(const JournalRow *row) {
+    ByteReader batch = reader_of(row->commands, row->command_bytes);
+    BatchEntry entry;
+    while (batch_take(&batch, row->format, &entry)) continue;
+    return !batch.problem;
+}
+
+// Why the replay cannot go on with this row, or NULL.
+static const char *fault_of(const Replay *replay, const BufferedRow *buffered) {
+    const JournalRow *row = &buffered->row;
+    if (row->id != replay->journal_id + 1) return "missing";
+    if (!row->command_bytes) return NULL;
+    if (!buffered->intact || row->tick < present_tick(replay)) return "damaged";
+    return is_readable(row) ? NULL : "from a newer release";
+}
+
+// Returns false if it stopped at `to_tick` first.
+static bool pass_row(Replay *replay, const BufferedRow *buffered) {
+    const JournalRow *row = &buffered->row;
+    if (buffered->intact) {
+        if (!advance(replay, row->tick)) return false;
         // A checkpoint can overtake a mark that was being written.
         if (row->tick == present_tick(replay)) compare(replay, row->rules, row->has_hash, row->hash);
+    } else {
+        warn(replay, "row %" PRId64 " of the journal is damaged; it holds no command", row->id);
+        replay->found_damage = true;
     }
-    for (ByteReader batch = reader_of(row->commands, row->command_bytes); batch.at != batch.end; replay->commands++) {
-        Error refusal; // it was refused the first time too
-        simulation_apply(&replay->simulation, &batch, &refusal);
-    }
+    apply_batch(replay, buffered);
     replay->journal_id = row->id;
     replay->journal_bytes += journal_row_bytes(row);
     return true;
 }
 
-static bool is_cut_short(const Replay *replay) {
+static bool has_reached_final_checkpoint(const Replay *replay) {
+    for (uint32_t i = replay->start; i < replay->checkpoints.count; i++) {
+        const Checkpoint *checkpoint = &replay->checkpoints.items[i];
+        if (checkpoint->id == replay->origin.final_checkpoint && !checkpoint->damaged)
+            return checkpoint->journal_id <= replay->journal_id && checkpoint->tick == present_tick(replay);
+    }
+    return false;
+}
+
+static bool was_dropped_meanwhile(const Replay *replay) {
+    Checkpoints now = {0};
+    const bool dropped = checkpoints_read(replay->database, &now, NULL) && now.count && !now.items[0].damaged &&
+                         now.items[0].journal_id > replay->journal_id;
+    list_free(&now);
+    return dropped;
+}
+
+// The next row cannot be used. Returns true if nothing is lost by that.
+static bool end_early(Replay *replay, const char *fault, Error *error) {
+    if (was_dropped_meanwhile(replay))
+        return failure(error, ERROR_LIMIT,
+                       "its server has meanwhile dropped the history after tick %" PRIu64
+                       ", to keep within --history; use a backup, or a later tick",
+                       present_tick(replay));
+    replay->found_damage = true;
+    if (has_reached_final_checkpoint(replay)) {
+        warn(replay, "row %" PRId64 " of the journal is %s; the last checkpoint holds everything",
+             replay->journal_id + 1, fault);
+        return true;
+    }
+    replay->is_cut = true;
+    return failure(error, ERROR_STORAGE, "row %" PRId64 " of its journal is %s, so history ends at tick %" PRIu64,
+                   replay->journal_id + 1, fault, present_tick(replay));
+}
+
+static bool a_checkpoint_needs_more_rows(const Replay *replay) {
     for (uint32_t i = replay->start; i < replay->checkpoints.count; i++)
         if (!replay->checkpoints.items[i].damaged && replay->checkpoints.items[i].journal_id > replay->journal_id)
             return true;
     return false;
 }
 
+static bool pass_history(Replay *replay, Error *error) {
+    for (;;) {
+        const BufferedRow *buffered = journal_reader_next(&replay->journal);
+        // The replay may end here, and the outcomes of a row that the first checkpoint includes are not known yet.
+        if (buffered && buffered->intact && buffered->row.id == replay->journal_id + 1 && !replay->outcomes.count)
+            put_bytes(&replay->outcomes, buffered->row.outcomes, buffered->row.outcome_bytes);
+        if (!pass_checkpoints(replay)) return true;
+        if (!buffered) break;
+        const char *fault = fault_of(replay, buffered);
+        if (fault) return end_early(replay, fault, error);
+        if (!pass_row(replay, buffered)) return true;
+    }
+    if (replay->journal.rest == JOURNAL_UNREADABLE) return end_early(replay, "damaged", error);
+    return !a_checkpoint_needs_more_rows(replay) || end_early(replay, "missing", error);
+}
+
 bool replay_run(Replay *replay, Error *error) {
-    Walk walk = {replay, error, false, false};
-    if (!journal_scan(replay->database, replay->journal_id, pass_row, &walk, error)) return false;
-    if (!walk.failed && !walk.arrived && pass_checkpoints(&walk) && is_cut_short(replay)) report_loss(&walk, "missing");
+    const bool passed = pass_history(replay, error);
+    journal_reader_free(&replay->journal);
     if (replay->each_tick) replay->each_tick(replay->context, replay->simulation.world);
-    return !walk.failed;
+    return passed;
+}
+
+bool replay_is_at_its_start(const Replay *replay) {
+    return !replay->commands && present_tick(replay) == replay->first_tick;
 }
 
 void replay_free(Replay *replay) {
     simulation_free(&replay->simulation);
     list_free(&replay->checkpoints);
+    list_free(&replay->outcomes);
+    journal_reader_free(&replay->journal);
 }

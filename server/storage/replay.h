@@ -1,34 +1,50 @@
 // Re-running stored history from a checkpoint, checking it as it goes. Recovery, `replay` and `backup` all do this.
 #pragma once
 
+#include "server/storage/batch.h"
 #include "server/storage/checkpoint.h"
+#include "server/storage/journal_reader.h"
+
+typedef LIST(CommandId) CommandIds;
 
 typedef struct {
     // Set by the caller.
     Database *database;
     uint64_t from_tick; // start at the newest sound checkpoint that is not past this, or else at the oldest
     uint64_t to_tick;   // stop once this tick's commands have applied, or where history ends
+    CommandIds skipped; // commands not to apply. It starts before them all, and the stored hashes no longer hold
     void *context;
     void (*warn)(void *context, const char *text);  // damage that was passed, or the first hash that differs
     void (*each_tick)(void *context, World *world); // may be NULL; at the end of each tick, the first too
+    void (*before_command)(void *context, CommandId id, const BatchEntry *entry, StoredOutcome outcome); // may be NULL
 
     Simulation simulation;
-    Checkpoints checkpoints; // those that could not be read are marked damaged
-    uint32_t start, next_checkpoint;
+    Origin origin;
+    Checkpoints checkpoints;
+    uint32_t start, next_checkpoint; // in `checkpoints`
+    JournalReader journal;
     int64_t journal_id; // the last row passed
     uint64_t journal_bytes;
-    uint64_t first_tick, commands;
+    Bytes outcomes; // of that row's commands
+    uint64_t first_tick;
 
-    uint64_t hashes_matched, damaged_checkpoints, damaged_marks;
+    uint64_t commands, commands_skipped;
+    uint64_t commands_now_refused; // they were accepted under other rules
+    uint64_t hashes_matched, damaged_checkpoints;
+    bool found_damage;
     bool is_cut;          // the journal cannot be followed past the present tick
-    bool diverged;        // a hash differed
+    bool diverged;        // a hash or an outcome differed
     uint32_t other_rules; // if not 0, some history was made under this rules version, and is unverified
     bool is_comparable;   // the present state should have the stored hashes
 } Replay;
 
-bool replay_begin(Replay *replay, Error *error); // loads the checkpoint to start from
+// Loads the checkpoint to start from. It passes over a damaged one, but fails at one that this release cannot read.
+bool replay_begin(Replay *replay, Error *error);
 
 // Fails if commands were lost to damage, and then leaves the world as it was before them.
 bool replay_run(Replay *replay, Error *error);
+
+// True if nothing has changed the world since the checkpoint that the replay began with.
+bool replay_is_at_its_start(const Replay *replay);
 
 void replay_free(Replay *replay);

@@ -1,4 +1,6 @@
 // atmosd replay: re-runs a stored history and verifies it. It only reads, so the server may be running.
+#include "server/storage/replay_command.h"
+
 #include "common/cli/json.h"
 #include "common/cli/options.h"
 #include "common/cli/terminal.h"
@@ -8,10 +10,11 @@
 #include "server/run/report.h"
 #include "server/run/trace.h"
 #include "server/storage/folder.h"
+#include "server/storage/moment.h"
 #include "server/storage/replay.h"
-#include "server/storage/subcommands.h"
 
 #include <inttypes.h>
+#include <signal.h>
 #include <time.h>
 
 enum { TO, AT, FROM, TRACE, WHY, JSON };
@@ -69,37 +72,6 @@ static time_t read_time(const char *text) {
         return mktime(&local);
     }
     usage_error(&usage, "--at takes a time such as 03:00 or \"2027-01-31 03:00:00\", not \"%s\"", text);
-}
-
-typedef struct {
-    int64_t time;
-    uint64_t last_tick, tick_then;
-    bool reaches_back;
-} Survey;
-
-static void survey_moment(Survey *survey, int64_t unix_time, uint64_t tick) {
-    if (tick > survey->last_tick) survey->last_tick = tick;
-    if (unix_time > survey->time) return;
-    survey->reaches_back = true;
-    if (tick > survey->tick_then) survey->tick_then = tick;
-}
-
-static bool survey_row(void *survey, const JournalRow *row, bool intact) {
-    if (intact) survey_moment(survey, row->unix_time, row->tick);
-    return true;
-}
-
-// What cannot be read is left for the replay itself to report.
-static Survey survey_history(Database *database, int64_t unix_time) {
-    Survey survey = {.time = unix_time};
-    Checkpoints checkpoints = {0};
-    checkpoints_read(database, &checkpoints, NULL);
-    for (uint32_t i = 0; i < checkpoints.count; i++)
-        if (!checkpoints.items[i].damaged)
-            survey_moment(&survey, checkpoints.items[i].unix_time, checkpoints.items[i].tick);
-    list_free(&checkpoints);
-    journal_scan(database, 0, survey_row, &survey, NULL);
-    return survey;
 }
 
 static void note_problem(void *context, const char *text) {
@@ -190,18 +162,24 @@ static ExitStatus refuse(const Plan *plan, const Error *error, ExitStatus status
 
 static ExitStatus run_plan(Plan *plan, const Arguments *arguments, Replay *replay, time_t at) {
     Error error;
-    const Survey survey = survey_history(replay->database, at);
-    plan->last_tick = survey.last_tick;
+    const Moment moment = moment_find(replay->database, at);
+    plan->last_tick = moment.last_tick;
     if (arguments->values[AT]) {
         error_set(&error, ERROR_BAD_REQUEST, NULL, "its history does not reach back to %s", arguments->values[AT]);
-        if (!survey.reaches_back) return refuse(plan, &error, STATUS_BAD_INPUT);
-        replay->to_tick = survey.tick_then;
+        if (!moment.reaches_back) return refuse(plan, &error, STATUS_BAD_INPUT);
+        replay->to_tick = moment.tick_then;
+        if (moment.is_ambiguous)
+            print_line(stderr, STYLE_YELLOW,
+                       "%s: warning: the server's clock was set back, so %s may have come twice; taking tick %" PRIu64,
+                       plan->path, arguments->values[AT], moment.tick_then);
     }
     if (!replay_begin(replay, &error)) return refuse(plan, &error, STATUS_FAILED);
     if (!check_plan(plan, replay, replay->to_tick != UINT64_MAX, &error)) return refuse(plan, &error, STATUS_BAD_INPUT);
     if (replay->to_tick < plan->last_tick) plan->last_tick = replay->to_tick;
-    if (!replay_run(replay, &error)) note_problem(plan, error.message);
+    const bool passed = replay_run(replay, &error);
     progress_clear();
+    if (!passed && !replay->is_cut) return refuse(plan, &error, STATUS_BAD_INPUT);
+    if (!passed) note_problem(plan, error.message);
     report(plan, replay);
     return json_array_size(plan->problems) ? STATUS_FAILED : STATUS_OK;
 }
@@ -226,6 +204,7 @@ int replay_main(int argc, char **argv) {
     char *path = database_path(arguments.operands.items[0]);
     plan.path = path;
 
+    signal(SIGXFSZ, SIG_IGN); // SQLite first tries to write its index of the log
     Error error;
     replay.database = database_open(path, DATABASE_READ, &error);
     const ExitStatus status =

@@ -37,7 +37,8 @@ bool history_trim(Database *database, uint64_t budget_bytes, uint64_t *oldest_ti
         }
         Checkpoint *forgotten = &checkpoints.items[index];
         trimmed = checkpoint_forget(database, forgotten->id, error);
-        memmove(forgotten, forgotten + 1, (--checkpoints.count - index) * sizeof *forgotten);
+        checkpoints.count--;
+        memmove(forgotten, forgotten + 1, (checkpoints.count - index) * sizeof *forgotten);
     }
     list_free(&checkpoints);
     return trimmed;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/base/id_map.h"
-#include "server/storage/database.h"
+#include "server/storage/checkpoint_rows.h"
 
 enum { MOST_CHECKPOINTS = 8 };
 
@@ -11,4 +11,5 @@ enum { MOST_CHECKPOINTS = 8 };
 // The newest two always stay, and `budget_bytes` is for all that is older.
 uint32_t checkpoint_to_forget(const Checkpoints *checkpoints, uint64_t budget_bytes);
 
+// Forgets checkpoints until history is within its bounds, and sets `oldest_tick` to where it then begins.
 bool history_trim(Database *database, uint64_t budget_bytes, uint64_t *oldest_tick, Error *error);

@@ -34,10 +34,10 @@ bool take_command(ByteReader *in, Arena *arena, const Command **command, Value *
            (arguments->kind == VALUE_LIST || failure(error, ERROR_BAD_REQUEST, "a command's arguments must be a list"));
 }
 
-bool simulation_apply(Simulation *simulation, ByteReader *batch, Error *error) {
+bool simulation_apply(Simulation *simulation, ByteReader stored, Error *error) {
     const Command *command = NULL;
     Value arguments;
     arena_clear(&simulation->arguments);
-    return take_command(batch, &simulation->arguments, &command, &arguments, error) &&
+    return take_command(&stored, &simulation->arguments, &command, &arguments, error) &&
            command_apply(simulation->world, command, &arguments, error);
 }

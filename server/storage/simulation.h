@@ -7,7 +7,7 @@
 typedef struct {
     World *world;
     Schedule schedule;
-    Arena arguments; // of the command in hand
+    Arena arguments; // of the command that is being applied
 } Simulation;
 
 void simulation_free(Simulation *simulation);
@@ -19,5 +19,5 @@ void simulation_tick(Simulation *simulation);
 void put_command(Bytes *out, const char *name, const Value *arguments);
 bool take_command(ByteReader *in, Arena *arena, const Command **command, Value *arguments, Error *error);
 
-// Applies the next command of a batch.
-bool simulation_apply(Simulation *simulation, ByteReader *batch, Error *error);
+// Applies a stored command.
+bool simulation_apply(Simulation *simulation, ByteReader stored, Error *error);

@@ -24,6 +24,17 @@ typedef enum { STORE_LOG_INFO, STORE_LOG_WARNING, STORE_LOG_ERROR } StoreLogLeve
 // `text` may quote users' text, so escape it for a terminal.
 typedef void StoreLog(void *context, StoreLogLevel level, const char *text);
 
+// Any may be NULL.
+typedef struct {
+    void *context;
+    StoreLog *log; // recovery, damage, and a disk that fills or clears
+    // Called when store_may_tick has turned true again, and before the next batch is stamped: run an overdue tick
+    // here, so that a stream of commands cannot starve the ticks.
+    void (*ticks_released)(void *context);
+    // The world's files were deleted, and have been written afresh. The folder's other files may be gone too.
+    void (*folder_restored)(void *context);
+} StoreCallbacks;
+
 enum { DEFAULT_HISTORY_BYTES = 128 << 20 };
 
 typedef struct {
@@ -37,12 +48,7 @@ typedef struct {
     uint64_t digest;
 
     uint64_t history_bytes; // kept beside the two newest checkpoints; 0 for the default
-
-    void *context;
-    StoreLog *log; // recovery, damage, and a disk that fills or clears
-    // Called when store_may_tick has turned true again, and before the next batch is stamped: run an overdue tick
-    // here, so that a stream of commands cannot starve the ticks.
-    void (*ticks_released)(void *context);
+    StoreCallbacks callbacks;
 } StoreOptions;
 
 bool store_exists(const char *directory);
@@ -68,10 +74,12 @@ void store_tick(Store *store);
 typedef void StoreDone(void *context, const Error *error);
 
 // Commits a command of the command table, applies it, and then calls `done`, in the order of submission.
-// `arguments` is the request's list of parameters, and is copied. Commands submitted in one turn of the loop, or
-// during a commit, share one commit. ERROR_STORAGE means that it was neither stored nor applied, as on a full disk.
+// `user` is who sent it, and `arguments` is the request's list of parameters; both are copied. Commands submitted in
+// one turn of the loop, or during a commit, share one commit. ERROR_STORAGE means that it was neither stored nor
+// applied, as on a full disk. ERROR_IO means that it was not applied, but that a restart may still apply it.
 // The queue has no limit of its own: see StoreCounters.queued_bytes.
-void store_submit(Store *store, const char *command, const Value *arguments, StoreDone *done, void *context);
+void store_submit(Store *store, const char *user, const char *command, const Value *arguments, StoreDone *done,
+                  void *context);
 
 // Calls `done` once the present tick is on disk: for the replies to `pause` and `step`.
 void store_sync(Store *store, StoreDone *done, void *context);

@@ -2,7 +2,7 @@
 
 #include "server/storage/retention.h"
 
-enum { STEPS_IN_A_SPELL = 8 };
+enum { MOST_STEPS_IN_A_TASK = 8 };
 
 void parts_clear(Parts *parts) {
     for (uint32_t i = 0; i < parts->count; i++) list_free(&parts->items[i]);
@@ -10,49 +10,103 @@ void parts_clear(Parts *parts) {
 }
 
 static bool should_stop(Writer *writer, int steps) {
-    return steps == STEPS_IN_A_SPELL || (steps && atomic_load(&writer->is_awaited));
+    return steps == MOST_STEPS_IN_A_TASK || (steps && atomic_load(&writer->commands_wait));
 }
 
-static bool write_checkpoint(Writer *writer) {
-    if (writer->next_part == writer->parts.count) {
-        writer->sealed = checkpoint_seal(writer->database, &writer->checkpoint, &writer->error);
-        return writer->sealed;
-    }
+static bool write_row(Writer *writer) {
+    const bool written = writer->must_flush_row ? journal_replace(writer->database, &writer->row, &writer->error)
+                                                : journal_append(writer->database, &writer->row, &writer->error);
+    if (written)
+        writer->row_fate = ROW_STORED;
+    else if (database_failure_may_have_committed(writer->database))
+        writer->row_fate = ROW_UNKNOWN;
+    return written;
+}
+
+// The row's commands are about to be refused, so no later start may find them.
+static void void_row(Writer *writer) {
+    writer->row.commands = NULL;
+    writer->row.command_bytes = 0;
+    writer->row_fate = journal_replace(writer->database, &writer->row, NULL) ? ROW_VOIDED : ROW_UNKNOWN;
+}
+
+static bool write_parts(Writer *writer) {
     for (int steps = 0; writer->next_part < writer->parts.count && !should_stop(writer, steps); steps++) {
-        Bytes *part = &writer->parts.items[writer->next_part++];
-        if (!checkpoint_write_part(writer->database, writer->checkpoint.id, writer->part_number++, part,
-                                   &writer->error))
+        Bytes *part = &writer->parts.items[writer->next_part];
+        if (!checkpoint_write_part(writer->database, writer->checkpoint.id, writer->part_number, part, &writer->error))
             return false;
+        writer->next_part++;
+        writer->part_number++;
         writer->bytes_written += part->count;
         list_free(part);
     }
     return true;
 }
 
-static bool sweep(Writer *writer) {
-    bool swept = history_trim(writer->database, writer->history_bytes, &writer->oldest_tick, &writer->error);
-    for (int steps = 0; swept && writer->needs_sweep && !should_stop(writer, steps); steps++)
-        swept = database_sweep(writer->database, &writer->needs_sweep, &writer->error);
-    // After a failure, the end of the next checkpoint brings another attempt.
-    writer->needs_sweep &= swept;
-    return swept;
+static bool prune(Writer *writer) {
+    Database *database = writer->database;
+    bool pruned = history_trim(database, writer->history_bytes, &writer->oldest_tick, &writer->error);
+    bool found_any = true;
+    for (int steps = 0; pruned && found_any && !should_stop(writer, steps); steps++) {
+        bool found_rows = false, found_part = false;
+        pruned = journal_prune(database, &found_rows, &writer->error) &&
+                 checkpoint_prune_part(database, &found_part, &writer->error);
+        found_any = found_rows || found_part;
+    }
+    writer->has_more_to_prune = pruned && found_any;
+    return pruned;
+}
+
+static bool do_task(Writer *writer) {
+    if (writer->task == TASK_FOLD) database_fold_log(writer->database);
+    if (writer->task == TASK_FOLD || writer->task == TASK_WATCH) return true;
+    if (!database_begin_writing(writer->database, &writer->error)) return false;
+    switch (writer->task) {
+    case TASK_ROW: return write_row(writer);
+    case TASK_PARTS: return write_parts(writer);
+    case TASK_SEAL: return checkpoint_seal(writer->database, &writer->checkpoint, &writer->error);
+    default: return prune(writer);
+    }
+}
+
+static void close_database(Writer *writer) {
+    if (!folder_files_are_whole(&writer->folder)) {
+        database_abandon(writer->database);
+        return;
+    }
+    // If this fails, the next start only treats the stop as a crash.
+    if (writer->origin.final_checkpoint && database_begin_writing(writer->database, NULL))
+        origin_write(writer->database, &writer->origin, NULL);
+    database_close(writer->database);
+}
+
+static void note_files_lost(Writer *writer) {
+    writer->result = WRITE_FOUND_FILES_LOST;
+    error_set(&writer->error, ERROR_STORAGE, NULL, "its files have been deleted or replaced");
 }
 
 void writer_run(Writer *writer) {
-    writer->bytes_written = 0;
-    writer->sealed = false;
-    writer->succeeded = true;
-    switch (writer->task) {
-    case WRITE_ROW:
-        writer->succeeded = journal_append(writer->database, &writer->row, &writer->error);
-        if (writer->succeeded) writer->bytes_written = journal_row_bytes(&writer->row);
-        break;
-    case WRITE_CHECKPOINT: writer->succeeded = write_checkpoint(writer); break;
-    case WRITE_SWEEP: writer->succeeded = sweep(writer); break;
-    case WRITE_FOLD: database_fold_log(writer->database); break;
-    case WRITE_CLOSE: database_close(writer->database); return;
+    if (writer->task == TASK_CLOSE) {
+        close_database(writer);
+        return;
     }
-    // A folded log starts again from its beginning, so on a full disk this can make room for the next write.
-    if (!writer->succeeded) database_fold_log(writer->database);
+    writer->bytes_written = 0;
+    writer->row_fate = ROW_ABSENT;
+    writer->has_more_to_prune = false;
+    if (!folder_files_are_whole(&writer->folder)) {
+        note_files_lost(writer);
+        return;
+    }
+
+    writer->result = WRITE_SUCCEEDED;
+    if (!do_task(writer))
+        writer->result = database_failure_is_damage(writer->database) ? WRITE_FOUND_DAMAGE : WRITE_FAILED;
+    if (!folder_files_are_in_place(&writer->folder)) note_files_lost(writer);
+    if (writer->result != WRITE_SUCCEEDED) {
+        if (writer->row_fate != ROW_ABSENT && writer->row.command_bytes) void_row(writer);
+        // A folded log starts again from its beginning, so on a full disk this can make room for the next write.
+        database_fold_log(writer->database);
+        folder_files_are_in_place(&writer->folder);
+    }
     writer->database_bytes = database_bytes(writer->database);
 }

@@ -1,6 +1,7 @@
 // atmosd replay and atmosd backup, and what becomes of damage.
 #include "common/world/world.h"
-#include "server/storage/database.h"
+#include "server/storage/checkpoint_rows.h"
+#include "server/storage/journal.h"
 #include "tests/storage/stored.h"
 
 static const char *leaky(void) { return write_temp_file("leaky.yaml", LEAKY_WORLD); }
@@ -171,10 +172,10 @@ END_TEST
 typedef struct {
     Database *copy;
     uint32_t rules;
-} Rewrite;
+} Forgery;
 
 static bool rewrite_row(void *context, const JournalRow *row, bool intact) {
-    const Rewrite *rewrite = context;
+    const Forgery *rewrite = context;
     JournalRow changed = *row;
     changed.rules = rewrite->rules;
     changed.has_hash = true;
@@ -191,7 +192,7 @@ static const char *history_under_rules(uint32_t rules) {
     run_sql(copy, "DELETE FROM journal");
     run_sql(copy, "DELETE FROM checkpoints");
     Database *source = database_open(formatted("%s/world.db", folder), DATABASE_READ, NULL);
-    Rewrite rewrite = {database_open(formatted("%s/world.db", copy), DATABASE_WRITE, NULL), rules};
+    Forgery rewrite = {database_open(formatted("%s/world.db", copy), DATABASE_WRITE, NULL), rules};
     Checkpoints checkpoints = {0};
     ck_assert(journal_scan(source, 0, rewrite_row, &rewrite, NULL) && checkpoints_read(source, &checkpoints, NULL));
     for (uint32_t i = 0; i < checkpoints.count; i++) {

@@ -1,8 +1,8 @@
 // kill -9 at seeded moments, while commands and saves are in flight. After each, the recovered world must be the
 // one that this test has run, unbroken, beside it. ATMOS_KILLS sets how many, and ATMOS_SEED which.
 #include "common/state/hash.h"
-#include "server/storage/database.h"
-#include "server/storage/simulation.h"
+#include "server/storage/batch.h"
+#include "server/storage/journal.h"
 #include "server/worldfile/world_file.h"
 #include "tests/storage/stored.h"
 
@@ -77,17 +77,18 @@ static void check_status(Trial *trial) {
 static bool follow_row(void *context, const JournalRow *row, bool intact) {
     Trial *trial = context;
     ck_assert(intact && row->id == ++trial->journal_id);
-    for (ByteReader batch = reader_of(row->commands, row->command_bytes); batch.at != batch.end; trial->applied++) {
+    ByteReader batch = reader_of(row->commands, row->command_bytes);
+    for (BatchEntry entry; batch_take(&batch, row->format, &entry); trial->applied++) {
         check_status(trial);
         run_to(trial, row->tick);
         ck_assert_uint_lt(trial->applied, trial->sent_count);
         const Sent *sent = &trial->sent[trial->applied];
-        ByteReader ahead = batch;
+        ByteReader ahead = entry.command;
         char *name = take_text(&ahead, MAX_NAME_BYTES);
         ck_assert_str_eq(name, sent->method);
         free(name);
         Error error;
-        const bool succeeded = simulation_apply(&trial->unbroken, &batch, &error);
+        const bool succeeded = simulation_apply(&trial->unbroken, entry.command, &error);
         if (was_answered(&sent->reply))
             ck_assert_str_eq(sent->reply.error.code, succeeded ? "" : error_code_word(error.code));
     }

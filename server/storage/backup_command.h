@@ -1,0 +1,3 @@
+#pragma once
+
+int backup_main(int argc, char **argv);
