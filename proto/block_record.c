@@ -1,7 +1,14 @@
+// A block's cells are rows of whole numbers, one row for each channel (pressure, temperature, a species' share) and one
+// number for each of the 64 slots. A record carries the differences between two such tables, row by row, as the
+// bit-packed runs of runs.h. docs/protocol.md specifies the bytes.
+//
+// A block's sum, which goes into the frame's hash, is each number times a fixed odd weight for its row and slot.
 #include "proto/block_record.h"
 
 #include "proto/frame_hash.h"
 #include "proto/widest.h"
+
+#include <assert.h>
 
 enum { FIRST_GEOMETRY_ROW = CHANNEL_COUNT, PRESENCE_ROW = FIRST_GEOMETRY_ROW + COLUMN_COUNT, ROW_COUNT };
 
@@ -164,8 +171,8 @@ static uint8_t *write_differences(uint8_t *out, const Differences *found) {
     return out;
 }
 
-// Shares add up to one, so unless a cell has filled or emptied, the others imply the one that changed most.
-// Gives its channel, or 0.
+// A cell's shares add up to one, so their differences add up to zero, unless it has filled or emptied. One channel can
+// then be left out and worked out from the others. Returns the one that changed most, or 0 if none can be left out.
 static unsigned find_balance(const Differences *found) {
     int32_t sums[BLOCK_CELLS] = {0}, most = 0;
     unsigned balance = 0;
@@ -194,6 +201,7 @@ uint8_t *write_cells(uint8_t *out, const CellRows *before, const CellRows *after
     find_differences(before, after, after->present & was_present, &found);
     const unsigned balance = find_balance(&found);
     if (balance) {
+        assert(balance >= CHANNEL_SHARES && balance < CHANNEL_COUNT);
         *flags |= RECORD_BALANCE;
         *out++ = (uint8_t)balance;
         found.channels &= ~(1U << balance);
@@ -239,7 +247,10 @@ static void read_differences(ByteReader *reader, CellRows *rows, uint64_t slots,
 }
 
 void read_cells(ByteReader *reader, uint8_t flags, CellRows *rows) {
-    if (flags & RECORD_FORGET) rows->present = rows->channels = 0;
+    if (flags & RECORD_FORGET) {
+        rows->present = 0;
+        rows->channels = 0;
+    }
     const uint64_t was_present = rows->present;
     if (flags & RECORD_PRESENT) rows->present = read_bitmap(reader, BLOCK_CELLS);
     FOR_EACH_BIT (slot, was_present & ~rows->present) {

@@ -3,15 +3,18 @@
 
 #include "common/base/memory.h"
 
+#include <assert.h>
+
 typedef struct {
     uint32_t references, size;
-    uint8_t storage[];
+    uint8_t bytes[];
 } Frame;
 
-static inline uint8_t *frame_bytes(Frame *frame) { return frame->storage; }
+static inline uint8_t *frame_bytes(Frame *frame) { return frame->bytes; }
 
 // With one reference, and its bytes not yet written.
 static inline Frame *frame_create(size_t size) {
+    assert(size <= UINT32_MAX);
     Frame *frame = reallocate(NULL, sizeof *frame + size, 1);
     *frame = (Frame){.references = 1, .size = (uint32_t)size};
     return frame;
@@ -23,5 +26,8 @@ static inline Frame *frame_retain(Frame *frame) {
 }
 
 static inline void frame_release(Frame *frame) {
-    if (frame && --frame->references == 0) free(frame);
+    if (!frame) return;
+    assert(frame->references > 0);
+    frame->references--;
+    if (!frame->references) free(frame);
 }

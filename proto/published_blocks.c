@@ -2,6 +2,8 @@
 
 #include "proto/frame_hash.h"
 
+#include <assert.h>
+
 // Up to this many blocks, a region's hash is summed when it is needed, so that small regions cost nothing between.
 enum { NARROW_REGION_BLOCKS = 64 };
 
@@ -15,12 +17,14 @@ _Static_assert(CELLS_MAX_BYTES <= UINT16_MAX, "a block's encoding must fit");
 typedef struct PublishedBlock {
     HeldCells cells;
     Encoded geometry, whole, change;
-    uint64_t geometry_seq, cells_seq, previous_cells_seq; // `change` leads from the last of these to the one before it
+    uint64_t geometry_seq, cells_seq; // at which each last changed
+    uint64_t previous_cells_seq;      // `change` turns the cells of this `seq` into those of `cells_seq`
     uint32_t geometry_sum, cells_sum, term;
     bool geometry_is_stale, cells_are_stale;
 } PublishedBlock;
 
 static void encoded_set(Encoded *encoded, const uint8_t *start, const uint8_t *end, uint8_t flags) {
+    assert(end - start <= UINT16_MAX);
     const uint16_t size = (uint16_t)(end - start);
     if (size > encoded->capacity || size < encoded->capacity / 2) {
         encoded->bytes = reallocate(encoded->bytes, size, 1);
@@ -101,7 +105,9 @@ void blocks_unwatch(PublishedBlocks *published, Region *region) {
     for (uint32_t i = 0; region_size(region) > NARROW_REGION_BLOCKS && i < published->wide_regions.count; i++)
         if (published->wide_regions.items[i] == region)
             published->wide_regions.items[i] = published->wide_regions.items[--published->wide_regions.count];
-    if (--published->region_count) return;
+    assert(published->region_count > 0);
+    published->region_count--;
+    if (published->region_count) return;
     for (uint32_t i = 0; i < published->blocks.count; i++) {
         PublishedBlock *block = &published->blocks.items[i];
         free(block->cells.halves);

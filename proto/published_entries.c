@@ -1,12 +1,16 @@
+// An Entry stands for one name: a room, a network, a rocket or a thing. Refreshing it reads the target's fields again
+// and stamps those that differ with the present `seq`. The hashes of `state` and `index` are sums of a term for each
+// entry and field, so a change subtracts the old term and adds the new.
 #include "proto/published_entries.h"
 
 #include "common/questions/inspect.h"
 #include "proto/frame_hash.h"
 #include "proto/quantise.h"
 
+#include <assert.h>
 #include <xxhash.h>
 
-enum { PAGE_ENTRIES = 128, REMEMBERED_REMOVALS = 4096, WORLD_ENTRY = 0, ROOM_CELLS_IN_AN_EFFORT = 128 };
+enum { PAGE_ENTRIES = 128, REMEMBERED_REMOVALS = 4096, WORLD_ENTRY = 0, ROOM_CELLS_PER_EFFORT = 128 };
 
 typedef struct {
     double value;
@@ -46,13 +50,17 @@ static void replace_field(PublishedEntries *published, Entry *entry, PublishedFi
     touch(published, entry);
 }
 
-// Moves `field` to position `at`, making it if need be. Once an entry has been read, it is there already.
+// Moves `field` to position `at`, adding it if need be. Fields come in the same order at each reading, so from the
+// second reading on it is usually there already.
 static PublishedField *field_at(Entry *entry, uint32_t at, Field field, uint32_t *capacity) {
     if (at < entry->field_count && entry->fields[at].field == field) return &entry->fields[at];
     uint32_t found = at;
     while (found < entry->field_count && entry->fields[found].field != field) found++;
     if (found == entry->field_count) {
-        if (found == *capacity) entry->fields = reallocate(entry->fields, ++*capacity, sizeof *entry->fields);
+        if (found == *capacity) {
+            *capacity += 1;
+            entry->fields = reallocate(entry->fields, *capacity, sizeof *entry->fields);
+        }
         entry->fields[entry->field_count++] = (PublishedField){.field = field & 0x7FF, .is_gone = true};
     }
     const PublishedField moved = entry->fields[found];
@@ -63,7 +71,10 @@ static PublishedField *field_at(Entry *entry, uint32_t at, Field field, uint32_t
 
 static void set_fields(PublishedEntries *published, Entry *entry, const FieldValue *values, uint32_t count) {
     uint32_t capacity = entry->field_count;
-    if (count > capacity) entry->fields = reallocate(entry->fields, capacity = count, sizeof *entry->fields);
+    if (count > capacity) {
+        capacity = count;
+        entry->fields = reallocate(entry->fields, capacity, sizeof *entry->fields);
+    }
     for (uint32_t i = 0; i < count; i++) {
         PublishedField *field = field_at(entry, i, values[i].field, &capacity);
         // Most are as they were: settings, and the shares of absent species.
@@ -93,7 +104,7 @@ static uint32_t *entry_slot(PublishedEntries *published, Target target) {
     return &ids->items[target.index];
 }
 
-static void retire(PublishedEntries *published, Entry *entry) {
+static void mark_gone(PublishedEntries *published, Entry *entry) {
     set_fields(published, entry, NULL, 0);
     forget_description(published, entry);
     published->state_hash -= entry_term(entry->name_crc);
@@ -111,13 +122,13 @@ static uint32_t add_entry(PublishedEntries *published, const char *name) {
     return id;
 }
 
-static Entry *enter(PublishedEntries *published, const char *name, Target target) {
+static Entry *enter_target(PublishedEntries *published, const char *name, Target target) {
     uint32_t id = id_map_get(&published->by_name, name_key(name));
     if (id == NO_ID) {
         id = add_entry(published, name);
         id_map_put(&published->by_name, name_key(name), id);
     } else if (!published->entries.items[id].is_gone) {
-        retire(published, &published->entries.items[id]); // the thing that had this name is still in the queue
+        mark_gone(published, &published->entries.items[id]); // the name's last owner was removed, but not yet read
     }
     Entry *entry = &published->entries.items[id];
     entry->is_gone = false;
@@ -140,11 +151,11 @@ static Entry *entry_of_thing(PublishedEntries *published, const World *world, Ta
     const Thing *thing = thing_at(&world->things, target.index);
     const uint32_t id = *entry_slot(published, target);
     if (id != NO_ID && published->entries.items[id].serial == thing->serial) return &published->entries.items[id];
-    if (id != NO_ID) retire(published, &published->entries.items[id]);
+    if (id != NO_ID) mark_gone(published, &published->entries.items[id]);
     if (!is_published(thing)) return NULL;
     published->scratch.count = 0;
     thing_append_target(world, thing, &published->scratch);
-    Entry *entry = enter(published, published->scratch.items, target);
+    Entry *entry = enter_target(published, published->scratch.items, target);
     entry->serial = thing->serial;
     stale_watch_readings(&published->stale, world, thing);
     return entry;
@@ -155,10 +166,10 @@ static Entry *entry_of(PublishedEntries *published, const World *world, Target t
     const uint32_t id = *entry_slot(published, target);
     if (id != NO_ID) return &published->entries.items[id];
     switch (target.kind) {
-    case TARGET_ROOM: return enter(published, world->rooms.items[target.index].name, target);
-    case TARGET_PIPE: return enter(published, world->pipes.items[target.index].name, target);
-    case TARGET_CABLE: return enter(published, world->cables.items[target.index].name, target);
-    default: return enter(published, world->rockets.items[target.index].name, target);
+    case TARGET_ROOM: return enter_target(published, world->rooms.items[target.index].name, target);
+    case TARGET_PIPE: return enter_target(published, world->pipes.items[target.index].name, target);
+    case TARGET_CABLE: return enter_target(published, world->cables.items[target.index].name, target);
+    default: return enter_target(published, world->rockets.items[target.index].name, target);
     }
 }
 
@@ -167,7 +178,7 @@ uint32_t entries_refresh(PublishedEntries *published, World *world, uint32_t eff
     FieldValue values[FIELD_COUNT];
     uint32_t count = 0;
     for (uint32_t spent = 0; spent < effort && stale_take(&published->stale, &target); spent++, count++) {
-        if (target.kind == TARGET_ROOM) spent += world->rooms.items[target.index].count / ROOM_CELLS_IN_AN_EFFORT;
+        if (target.kind == TARGET_ROOM) spent += world->rooms.items[target.index].count / ROOM_CELLS_PER_EFFORT;
         Entry *entry = entry_of(published, world, target);
         if (!entry) continue;
         set_fields(published, entry, values, target_inspect(world, target, values));
@@ -180,20 +191,21 @@ uint32_t entries_refresh(PublishedEntries *published, World *world, uint32_t eff
     return count;
 }
 
-static void release(Entry *entry) {
+static void entry_free(Entry *entry) {
     free(entry->name);
     free(entry->fields);
     list_free(&entry->description);
     *entry = (Entry){0};
 }
 
-// Drops what was already gone the last time that this ran, so that only a subscriber far behind needs a snapshot.
+// Frees the entries that were already gone at the previous call. Newer removals are kept, so only a subscriber that is
+// far behind has to start again with a snapshot.
 static void forget_old_removals(PublishedEntries *published) {
     for (uint32_t id = 0; id < published->entries.count; id++) {
         Entry *entry = &published->entries.items[id];
         if (!entry->is_gone || published->recency.links.items[id].seq > published->next_oldest_base) continue;
         id_map_remove(&published->by_name, name_key(entry->name));
-        release(entry);
+        entry_free(entry);
         list_push(&published->unused, id);
     }
     published->oldest_base = published->next_oldest_base;
@@ -210,6 +222,7 @@ void entries_keep_index(PublishedEntries *published) {
 }
 
 void entries_take_changes(PublishedEntries *published, World *world, IdList changed_gas, uint64_t seq) {
+    assert(seq > published->seq && seq == SEQ_BITS(seq));
     published->seq = seq;
     if (!published->entries.count) {
         for (int field = 0; field < FIELD_COUNT; field++)
@@ -226,11 +239,13 @@ void entries_take_changes(PublishedEntries *published, World *world, IdList chan
         describe(published, world, whole);
 }
 
-static bool is_news(PublishedField field, uint64_t since) { return field.seq > since && (since || !field.is_gone); }
+static bool is_changed_since(PublishedField field, uint64_t since) {
+    return field.seq > since && (since || !field.is_gone);
+}
 
 static void pack_state(const Entry *entry, uint64_t since, Pairs *state) {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < entry->field_count; i++) count += is_news(entry->fields[i], since);
+    for (uint32_t i = 0; i < entry->field_count; i++) count += is_changed_since(entry->fields[i], since);
     if (!count && entry->born_seq <= since && !entry->is_gone) return;
     msgpack_packer packer = pairs_add(state, entry->name);
     if (entry->is_gone) {
@@ -239,7 +254,7 @@ static void pack_state(const Entry *entry, uint64_t since, Pairs *state) {
     }
     msgpack_pack_map(&packer, count);
     for (uint32_t i = 0; i < entry->field_count; i++) {
-        if (!is_news(entry->fields[i], since)) continue;
+        if (!is_changed_since(entry->fields[i], since)) continue;
         pack_text(&packer, field_table[entry->fields[i].field].name);
         if (entry->fields[i].is_gone)
             msgpack_pack_nil(&packer);
@@ -276,7 +291,7 @@ const PackedEntries *entries_page(PublishedEntries *published, uint32_t page_num
 }
 
 void entries_free(PublishedEntries *published) {
-    for (uint32_t id = 0; id < published->entries.count; id++) release(&published->entries.items[id]);
+    for (uint32_t id = 0; id < published->entries.count; id++) entry_free(&published->entries.items[id]);
     for (uint32_t page = 0; page < published->pages.count; page++)
         packed_entries_free(&published->pages.items[page].packed);
     for (int kind = 0; kind < PUBLISHED_KINDS; kind++) list_free(&published->of_target[kind]);

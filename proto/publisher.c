@@ -1,8 +1,18 @@
+// `seq` numbers the states of the world that subscribers have been shown. The publisher keeps one copy of all that is
+// published (published_entries.h and published_blocks.h), in which each item remembers the `seq` that last changed it.
+// A delta from any recent `seq`, its base, is then whatever has changed since.
+//
+// Subscribers who ask for the same cells share a Stream, which caches the frames of the present `seq`: one snapshot,
+// and a delta for each of a few bases. All is done on demand, in publisher_deliver.
+//
+// A frame that would take over a millisecond or so is prepared first: publisher_prepare brings the copy up to date a
+// slice at a time, and building the frame afterwards is mostly copying.
 #include "proto/publisher.h"
 
 #include "proto/frame_writer.h"
 #include "proto/published_blocks.h"
 
+#include <assert.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -44,13 +54,16 @@ typedef struct Stream {
 struct Publisher {
     World *world;
     Moment moment;
-    uint64_t seq, taken_seq, everyone_seq, pace_seq;
-    uint64_t tick;         // as of taken_seq,
-    uint32_t notice_count; // and likewise
+    uint64_t seq;
+    uint64_t taken_seq;    // the last for which the world's changes were taken
+    uint64_t everyone_seq; // the last that was due to every subscriber, whatever its `every`
+    uint64_t pace_seq;     // the last at which the pause or the rate changed
+    uint64_t tick;         // as of taken_seq
+    uint32_t notice_count; // as of taken_seq
     PublishedEntries entries;
     PublishedBlocks blocks;
     LIST(Stream *) streams, preparing;
-    bool is_oldests_turn; // among those that are preparing
+    bool prepares_oldest; // alternates with the newest, among those that are preparing
     IdMap stream_by_key;
     // For the present `seq` only.
     FrameList entry_parts[2]; // without the index, and with it
@@ -165,8 +178,10 @@ static void stream_destroy(Publisher *publisher, Stream *stream) {
         list_free(&publisher->records);
         list_free(&publisher->stale_blocks);
     }
+    assert(publisher->streams.items[stream->slot] == stream);
     Stream *last = publisher->streams.items[--publisher->streams.count];
-    publisher->streams.items[last->slot = stream->slot] = last;
+    last->slot = stream->slot;
+    publisher->streams.items[last->slot] = last;
     id_map_put(&publisher->stream_by_key, key_hash(&last->key), last->slot);
     id_map_remove(&publisher->stream_by_key, key_hash(&stream->key));
     stream_drop_frames(stream);
@@ -174,13 +189,18 @@ static void stream_destroy(Publisher *publisher, Stream *stream) {
 }
 
 void publisher_unsubscribe(Publisher *publisher, Subscriber *subscriber) {
-    if (subscriber->stream && --subscriber->stream->subscriber_count == 0)
-        stream_destroy(publisher, subscriber->stream);
+    Stream *stream = subscriber->stream;
+    if (stream) {
+        assert(stream->subscriber_count > 0);
+        stream->subscriber_count--;
+        if (!stream->subscriber_count) stream_destroy(publisher, stream);
+    }
     *subscriber = (Subscriber){0};
 }
 
 void publisher_subscribe(Publisher *publisher, Subscriber *subscriber, const Subscription *subscription) {
-    // In this order, a viewer that pans does not make the copy of the cells go and come again.
+    // Join the new stream before leaving the old, or a lone viewer that pans would free and rebuild the copy of the
+    // cells.
     Stream *stream = stream_for(
         publisher, &(StreamKey){subscription->from, subscription->to, subscription->cells, subscription->index});
     stream->subscriber_count++;
@@ -227,7 +247,7 @@ static const PackedEntries *changes_since(Publisher *publisher, uint64_t base) {
     return &publisher->changes[slot];
 }
 
-// With the delta's blocks found. False, with nothing started, if it is no more than a slice of work away.
+// `found` must hold the delta's blocks. Returns false, and starts nothing, if one slice of work would do.
 static bool start_preparing_delta(Publisher *publisher) {
     if (publisher->tick < publisher->next_sliced_tick) return false;
     for (uint32_t i = publisher->found.count; i-- > 0;)
@@ -239,13 +259,15 @@ static bool start_preparing_delta(Publisher *publisher) {
         return false;
     }
     publisher->next_sliced_tick = publisher->tick + 1;
-    return publisher->is_preparing_delta = true;
+    publisher->is_preparing_delta = true;
+    return true;
 }
 
 // NULL while it is being prepared.
 static Frame *const *delta_for(Publisher *publisher, const Subscriber *subscriber) {
     Stream *stream = subscriber->stream;
     const uint64_t base = subscriber->seq;
+    assert(base > 0 && base < publisher->seq);
     for (uint32_t i = 0; i < cached_count(stream->deltas_made); i++)
         if (stream->delta_bases[i] == base) return &stream->deltas[i];
 
@@ -255,7 +277,8 @@ static Frame *const *delta_for(Publisher *publisher, const Subscriber *subscribe
     for (uint32_t i = 0; i < publisher->found.count; i++)
         block_append(&publisher->blocks, publisher->world, publisher->found.items[i], base, &publisher->records);
     const uint32_t slot = stream->deltas_made % CACHED_BASES;
-    if (stream->deltas_made++ >= CACHED_BASES) frame_release(stream->deltas[slot]);
+    if (stream->deltas_made >= CACHED_BASES) frame_release(stream->deltas[slot]);
+    stream->deltas_made++;
     stream->delta_bases[slot] = base;
     stream->deltas[slot] =
         write_last(publisher, stream, base, changes_since(publisher, base), subscriber->notices_seen);
@@ -306,7 +329,7 @@ static void build_snapshot(Publisher *publisher, Stream *stream) {
     stream->progress = SNAPSHOT_UNASKED;
 }
 
-// False, with nothing started, if the snapshot is no more than a slice of work away.
+// Returns false, and starts nothing, if one slice of work would do.
 static bool start_preparing(Publisher *publisher, Stream *stream) {
     uint32_t unpacked_pages = 0;
     for (uint32_t page = 0; page < publisher->entries.pages.count; page++)
@@ -333,7 +356,7 @@ bool publisher_is_preparing(const Publisher *publisher) {
     return publisher->is_preparing_delta || publisher->preparing.count > 0;
 }
 
-// False, with nothing done, once `left` of them have been read or none is stale.
+// Reads a slice of stale targets and takes them off `left`. Returns false if there were none left to read.
 static bool read_some_targets(Publisher *publisher, int64_t *left) {
     const uint32_t count = *left > 0 ? entries_refresh(&publisher->entries, publisher->world, SLICE_TARGETS) : 0;
     *left = count ? *left - count : 0;
@@ -364,17 +387,17 @@ static bool prepare_slice(Publisher *publisher, Stream *stream) {
 }
 
 static bool prepare_snapshot_slice(Publisher *publisher) {
-    // The newest, so that a small region does not wait for a whole world; and by turns the oldest, so that a client
-    // that keeps subscribing cannot shut the others out.
-    publisher->is_oldests_turn = !publisher->is_oldests_turn;
-    Stream *stream = publisher->preparing.items[publisher->is_oldests_turn ? 0 : publisher->preparing.count - 1];
+    // Slices alternate between the newest stream, so that a small region does not wait for a whole world, and the
+    // oldest, so that a client that keeps subscribing cannot shut the others out.
+    publisher->prepares_oldest = !publisher->prepares_oldest;
+    Stream *stream = publisher->preparing.items[publisher->prepares_oldest ? 0 : publisher->preparing.count - 1];
     if (!prepare_slice(publisher, stream)) return false;
     stop_preparing(publisher, stream);
     stream->progress = SNAPSHOT_PREPARED;
     return true;
 }
 
-// A slice of each, or a world that always has a delta in hand would let nobody join.
+// Snapshots get a slice even while a delta is being prepared. Otherwise nobody could join a world that is always busy.
 bool publisher_prepare(Publisher *publisher) {
     if (!publisher_is_preparing(publisher)) return false;
     take_changes(publisher);

@@ -5,20 +5,9 @@
 // Nothing is read from the world, or kept, for what nobody has asked for.
 #pragma once
 
-#include "common/base/value.h"
 #include "common/world/world.h"
 #include "proto/frame.h"
-
-enum { MAX_EVERY_TICKS = 1000000 };
-
-typedef struct {
-    bool cells, index;
-    Coord from, to; // in blocks, inclusive; all zeros without `cells`
-    uint32_t every;
-} Subscription;
-
-// Reads the argument of `subscribe`, which may be NULL or nil.
-bool subscription_from_value(const Value *options, Subscription *subscription, Error *error);
+#include "proto/subscription.h"
 
 // Part of a connection. It may be moved. All zeros is not subscribed.
 typedef struct {
@@ -62,7 +51,7 @@ void publisher_advance(Publisher *publisher, Moment moment);
 bool publisher_deliver(Publisher *publisher, Subscriber *subscriber, Delivery *delivery);
 
 // A large snapshot or delta is prepared a millisecond or so at a time, and until then publisher_deliver gives its
-// subscribers nothing. While the publisher is preparing, call publisher_prepare once in each turn of the loop.
+// subscribers nothing. While the publisher is preparing, call publisher_prepare once in each pass of the loop.
 // When that returns true a frame has become ready: ask again for those who got nothing.
 bool publisher_is_preparing(const Publisher *publisher);
 bool publisher_prepare(Publisher *publisher);

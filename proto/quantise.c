@@ -1,3 +1,5 @@
+// Pressures and litres are scaled codes, temperatures are in even steps, and each species is a share of its cell.
+// docs/protocol.md gives the steps. The loops run over all 64 slots with no branches, so that they become vector code.
 #include "proto/quantise.h"
 
 #include "proto/widest.h"

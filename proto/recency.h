@@ -1,4 +1,5 @@
-// Ids in order of their last change, so that any subscriber's news is a walk that stops at the frame that it holds.
+// A linked list of ids, ordered by the `seq` of their last change. To find what changed after some frame, walk it from
+// the newest and stop at that frame's `seq`.
 #pragma once
 
 #include "common/base/id_map.h"

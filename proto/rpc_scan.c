@@ -1,3 +1,5 @@
+// Walks the headers of a message without reading its values. A stack counts the elements that each open array or map
+// still lacks, and the message ends when the stack is empty.
 #include "proto/rpc_scan.h"
 
 typedef enum { COUNTS_BYTES, COUNTS_ITEMS, COUNTS_PAIRS } Counts;
@@ -59,6 +61,7 @@ ScanResult scan_message(Scanner *scanner, const ScanLimits *limits, const char *
     }
     if (scanner->offset > available) return SCAN_INCOMPLETE;
     *length = scanner->offset;
-    scanner->offset = scanner->elements = 0;
+    scanner->offset = 0;
+    scanner->elements = 0;
     return SCAN_COMPLETE;
 }

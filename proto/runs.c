@@ -36,7 +36,7 @@ static inline uint8_t *write_packed(uint8_t *out, const int32_t *numbers, unsign
     uint64_t pending = 0;
     unsigned pending_bits = 0;
     for (unsigned i = 0; i < count;) {
-        // Several at once while they fit in a word, since each store waits for the one before.
+        // Several at once while they fit in a word, since each write waits for the one before.
         if (span.width <= 14 && i + 4 <= count) {
             uint64_t four = 0;
             for (unsigned k = 0; k < 4; k++) four |= (uint64_t)((uint32_t)numbers[i + k] - least) << k * span.width;

@@ -1,5 +1,6 @@
-// Which rooms, networks, rockets and things must be read again. A sensor's readings change with no word from the
-// world, so each is filed under what it reads: then things at rest cost nothing.
+// Which rooms, networks, rockets and things the publisher must read again. The world does not mark a sensor as changed
+// when only its readings change, so each sensor is registered here as a watcher of the block or network that it reads.
+// Sensors in resting places then cost nothing.
 #pragma once
 
 #include "common/things/target.h"

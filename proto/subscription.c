@@ -1,8 +1,8 @@
-#include "proto/block_record.h"
-#include "proto/publisher.h"
+#include "proto/subscription.h"
 
 #include "common/values/quantities.h"
 #include "common/values/values.h"
+#include "proto/block_record.h"
 
 static const Value *unless_nil(const Value *value) { return value && value->kind != VALUE_NIL ? value : NULL; }
 

@@ -4,7 +4,7 @@
 #include "client/ctl/results.h"
 #include "client/lib/errors.h"
 #include "client/lib/values.h"
-#include "common/cli/document.h"
+#include "common/cli/document_parse.h"
 #include "common/cli/json.h"
 #include "common/cli/script_file.h"
 #include "common/values/values.h"

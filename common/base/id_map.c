@@ -1,7 +1,10 @@
+// Open addressing with linear probing. The capacity is a power of two, and at most three quarters of it is used.
 #include "common/base/id_map.h"
 
 #include "common/base/memory.h"
 #include "common/base/random.h"
+
+#include <assert.h>
 
 static uint32_t home_of(const IdMap *map, uint64_t key) { return (uint32_t)scramble(key) & (map->capacity - 1); }
 
@@ -24,6 +27,7 @@ static void grow(IdMap *map) {
 }
 
 void id_map_put(IdMap *map, uint64_t key, uint32_t id) {
+    assert(id != NO_ID); // it would read as a free entry
     if (map->count >= map->capacity / 4 * 3) grow(map);
     IdMapEntry *entry = find(map, key);
     map->count += !entry->id_plus_one;

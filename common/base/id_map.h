@@ -1,4 +1,5 @@
-// A hash map from 64-bit keys to 32-bit ids. All zeros is empty. It has no order to walk, on purpose.
+// A hash map from 64-bit keys to 32-bit ids. All zeros is empty. It cannot be iterated, so that no result can
+// depend on the order of hashes.
 #pragma once
 
 #include <stdint.h>

@@ -13,7 +13,10 @@ static inline uint64_t scramble(uint64_t bits) {
     return bits ^ bits >> 31;
 }
 
-static inline uint64_t random_next(Random *random) { return scramble(random->state += 0x9E3779B97F4A7C15U); }
+static inline uint64_t random_next(Random *random) {
+    random->state += 0x9E3779B97F4A7C15U;
+    return scramble(random->state);
+}
 
 // Uniform in [0, 1).
 static inline double random_unit(Random *random) { return (double)(random_next(random) >> 11) * 0x1p-53; }

@@ -1,4 +1,6 @@
 // From libyaml's events to a tape, with every limit checked as the events come.
+#include "common/cli/document_parse.h"
+
 #include "common/base/id_map.h"
 #include "common/base/text.h"
 #include "common/cli/tape.h"
@@ -67,7 +69,7 @@ static bool check_tag(Recorder *recorder, const yaml_char_t *tag) {
     return failure(recorder->error, ERROR_BAD_REQUEST, "the YAML tag \"%.80s\" has no meaning here", tag);
 }
 
-// Returns where the rest of the value goes, with room for a number and `extra` bytes; or NULL.
+// Returns where the rest of the value goes, with space for a number and `extra` bytes; or NULL.
 static uint8_t *start_value(Recorder *recorder, const yaml_event_t *event, uint8_t tag, size_t extra) {
     Document *document = recorder->document;
     if (recorder->depth) {

@@ -109,8 +109,8 @@ void progress_show(Progress *progress, double done, double total, const char *fo
 
     // A line that wraps could not be redrawn.
     struct winsize size;
-    const size_t room = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col - 1U : 79;
-    fprintf(stderr, "\r%.*s\033[K", (int)utf8_valid_length(line.items, line.count < room ? line.count : room),
+    const size_t columns = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col - 1U : 79;
+    fprintf(stderr, "\r%.*s\033[K", (int)utf8_valid_length(line.items, line.count < columns ? line.count : columns),
             line.items);
     progress_is_showing = true;
     list_free(&line);

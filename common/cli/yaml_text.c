@@ -74,8 +74,10 @@ void join_surrogate_pairs(Text *text) {
             in += PAIR_BYTES;
             continue;
         }
-        const char byte = *out++ = *in++;
+        const char byte = *in++;
+        *out++ = byte;
         if (byte == '\\' && in < end) *out++ = *in++;
+        // A joined pair is shorter. Padding after the string keeps the columns of later errors right.
         while (byte == '"' && out < in) *out++ = ' ';
     }
     text->count = (uint32_t)(out - text->items);

@@ -20,15 +20,18 @@ typedef enum {
 
 typedef enum { READER_HASH, READER_LEDGER, READER_PUBLISHER, READER_CHECKPOINT, READER_ROOMS, READER_COUNT } Reader;
 
+_Static_assert(READER_COUNT <= 8, "each reader has a bit of a byte");
+
 typedef struct {
-    LIST(uint8_t) unseen; // for each id, a bit for each reader that has it listed
+    LIST(uint8_t) unseen; // for each id, a bit for each reader whose list holds it
     IdList ids[READER_COUNT];
-    uint8_t readers; // those that have ever looked; the rest cost nothing
+    uint8_t readers; // a bit for each that has ever taken changes; no list is kept for the others
 } ChangeLog;
 
 typedef struct {
     ChangeLog logs[CHANGE_KIND_COUNT];
-    uint64_t read_count; // rises whenever a reader looks, so that a busy zone need not mark itself twice between looks
+    // Rises whenever a reader takes changes. While it stands still, a zone that has marked its blocks need not again.
+    uint64_t read_count;
 } Changes;
 
 void change_log_add(ChangeLog *log, uint32_t id);

@@ -1,9 +1,12 @@
+// World.names maps a name's hash to its owner: the owner's index, with its NamedKind in the low bits.
 #include "common/world/names.h"
 
+#include <assert.h>
 #include <string.h>
 #include <xxhash.h>
 
 enum { KIND_BITS = 3, MOST_NAMES_OFFERED = 2000 };
+_Static_assert(NAMED_THING < 1 << KIND_BITS, "a kind must fit");
 
 static const char *const kind_words[] = {"room", "pipe network", "cable network", "rocket", "thing"};
 
@@ -42,6 +45,7 @@ bool name_check_free(const World *world, const char *name, Error *error) {
 }
 
 void name_add(World *world, NamedKind kind, uint32_t index) {
+    assert(index < NO_ID >> KIND_BITS);
     id_map_put(&world->names, key_of(name_of(world, kind, index)), index << KIND_BITS | kind);
 }
 

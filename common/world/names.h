@@ -1,3 +1,4 @@
+// The names of rooms, networks, rockets and things, which share one namespace.
 #pragma once
 
 #include "common/world/world.h"

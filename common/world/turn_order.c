@@ -1,9 +1,12 @@
-// Two turns need a fixed order only if they share a member, which they can do only within two cells of each other.
-// So a large zone need not be swept 27 times, falling out of the cache each time. It is taken a plane of x at a
-// time, each plane straight after the nearby planes whose groups come before its own: 0, 3, 1, 6, 4, 2, 9, 7, 5...
+// The game gives cells their turns in 27 groups, one group after another. Sweeping a large zone 27 times would miss the
+// cache each time, so this finds an order with the same result and better locality.
+//
+// The order of two turns matters only if they touch a common cell, so only if they are within two cells of each other.
+// A large zone is therefore taken one plane of x at a time, each plane straight after those nearby planes whose groups
+// come before its own: 0, 3, 1, 6, 4, 2, 9, 7, 5... Both orders are counting sorts.
 #include "common/world/turn_order.h"
 
-#include <string.h>
+#include <assert.h>
 
 enum { GROUPS_PER_PLANE = 9 };
 
@@ -31,7 +34,8 @@ void order_turns(const World *world, const AtmosphereId *cells, uint32_t count, 
         least = ranks[i] < least ? ranks[i] : least;
         most = ranks[i] > most ? ranks[i] : most;
     }
-    // The cells are joined, so their planes span no more than their count.
+    // A zone is connected, so it spans no more planes than it has cells.
+    assert((uint32_t)(most - least) / GROUPS_PER_PLANE <= count + 6);
     uint32_t *next = allocate_zeroed((size_t)(most - least) + 2, sizeof *next);
     for (uint32_t i = 0; i < count; i++) next[ranks[i] - least + 1]++;
     for (int32_t rank = 0; rank < most - least; rank++) next[rank + 1] += next[rank];

@@ -1,3 +1,4 @@
+// The order in which a zone's cells take their mixing turns.
 #pragma once
 
 #include "common/world/world.h"

@@ -54,7 +54,7 @@ bool has_world_extension(const char *path) {
     return dot && (strcasecmp(dot, ".yaml") == 0 || strcasecmp(dot, ".yml") == 0 || strcasecmp(dot, ".json") == 0);
 }
 
-// Before the first tick, so that a slip of the keyboard does not cost a long run.
+// Before the first tick, so that a typing mistake does not cost a long run.
 static bool check_plan(const Plan *plan, const WorldFile *file, Error *error) {
     if (plan->why_room && name_find(file->world, NAMED_ROOM, plan->why_room, NULL, error) == NO_ID)
         return failure(error, error->code, "--why: %s", error->message);
@@ -166,7 +166,8 @@ int run_main(int argc, char **argv) {
     Plan plan = read_plan(&arguments);
     const char *junit_path = arguments.values[JUNIT];
     Error error;
-    bool reported = !junit_path || (plan.junit = junit_open(junit_path, &error)) != NULL;
+    if (junit_path) plan.junit = junit_open(junit_path, &error);
+    bool reported = !junit_path || plan.junit;
     const ExitStatus status = reported ? run_worlds(&plan, &arguments) : STATUS_BAD_INPUT;
     if (plan.junit) reported = junit_close(plan.junit, &error);
     if (!reported) print_error(junit_path, &error);

@@ -1,3 +1,6 @@
+// Each expectation has a Verdict, which starts open. It waits until its range of ticks begins, is checked at each tick
+// of the range, and closes as soon as it has passed or failed, so a tick costs only the expectations that are in range.
+// Refused events, chips that end in error and a ledger that is out add failed verdicts of their own.
 #include "server/run/verdicts.h"
 
 #include "common/devices/ic_housing.h"

@@ -1,6 +1,6 @@
 #include "server/serve/settings.h"
 
-#include "common/cli/document.h"
+#include "common/cli/document_parse.h"
 #include "common/cli/files.h"
 #include "common/cli/options.h"
 #include "common/cli/terminal.h"

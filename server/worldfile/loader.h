@@ -1,7 +1,7 @@
 // What the parts of the loader share.
 #pragma once
 
-#include "common/cli/document.h"
+#include "common/cli/document_parse.h"
 #include "common/commands/thing_spec.h"
 #include "server/worldfile/world_file.h"
 

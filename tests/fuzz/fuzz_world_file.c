@@ -1,5 +1,5 @@
 // Any text either loads into a sound world whose events can run, or is refused with a cause.
-#include "common/cli/document.h"
+#include "common/cli/document_parse.h"
 #include "common/tick/tick.h"
 #include "common/tick/validate.h"
 #include "common/values/values.h"

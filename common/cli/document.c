@@ -1,3 +1,5 @@
+#include "common/cli/document.h"
+
 #include "common/base/id_map.h"
 #include "common/cli/tape.h"
 #include "common/values/values.h"
