@@ -77,14 +77,14 @@ static ScanResult find_message(Connection *connection, const char *bytes, size_t
     return result;
 }
 
-static Handling handle_message(Connection *connection, const char *bytes, size_t length, Method *method) {
+static Handling handle_message(Connection *connection, const char *bytes, size_t length, uint64_t now, Method *method) {
     Connections *all = &connection->server->connections;
     RpcMessage message;
     Error error;
     Handling handling = HANDLED;
     if (rpc_unpack(bytes, length, &all->zone, &message, &error)) {
         *method = method_of_message(&message);
-        if (!scheduler_admit(connection, *method))
+        if (!scheduler_admit(connection, *method, now))
             handling = WAITS_FOR_SCHEDULER;
         else if (message.kind == RPC_REQUEST)
             handling = method_call(connection, &message, &all->arena);
@@ -110,7 +110,7 @@ static size_t handle_input(Connection *connection, const char *bytes, size_t ava
         if (find_message(connection, bytes + used, available - used, &length) != SCAN_COMPLETE) break;
         connection->message_deadline = 0;
         Method method = METHOD_COUNT;
-        const Handling handling = handle_message(connection, bytes + used, length, &method);
+        const Handling handling = handle_message(connection, bytes + used, length, now, &method);
         if (handling == WAITS_FOR_CLOCK) wait_for_clock(connection);
         if (handling != HANDLED && handling != HANDLED_AND_YIELDS) return used;
         used += length;

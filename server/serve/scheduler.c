@@ -82,12 +82,12 @@ static bool must_yield(const Server *server, uint64_t now) {
            (server->connections.tickets || fanout_has_work(server) || ticker_can_run(server, now));
 }
 
-bool scheduler_admit(Connection *connection, Method method) {
+bool scheduler_admit(Connection *connection, Method method, uint64_t now) {
     Scheduler *scheduler = &connection->server->scheduler;
     if (connection->queued.position) return false;
     if (connection->access == ACCESS_ADMIN) return true;
     if (connection == scheduler->chosen && scheduler->expected_costs[method] < scheduler->grant) return true;
-    if (!scheduler->queue.count && scheduler->spent < scheduler->slice && !must_yield(connection->server, uv_hrtime()))
+    if (!scheduler->queue.count && scheduler->spent < scheduler->slice && !must_yield(connection->server, now))
         return true;
     enqueue(scheduler, connection, method);
     return false;
@@ -98,7 +98,6 @@ bool scheduler_is_within_rate(const Connection *connection, uint64_t now) {
 }
 
 static void charge(Connection *connection, uint64_t began, uint64_t cost, uint64_t least_rate_cost) {
-    if (connection->access == ACCESS_ADMIN) return;
     Scheduler *scheduler = &connection->server->scheduler;
     Share *share = connection->share;
     if (began >= scheduler->repaid_at) scheduler->spent = 0;
@@ -119,6 +118,7 @@ static void charge(Connection *connection, uint64_t began, uint64_t cost, uint64
 }
 
 void scheduler_charge_request(Connection *connection, Method method, uint64_t began, uint64_t ended) {
+    if (connection->access == ACCESS_ADMIN) return;
     Server *server = connection->server;
     // The limit keeps a stopped process from counting as a costly request.
     const uint64_t cost = earlier_of(ended - began, SECOND);
@@ -128,7 +128,7 @@ void scheduler_charge_request(Connection *connection, Method method, uint64_t be
 }
 
 void scheduler_charge_snapshot(Connection *connection, uint64_t began, uint64_t ended) {
-    charge(connection, began, earlier_of(ended - began, SECOND), 0);
+    if (connection->access != ACCESS_ADMIN) charge(connection, began, earlier_of(ended - began, SECOND), 0);
 }
 
 // The virtual clock follows the earliest time at which any waiting request can have been stamped.

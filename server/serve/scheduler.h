@@ -45,7 +45,7 @@ bool scheduler_is_within_rate(const Connection *connection, uint64_t now);
 
 // True if the connection may make this request now. Otherwise it is queued, and requests_resume is called later.
 // `method` is METHOD_COUNT for anything that is not in the table of methods.
-bool scheduler_admit(Connection *connection, Method method);
+bool scheduler_admit(Connection *connection, Method method, uint64_t now);
 
 void scheduler_charge_request(Connection *connection, Method method, uint64_t began, uint64_t ended);
 void scheduler_charge_snapshot(Connection *connection, uint64_t began, uint64_t ended);

@@ -6,7 +6,7 @@
 
 #include <sys/socket.h>
 
-enum { CROWD = 100, VENTS_ALONG = 40 };
+enum { CROWD = 100, VENTS_ALONG = 80 };
 
 // A hall that drains through so many vents that `why` is far more costly than `get`.
 static Served serve_costly_world(void) {
