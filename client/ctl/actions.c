@@ -1,4 +1,3 @@
-// The actions that end with one answer.
 #include "client/ctl/actions.h"
 
 #include "client/ctl/results.h"

@@ -1,4 +1,4 @@
-// What atmosctl can be asked to do. Each checks its words, finds the server, and runs to its end.
+// The actions that end with one answer. Each checks its words, finds the server, and runs to its end.
 #pragma once
 
 #include "client/ctl/session.h"
@@ -16,8 +16,6 @@ ExitStatus run_call(Session *session, const char *method, const Parameter *param
 
 ExitStatus run_clone(Session *session, Words words);
 ExitStatus run_web(Session *session, Words words);
-ExitStatus run_watch(Session *session, Words words);
-ExitStatus run_subscribe(Session *session, Words words);
 
 // Reads YAML or JSON text into `arena`.
 bool read_flow_text(const char *text, const char *what, Arena *arena, Value *value, Error *error);

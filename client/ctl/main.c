@@ -1,4 +1,5 @@
 #include "client/ctl/actions.h"
+#include "client/ctl/watch.h"
 #include "proto/rpc_methods.h"
 
 #include <ctype.h>

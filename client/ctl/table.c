@@ -91,8 +91,9 @@ static bool is_short(const AtmosEntry *cable) {
 }
 
 static void sort_into_sections(Table *table, const AtmosReplica *replica, uint64_t tick, Section *sections) {
-    const AtmosEntry *entry;
-    for (uint32_t cursor = 0; (entry = atmos_replica_next(replica, &cursor));) {
+    uint32_t cursor = 0;
+    for (const AtmosEntry *entry = atmos_replica_next(replica, &cursor); entry;
+         entry = atmos_replica_next(replica, &cursor)) {
         const bool is_room = !strcmp(entry->kind, "room");
         if (is_room || !strcmp(entry->kind, "pipe")) {
             const double change = follow_trend(table, entry, tick);

@@ -1,5 +1,5 @@
-// The actions that follow the world until they are stopped.
-#include "client/ctl/actions.h"
+// Both subscribe, and reconnect by themselves. `watch` draws a table on a terminal, and otherwise prints JSON lines.
+#include "client/ctl/watch.h"
 
 #include "client/ctl/results.h"
 #include "client/ctl/table.h"
@@ -65,8 +65,9 @@ static json_t *json_of_fields(const AtmosEntry *entry, uint64_t from_seq) {
 
 static json_t *json_of_changes(const AtmosReplica *replica) {
     json_t *state = json_object();
-    const AtmosEntry *entry;
-    for (uint32_t cursor = 0; (entry = atmos_replica_next_changed(replica, &cursor));)
+    uint32_t cursor = 0;
+    for (const AtmosEntry *entry = atmos_replica_next_changed(replica, &cursor); entry;
+         entry = atmos_replica_next_changed(replica, &cursor))
         json_object_set_new(state, entry->name,
                             entry->gone ? json_null() : json_of_fields(entry, atmos_replica_frame(replica)->seq));
     return state;

@@ -51,7 +51,7 @@ static void await_restart(Soak *soak) {
 
 // Each reader that lags holds a full queue of the server's memory. If their number were random, a new peak late
 // in a run would look like a leak.
-static bool has_room_for(const struct Chaos *chaos, VisitorKind kind) {
+static bool can_send_another(const struct Chaos *chaos, VisitorKind kind) {
     if (chaos->visitors.count == MOST_VISITORS) return false;
     if (kind != VISITOR_STALLED && kind != VISITOR_SLOW) return true;
     uint32_t present = 0;
@@ -66,7 +66,7 @@ static void send_visitors(Soak *soak) {
     const VisitorKind kind = (VisitorKind)(chaos->chosen % VISITOR_KIND_COUNT);
     const bool is_storm = kind == VISITOR_JOINING && chaos->chosen / VISITOR_KIND_COUNT % ROUNDS_PER_STORM == 0;
     chaos->chosen++;
-    for (unsigned left = is_storm ? STORM_VISITORS : 1; left && has_room_for(chaos, kind); left--) {
+    for (unsigned left = is_storm ? STORM_VISITORS : 1; left && can_send_another(chaos, kind); left--) {
         list_push(&chaos->visitors, visitor_create(soak, kind, &random));
         chaos->visits[kind]++;
     }
@@ -81,7 +81,8 @@ void chaos_beat(Soak *soak) {
     for (uint32_t i = chaos->visitors.count; i-- > 0;) {
         if (visitor_beat(chaos->visitors.items[i])) continue;
         visitor_destroy(chaos->visitors.items[i]);
-        chaos->visitors.items[i] = chaos->visitors.items[--chaos->visitors.count];
+        chaos->visitors.count--;
+        chaos->visitors.items[i] = chaos->visitors.items[chaos->visitors.count];
     }
     // A kill waits until every observer is back from the last, and until there is a command to lose.
     if (soak->ran_s >= chaos->next_kill_s && !observers_behind(soak, 0) && commands_have_left_a_mark(soak)) {

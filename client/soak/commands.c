@@ -257,7 +257,9 @@ void commands_start(Soak *soak) {
     soak->commands = commands;
     const AtmosReplica *world = observers_whole_world(soak);
     uint32_t cursor = 0;
-    for (const AtmosEntry *entry; (entry = atmos_replica_next(world, &cursor));) learn_name(commands, world, entry);
+    for (const AtmosEntry *entry = atmos_replica_next(world, &cursor); entry;
+         entry = atmos_replica_next(world, &cursor))
+        learn_name(commands, world, entry);
     advance_the_mark(&(Choice){.soak = soak, .commands = commands, .world = world});
 }
 

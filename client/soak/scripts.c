@@ -1,5 +1,4 @@
-// What each kind of visitor sends, and what it expects.
-#include "client/soak/visitor.h"
+#include "client/soak/scripts.h"
 
 #include <math.h>
 #include <string.h>

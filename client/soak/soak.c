@@ -1,3 +1,6 @@
+// A soak goes through its phases on a repeating timer, the beat. First one observer surveys the world. Then the rest
+// join, and commands and chaos run for the planned time. Last, every observer must catch up with the server's final
+// tick. Any part may call soak_fail, and the next beat then closes everything, which lets the loop end.
 #include "client/soak/soak.h"
 
 #include "client/soak/chaos.h"
@@ -161,7 +164,7 @@ static void on_beat(uv_timer_t *timer) {
     uv_close((uv_handle_t *)timer, NULL);
 }
 
-static bool make_room_for_sockets(uint32_t sockets, Error *error) {
+static bool raise_file_limit(uint32_t sockets, Error *error) {
     struct rlimit limit;
     getrlimit(RLIMIT_NOFILE, &limit);
     limit.rlim_cur = limit.rlim_max;
@@ -211,7 +214,7 @@ bool soak_run(Soak *soak, Error *error) {
     signal(SIGHUP, interrupt);
     const uint32_t sockets = plan->observers + 1 + (plan->chaos ? MOST_VISITORS : 0);
     soak->address = plan->server;
-    if (!make_room_for_sockets(sockets, error) || (!plan->server && !start_server(soak, sockets, error))) return false;
+    if (!raise_file_limit(sockets, error) || (!plan->server && !start_server(soak, sockets, error))) return false;
 
     Run run = {.soak = soak, .progress = progress_start(), .beat.data = &run};
     uv_loop_init(&soak->loop);

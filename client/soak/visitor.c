@@ -1,3 +1,5 @@
+// A visitor has no callbacks: on each beat it writes and reads what its Script allows, on a socket that does not block.
+// Once its time to misbehave is over it reads freely, until the script's goal is met or its patience runs out.
 #include "client/soak/visitor.h"
 
 #include "client/soak/observers.h"

@@ -21,9 +21,9 @@ void pack_real_member(msgpack_packer *packer, const char *key, double real) {
     msgpack_pack_double(packer, real);
 }
 
-void pack_bool_member(msgpack_packer *packer, const char *key, bool truth) {
+void pack_bool_member(msgpack_packer *packer, const char *key, bool value) {
     pack_text(packer, key);
-    pack_bool(packer, truth);
+    pack_bool(packer, value);
 }
 
 static void pack_thing_target(msgpack_packer *packer, const World *world, const Thing *thing) {
@@ -84,9 +84,18 @@ static void pack_writable(msgpack_packer *packer, Target target, const Thing *th
     Field fields[FIELD_COUNT];
     uint32_t count = 0;
     for (uint32_t i = 0, listed = thing ? thing_fields(thing, fields) : 0; i < listed; i++)
-        if (thing_can_write(thing, fields[i])) fields[count++] = fields[i];
-    if (target.kind == TARGET_CABLE) fields[count++] = FIELD_Supply;
-    if (target.kind == TARGET_ROCKET) fields[count++] = FIELD_State;
+        if (thing_can_write(thing, fields[i])) {
+            fields[count] = fields[i];
+            count++;
+        }
+    if (target.kind == TARGET_CABLE) {
+        fields[count] = FIELD_Supply;
+        count++;
+    }
+    if (target.kind == TARGET_ROCKET) {
+        fields[count] = FIELD_State;
+        count++;
+    }
     pack_text(packer, "writable");
     msgpack_pack_array(packer, count);
     for (uint32_t i = 0; i < count; i++) pack_text(packer, field_table[fields[i]].name);

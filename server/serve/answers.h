@@ -9,7 +9,7 @@
 void pack_text_member(msgpack_packer *packer, const char *key, const char *text);
 void pack_whole_member(msgpack_packer *packer, const char *key, uint64_t whole);
 void pack_real_member(msgpack_packer *packer, const char *key, double real);
-void pack_bool_member(msgpack_packer *packer, const char *key, bool truth);
+void pack_bool_member(msgpack_packer *packer, const char *key, bool value);
 
 void pack_inspection(msgpack_packer *packer, World *world, Target target);
 void pack_description(msgpack_packer *packer, World *world, Target target);

@@ -1,3 +1,6 @@
+// method_call finds the method or command, checks the client's role and the parameters, and then runs it. Most methods
+// pack their result at once. Commands, and methods that wait for the disk or for ticks, take a Ticket and are answered
+// later. Replies must keep their order, so while a ticket is out only further commands are taken.
 #include "server/serve/methods.h"
 
 #include "common/commands/schedule.h"

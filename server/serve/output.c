@@ -1,3 +1,5 @@
+// Frames are queued by reference, and released as the transport reports bytes sent. For --max-output, a frame that
+// could not be sent at once is counted in Backlogs, once however many connections hold it.
 #include "server/serve/output.h"
 
 #include <string.h>
@@ -20,7 +22,8 @@ size_t output_peek(const Output *output, struct iovec *pieces, size_t most) {
     size_t count = 0;
     for (uint32_t skipped = output->sent; count < most && output->first + count < output->queue.count; skipped = 0) {
         Frame *frame = output->queue.items[output->first + count].frame;
-        pieces[count++] = (struct iovec){frame_bytes(frame) + skipped, frame->size - skipped};
+        pieces[count] = (struct iovec){frame_bytes(frame) + skipped, frame->size - skipped};
+        count++;
     }
     return count;
 }

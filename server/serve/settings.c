@@ -64,8 +64,8 @@ typedef struct {
 } Reading;
 
 static bool is_off(const Value *value) {
-    bool truth = true;
-    return read_boolean(value, "", &truth, &(Error){0}) && !truth;
+    bool is_on = true;
+    return read_boolean(value, "", &is_on, &(Error){0}) && !is_on;
 }
 
 static bool read_setting_text(const Setting *setting, const Value *value, const char *what, const char **text,
