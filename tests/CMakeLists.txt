@@ -22,6 +22,12 @@ foreach(suite ${suites})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE ${skipped_status})
 endforeach()
 
+add_library(storage_faults MODULE storage/faults.c)
+target_compile_options(storage_faults PRIVATE -fno-sanitize=all)
+target_link_options(storage_faults PRIVATE -fno-sanitize=all)
+target_compile_definitions(test_storage_faults PRIVATE "ATMOS_FAULTS_LIBRARY=\"$<TARGET_FILE:storage_faults>\"")
+add_dependencies(test_storage_faults storage_faults)
+
 add_subdirectory(fuzz)
 add_subdirectory(bench)
 

@@ -5,7 +5,9 @@
 #include "tests/support/served.h"
 #include "tests/support/suite.h"
 
+#include <glob.h>
 #include <sqlite3.h>
+#include <stdio.h>
 #include <uv.h>
 
 // A room that drains through a pair of vents, with a force field whose draw is random, and events still to come.
@@ -22,6 +24,8 @@
     "events:\n"                                                                                                        \
     "  - {tick: 0, every: 7, inject: [cell/2/1/2, {moles: {helium: 5, water: 2}}]}\n"                                  \
     "  - {tick: 45, set: [hatch.Open, 1]}\n"
+
+static inline const char *leaky(void) { return write_temp_file("leaky.yaml", LEAKY_WORLD); }
 
 typedef struct {
     bool answered;
@@ -143,4 +147,47 @@ static inline Served serve_with_history(const char *world_path) {
     call(&served, "inject", "[\"hab\", {\"moles\": {\"methane\": 3}}]");
     call(&served, "step", "[10]");
     return served;
+}
+
+static inline Served killed_with_history(Reply *last) {
+    Served served = serve_with_history(leaky());
+    *last = status_of(&served);
+    process_stop(&served.process, SIGKILL);
+    return served;
+}
+
+static inline void assert_survives_a_kill(Served served, const char *world) {
+    const Reply before = status_of(&served);
+    process_stop(&served.process, SIGKILL);
+    served = serve_again(served, world, "--paused");
+    assert_state(&served, before);
+    assert_status(run_program(ATMOSD, "replay", served.state_folder), 0);
+}
+
+static inline double supply_of(const Served *served) { return call(served, "get", "[\"mains.Supply\"]").number; }
+
+// A new folder that holds world.db alone.
+static inline const char *copy_of_world(const char *folder, const char *name) {
+    size_t size = 0;
+    const char *bytes = read_whole_file(formatted("%s/world.db", folder), &size);
+    write_temp_bytes(formatted("%s/world.db", name), bytes, size);
+    return temp_path(name);
+}
+
+static inline size_t worlds_set_aside(const Served *served, const char **last) {
+    glob_t found = {0};
+    glob(formatted("%s/world-*.db", served->state_folder), 0, NULL, &found);
+    const size_t count = found.gl_pathc;
+    if (count && last) *last = formatted("%s", found.gl_pathv[count - 1]);
+    globfree(&found);
+    return count;
+}
+
+// Adds to the options of whichever sanitizer the programs were built with.
+static inline void add_sanitizer_options(const char *options) {
+    static const char *const variables[] = {"ASAN_OPTIONS", "TSAN_OPTIONS"};
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *given = getenv(variables[i]);
+        setenv(variables[i], formatted("%s:%s", given ? given : "", options), 1);
+    }
 }

@@ -130,6 +130,21 @@ static void assert_as_recorded(const Served *served, unsigned tick, double toler
     }
 }
 
+START_TEST(only_a_server_that_writes_raises_the_format) {
+    const char *folder = copy_of_killed_fixture();
+    assert_status(run_program(ATMOSD, "replay", folder), 0);
+    assert_status(run_program(ATMOSD, "backup", folder, temp_path("copy")), 0);
+    assert_status(refused_start(folder, ARGUMENTS(leaky())), 2);
+    ck_assert_int_eq(run_sql(folder, "PRAGMA user_version"), 1);
+
+    Served served = serve_in_folder(folder, ARGUMENTS("--paused"));
+    call(&served, "press", "[\"hatch\"]");
+    process_stop(&served.process, SIGKILL);
+    ck_assert_int_eq(run_sql(folder, "PRAGMA user_version"), STORAGE_FORMAT);
+    ck_assert_int_eq(run_sql(folder, "SELECT max(format) FROM checkpoints WHERE tick <= 23"), 1);
+}
+END_TEST
+
 // No tick is run here, so this holds exactly under any rules.
 START_TEST(a_checkpoint_of_every_type_opens_whole) {
     const char *copy = temp_path("copy");
@@ -157,5 +172,5 @@ START_TEST(a_killed_world_of_every_type_opens_whole_and_goes_on) {
 END_TEST
 
 TEST_SUITE("fixture", it_is_served_with_its_file_and_goes_on, its_history_replays,
-           its_history_leads_to_the_stored_values, a_checkpoint_of_every_type_opens_whole,
-           a_killed_world_of_every_type_opens_whole_and_goes_on)
+           its_history_leads_to_the_stored_values, only_a_server_that_writes_raises_the_format,
+           a_checkpoint_of_every_type_opens_whole, a_killed_world_of_every_type_opens_whole_and_goes_on)

@@ -4,14 +4,7 @@
 #include "server/storage/journal.h"
 #include "tests/storage/stored.h"
 
-static const char *leaky(void) { return write_temp_file("leaky.yaml", LEAKY_WORLD); }
-
-static Served killed_with_history(Reply *last) {
-    Served served = serve_with_history(leaky());
-    *last = status_of(&served);
-    process_stop(&served.process, SIGKILL);
-    return served;
-}
+#include <sys/stat.h>
 
 START_TEST(a_replay_verifies_a_live_server) {
     Served served = serve_with_history(leaky());
@@ -169,6 +162,38 @@ START_TEST(a_damaged_mark_is_passed_over) {
 }
 END_TEST
 
+// The reader of its trace stops reading, which holds the replay in mid-history for as long as the test needs.
+START_TEST(a_slow_replay_holds_up_neither_the_log_nor_a_stop) {
+    Served served = serve_world(leaky(), "--paused");
+    call(&served, "spawn", "[{\"name\": \"chip\", \"type\": \"ic_housing\", \"at\": [0, 0, 0]}]");
+    call(&served, "step", "[5000]");
+    const char *pipe_path = temp_path("trace");
+    ck_assert_int_eq(mkfifo(pipe_path, 0600), 0);
+    Process replay = process_start(
+        ARGUMENTS("sh", "-c", "exec \"$0\" replay \"$1\" --trace hab.Pressure,hab.Temperature,line.Pressure >\"$2\"",
+                  ATMOSD, served.state_folder, pipe_path),
+        NULL);
+    FILE *trace = fopen(pipe_path, "re");
+    ck_assert(trace && fgetc(trace) != EOF);
+
+    const char *long_script = formatted("[\"chip\", \"#%060000d\"]", 0);
+    for (int i = 0; i < 200; i++) call(&served, "program", long_script);
+    struct stat log;
+    ck_assert_int_eq(stat(formatted("%s/world.db-wal", served.state_folder), &log), 0);
+    ck_assert_int_lt(log.st_size, 6 << 20);
+
+    call(&served, "step", "[1]");
+    const Reply last = status_of(&served);
+    served_stop(&served);
+    ck_assert(process_is_running(&replay));
+    Served alone = serve_in_folder(copy_of_world(served.state_folder, "alone"), ARGUMENTS("--paused"));
+    assert_state(&alone, last);
+    while (fgetc(trace) != EOF) continue;
+    fclose(trace);
+    assert_status(process_wait(&replay), 0);
+}
+END_TEST
+
 typedef struct {
     Database *copy;
     uint32_t rules;
@@ -234,5 +259,5 @@ TEST_SUITE("history", a_replay_verifies_a_live_server, a_replay_traces_and_expla
            what_is_not_there_is_bad_input, a_backup_taken_live_is_served, a_backup_can_end_in_the_past,
            a_damaged_checkpoint_gives_way_to_the_one_before, with_every_checkpoint_damaged_nothing_is_served_or_deleted,
            a_lost_command_stops_the_start_and_names_the_way_on, a_damaged_mark_is_passed_over,
-           history_from_other_rules_is_unverified_and_goes_on,
+           a_slow_replay_holds_up_neither_the_log_nor_a_stop, history_from_other_rules_is_unverified_and_goes_on,
            a_hash_that_differs_under_the_same_rules_fails_the_replay)

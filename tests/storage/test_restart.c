@@ -1,20 +1,8 @@
 // Stopping and starting the real server.
 #include "tests/storage/stored.h"
 
-#include <glob.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-
-static const char *leaky(void) { return write_temp_file("leaky.yaml", LEAKY_WORLD); }
-
-static size_t worlds_set_aside(const Served *served, const char **last) {
-    glob_t found = {0};
-    glob(formatted("%s/world-*.db", served->state_folder), 0, NULL, &found);
-    const size_t count = found.gl_pathc;
-    if (count && last) *last = formatted("%s", found.gl_pathv[count - 1]);
-    globfree(&found);
-    return count;
-}
 
 START_TEST(a_world_that_is_stopped_and_killed_keeps_step_with_an_unbroken_run) {
     const char *world = leaky();
@@ -142,14 +130,6 @@ static void fill_the_disk(const Served *served) {
     ck_assert_str_eq(refused.error.code, "storage");
     ck_assert_str_eq(try_call(served, "save", "[]").error.code, "storage");
     ck_assert_double_eq(call(served, "get", "[\"mains.Supply\"]").number, supply);
-}
-
-static void assert_survives_a_kill(Served served, const char *world) {
-    const Reply before = status_of(&served);
-    process_stop(&served.process, SIGKILL);
-    served = serve_again(served, world, "--paused");
-    assert_state(&served, before);
-    assert_status(run_program(ATMOSD, "replay", served.state_folder), 0);
 }
 
 START_TEST(a_full_disk_refuses_commands_and_leaves_the_world_whole) {
