@@ -85,35 +85,43 @@ WIDEST_VECTORS(write_run, (uint8_t * *out, const int32_t *numbers, unsigned coun
     *out = write_packed(write_bitmap(*out + 1, bitmap, count), rest, nonzero, sparse);
 }
 
-// Gives zeros if there are too few.
-static void read_bytes(ByteReader *reader, uint8_t *copy, size_t size) {
-    const uint8_t *bytes = take_bytes(reader, size);
-    if (bytes)
-        memcpy(copy, bytes, size);
-    else
-        memset(copy, 0, size);
-}
-
 static uint64_t lowest_bits(unsigned count) { return count < 64 ? (1ULL << count) - 1 : UINT64_MAX; }
 
+// Takes `size` bytes, and returns them where a whole word can be loaded at any of them. That is in place unless they
+// are near the reader's end, and then in `spare`, of RUN_MAX_BYTES. Gives zeros if there are too few.
+static const uint8_t *take_padded(ByteReader *reader, size_t size, uint8_t *spare) {
+    const uint8_t *bytes = take_bytes(reader, size);
+    if (bytes && reader->end - reader->at >= (ptrdiff_t)sizeof(uint64_t)) return bytes;
+    memset(spare, 0, RUN_MAX_BYTES);
+    if (bytes) memcpy(spare, bytes, size);
+    return spare;
+}
+
 uint64_t read_bitmap(ByteReader *reader, unsigned count) {
-    uint8_t bytes[8] = {0};
-    read_bytes(reader, bytes, (count + 7) / 8);
-    return load_word(bytes) & lowest_bits(count);
+    uint8_t spare[RUN_MAX_BYTES];
+    return load_word(take_padded(reader, (count + 7) / 8, spare)) & lowest_bits(count);
+}
+
+static uint32_t bits_from(const uint8_t *bytes, unsigned bit) {
+    return (uint32_t)(load_word(bytes + bit / 8) >> bit % 8);
 }
 
 void read_run(ByteReader *reader, int32_t *numbers, unsigned count) {
+    assert(count <= RUN_MAX_NUMBERS);
     const unsigned head = take_byte(reader), width = head & WIDTH_MASK;
     const uint64_t given = head & RUN_IS_SPARSE ? read_bitmap(reader, count) : lowest_bits(count);
     const uint32_t least = (uint32_t)take_signed(reader, INT32_MIN, INT32_MAX), mask = (1U << width) - 1;
     const size_t size = ((unsigned)__builtin_popcountll(given) * width + 7) / 8;
-    uint8_t packed[RUN_MAX_BYTES];
-    read_bytes(reader, packed, size);
-    write_u64(packed + size, 0);
-    if (head & RUN_IS_SPARSE) memset(numbers, 0, count * sizeof *numbers);
-    unsigned bit = 0;
-    FOR_EACH_BIT (i, given) {
-        numbers[i] = (int32_t)(least + ((uint32_t)(load_word(packed + bit / 8) >> bit % 8) & mask));
-        bit += width;
+    uint8_t spare[RUN_MAX_BYTES];
+    const uint8_t *packed = take_padded(reader, size, spare);
+    if (head & RUN_IS_SPARSE) {
+        memset(numbers, 0, count * sizeof *numbers);
+        unsigned bit = 0;
+        FOR_EACH_BIT (i, given) {
+            numbers[i] = (int32_t)(least + (bits_from(packed, bit) & mask));
+            bit += width;
+        }
+    } else {
+        for (unsigned i = 0; i < count; i++) numbers[i] = (int32_t)(least + (bits_from(packed, i * width) & mask));
     }
 }
