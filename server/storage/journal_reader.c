@@ -40,7 +40,9 @@ void journal_reader_start(JournalReader *reader, Database *database, int64_t id)
 const BufferedRow *journal_reader_next(JournalReader *reader) {
     if (reader->next == reader->rows.count && reader->rest == JOURNAL_HAS_MORE)
         journal_reader_start(reader, reader->database, reader->rows.items[reader->next - 1].row.id);
-    return reader->next < reader->rows.count ? &reader->rows.items[reader->next++] : NULL;
+    if (reader->next == reader->rows.count) return NULL;
+    reader->next++;
+    return &reader->rows.items[reader->next - 1];
 }
 
 bool journal_reader_is_at_end(const JournalReader *reader) {

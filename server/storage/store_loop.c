@@ -217,6 +217,7 @@ static void finish_repair(Store *store) {
 static bool repair_if_due(Store *store) {
     if (store->file == FILE_SOUND || now_ms(store) < store->repair_retry_ms) return false;
     const uint64_t start_ms = now_ms(store);
+    const bool is_first_try = !store->repair_retry_ms;
     Error cause;
     const bool repaired = repair_store(store, &cause);
     uv_update_time(store->timer.loop);
@@ -225,7 +226,7 @@ static bool repair_if_due(Store *store) {
         finish_repair(store);
     else if (store->file == FILE_LOST)
         note_failure(store, &cause);
-    else
+    else if (is_first_try)
         store_log(store, STORE_LOG_ERROR, "%s is damaged, and cannot be written afresh: %s",
                   store->writer.folder.world_path, cause.message);
     return repaired;

@@ -14,6 +14,9 @@ static bool should_stop(Writer *writer, int steps) {
 }
 
 static bool write_row(Writer *writer) {
+    // After a failed flush the kernel may never write those pages of the log, and a power cut would then lose all that
+    // follows them. Folding copies them into the file, and lets the log start again.
+    if (writer->must_flush_row) database_fold_log(writer->database);
     const bool written = writer->must_flush_row ? journal_replace(writer->database, &writer->row, &writer->error)
                                                 : journal_append(writer->database, &writer->row, &writer->error);
     if (written)
