@@ -21,6 +21,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # Fused multiply-add rounds differently, and one seed must give one hash on every machine.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wconversion -Wshadow)
 add_compile_definitions(_GNU_SOURCE ATMOS_VERSION="${PROJECT_VERSION}")
+# A Debug build validates the whole world after every tick.
+add_compile_definitions($<$<CONFIG:Debug>:ATMOS_CHECK_TICKS>)
 include_directories(${PROJECT_SOURCE_DIR})
 if(ATMOS_WERROR)
   add_compile_options(-Werror)

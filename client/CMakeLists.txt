@@ -18,11 +18,11 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/atmos.pc DESTINATION ${CMAKE_INSTALL_L
 
 file(GLOB ctl_sources CONFIGURE_DEPENDS ctl/*.c)
 add_executable(atmosctl ${ctl_sources})
-target_link_libraries(atmosctl PRIVATE atmos_client atmos_cli)
+target_link_libraries(atmosctl PRIVATE atmos_client atmos_common_cli)
 target_link_options(atmosctl PRIVATE LINKER:--as-needed)
 install(TARGETS atmosctl)
 
 file(GLOB soak_sources CONFIGURE_DEPENDS soak/*.c)
 add_executable(atmos-soak ${soak_sources})
-target_link_libraries(atmos-soak PRIVATE atmos_client atmos_cli)
+target_link_libraries(atmos-soak PRIVATE atmos_client atmos_common_cli)
 add_dependencies(atmos-soak atmosd) # it runs the one that lies beside it

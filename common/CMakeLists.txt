@@ -1,9 +1,28 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/common/cli/")
-add_library(atmos_common STATIC ${sources})
-target_link_libraries(atmos_common PUBLIC PkgConfig::XXHASH PkgConfig::SLEEF PkgConfig::ZLIB PkgConfig::MSGPACK m)
+include(layer.cmake)
+
+# Plain data.
+atmos_layer(common/base LINKS PkgConfig::XXHASH PkgConfig::SLEEF PkgConfig::ZLIB PkgConfig::MSGPACK m)
+atmos_layer(common/gas USES common/base)
+atmos_layer(common/fields USES common/gas)
+atmos_layer(common/values USES common/fields)
+
+# The state.
+atmos_layer(common/world USES common/values)
+
+# Rules and devices.
+atmos_layer(common/mixing USES common/world)
+atmos_layer(common/things USES common/world)
+atmos_layer(common/ic10 USES common/things)
+atmos_layer(common/devices USES common/ic10)
+
+# Whole worlds: making, saving and ticking them.
+atmos_layer(common/build USES common/devices common/mixing)
+atmos_layer(common/state USES common/build)
+atmos_layer(common/tick USES common/state)
+
+# Questions and commands.
+atmos_layer(common/questions USES common/tick)
+atmos_layer(common/commands USES common/questions)
 
 # The one part of common/ that touches files and terminals, for the programs alone.
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
-add_library(atmos_cli STATIC ${cli_sources})
-target_link_libraries(atmos_cli PUBLIC atmos_common PkgConfig::JANSSON PkgConfig::YAML)
+atmos_layer(common/cli USES common/commands LINKS PkgConfig::JANSSON PkgConfig::YAML)

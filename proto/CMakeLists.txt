@@ -1,6 +1,4 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-add_library(atmos_proto STATIC ${sources})
-target_link_libraries(atmos_proto PUBLIC atmos_common)
+atmos_layer(proto USES common/commands)
 
 # Their loops over a block's cells become vector code only with these. Neither changes a result.
 set_source_files_properties(quantise.c runs.c block_record.c PROPERTIES COMPILE_OPTIONS

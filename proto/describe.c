@@ -1,5 +1,6 @@
 #include "proto/describe.h"
 
+#include "common/devices/catalogue.h"
 #include "proto/packing.h"
 
 static inline void stretch(int32_t *from, int32_t *to, int32_t along) {
@@ -55,6 +56,28 @@ static void add_corners(Pairs *pairs, const Bounds *bounds) {
     add_coord(pairs, "to", bounds->to);
 }
 
+static void add_words(Pairs *pairs, const char *key, const char *const *words, size_t count) {
+    msgpack_packer packer = pairs_add(pairs, key);
+    msgpack_pack_array(&packer, count);
+    for (size_t i = 0; i < count; i++) pack_text(&packer, words[i]);
+}
+
+static void describe_type(const ThingType *type, Pairs *type_info) {
+    Pairs pairs = {0};
+    const char *traits[TRAIT_COUNT], *ports[PORT_COUNT];
+    size_t trait_count = 0, port_count = 0, slot_count = 0;
+    FOR_EACH_BIT (trait, type->traits) traits[trait_count++] = trait_names[trait];
+    add_words(&pairs, "traits", traits, trait_count);
+    for (int port = 0; port < PORT_COUNT; port++)
+        if (type_has_port(type, (Port)port)) ports[port_count++] = type->ports[port].name;
+    add_words(&pairs, "ports", ports, port_count);
+    while (type->slots && type->slots[slot_count]) slot_count++;
+    msgpack_packer packer = pairs_add(&pairs, "slots");
+    msgpack_pack_array(&packer, slot_count);
+    for (size_t slot = 0; slot < slot_count; slot++) pack_text(&packer, slot_class_names[type->slots[slot]]);
+    add_map(type_info, type->name, &pairs);
+}
+
 static void describe_world(const World *world, const Bounds *bounds, Pairs *pairs) {
     add_text(pairs, "name", world->name);
     add_corners(pairs, bounds);
@@ -73,8 +96,12 @@ static void describe_world(const World *world, const Bounds *bounds, Pairs *pair
     msgpack_pack_array(&packer, SPECIES_COUNT);
     for (int species = 0; species < SPECIES_COUNT; species++) pack_text(&packer, species_table[species].name);
     packer = pairs_add(pairs, "types");
-    msgpack_pack_array(&packer, THING_KIND_COUNT);
-    for (int kind = 0; kind < THING_KIND_COUNT; kind++) pack_text(&packer, kind ? thing_types[kind]->name : "none");
+    const TypeTable types = world->types;
+    msgpack_pack_array(&packer, types.count);
+    for (ThingKind kind = 0; kind < types.count; kind++) pack_text(&packer, kind ? types.rows[kind]->name : "none");
+    Pairs type_info = {0};
+    for (ThingKind kind = THING_NONE + 1; kind < types.count; kind++) describe_type(types.rows[kind], &type_info);
+    add_map(pairs, "type_info", &type_info);
 }
 
 static void describe_room(const World *world, uint32_t index, Pairs *pairs) {
@@ -88,14 +115,15 @@ static void describe_room(const World *world, uint32_t index, Pairs *pairs) {
 }
 
 static void describe_thing(const World *world, const Thing *thing, Pairs *pairs) {
-    add_text(pairs, "type", thing_type(thing)->name);
+    add_text(pairs, "type", thing->type->name);
     add_coord(pairs, "at", thing_coord(world, thing));
-    if (thing_type(thing)->stands == STANDS_ON_FACE) add_text(pairs, "face", face_names[thing->face]);
+    if (thing->type->stands == STANDS_ON_FACE) add_text(pairs, "face", face_names[thing->face]);
     add_text(pairs, "label", thing->label);
     if (thing->cable != NO_ID) add_text(pairs, "cable", world->cables.items[thing->cable].name);
     if (thing->rocket != NO_ID) add_text(pairs, "rocket", world->rockets.items[thing->rocket].name);
     for (int port = 0; port < PIPE_PORT_COUNT; port++)
-        if (thing->pipes[port] != NO_ID) add_text(pairs, port_keys[port], world->pipes.items[thing->pipes[port]].name);
+        if (thing->pipes[port] != NO_ID)
+            add_text(pairs, thing->type->ports[port].name, world->pipes.items[thing->pipes[port]].name);
 }
 
 void describe_target(const World *world, Target target, const Bounds *bounds, Text *out) {

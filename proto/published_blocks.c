@@ -138,10 +138,10 @@ void blocks_take_changes(PublishedBlocks *published, World *world, IdList change
     }
 }
 
-static void refresh_geometry(PublishedBlock *block, const Block *source, uint64_t seq) {
+static void refresh_geometry(PublishedBlock *block, const World *world, uint32_t index, uint64_t seq) {
     static const GeometryRows empty;
     GeometryRows rows;
-    quantise_geometry(source, &rows);
+    quantise_geometry(world->types, world->grid.blocks.items[index], &rows);
     if (!block->geometry_seq && !memcmp(&rows, &empty, sizeof rows)) return;
     uint8_t bytes[GEOMETRY_MAX_BYTES];
     const uint8_t *end = write_geometry(bytes, &rows);
@@ -175,7 +175,7 @@ static void refresh_cells(PublishedBlock *block, const World *world, const Block
 static PublishedBlock *refreshed(PublishedBlocks *published, const World *world, uint32_t index) {
     PublishedBlock *block = &published->blocks.items[index];
     if (!block->geometry_is_stale && !block->cells_are_stale) return block;
-    if (block->geometry_is_stale) refresh_geometry(block, world->grid.blocks.items[index], published->seq);
+    if (block->geometry_is_stale) refresh_geometry(block, world, index, published->seq);
     if (block->cells_are_stale) refresh_cells(block, world, world->grid.blocks.items[index], published->seq);
     block->geometry_is_stale = block->cells_are_stale = false;
 

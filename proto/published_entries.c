@@ -142,8 +142,8 @@ static Entry *enter_target(PublishedEntries *published, const char *name, Target
 
 static bool is_published(const Thing *thing) {
     if (!thing->serial) return false;
-    return thing->name || (thing->reference_id && thing->kind != THING_WALL && thing->kind != THING_WINDOW &&
-                           thing->kind != THING_FRAME && thing->kind != THING_PIPE);
+    const bool is_mere_fabric = type_can_be_plain(thing->type) || thing->type->traits & TRAIT(PIPE);
+    return thing->name || (thing->reference_id && !is_mere_fabric);
 }
 
 // NULL for a thing that is not published.

@@ -2,6 +2,7 @@
 // docs/protocol.md gives the steps. The loops run over all 64 slots with no branches, so that they become vector code.
 #include "proto/quantise.h"
 
+#include "common/devices/catalogue.h"
 #include "proto/widest.h"
 
 #include <math.h>
@@ -79,7 +80,7 @@ static void gather_gases(const World *world, const Block *block, GasRows *gases)
     memcpy(gases->ids, block->atmospheres, sizeof gases->ids);
     // A crew module's gas stands for its cell's, as it does in sampling.
     FOR_EACH_BIT (slot, block->airtight[MOUNT_CENTRE]) {
-        if ((block->structures[MOUNT_CENTRE][slot] & STRUCTURE_KIND_MASK) != THING_CREW_MODULE) continue;
+        if (!(block->structures[MOUNT_CENTRE][slot] & STRUCTURE_IS_CABIN)) continue;
         gases->ids[slot] = sampled_atmosphere(world, block_coord(block, slot));
         gases->present |= 1ULL << slot;
     }
@@ -144,7 +145,34 @@ WIDEST_VECTORS(quantise_cells, (const World *world, const Block *block, CellRows
     }
 }
 
-void quantise_geometry(const Block *block, GeometryRows *rows) {
+// The bits of a structure's code in a frame.
+enum { CODE_SHORT_KINDS = 16, CODE_STATE_SHIFT = 4, CODE_IS_THING = 64, CODE_LONG_KIND_SHIFT = 7 };
+
+// The first type that a client could take for this one without drawing anything wrong.
+static ThingKind first_alike(TypeTable types, const ThingType *type) {
+    const TraitSet looks = TRAIT(DOOR) | TRAIT(CABIN) | TRAIT(TRANSPARENT);
+    for (ThingKind kind = THING_NONE + 1; kind < CODE_SHORT_KINDS; kind++)
+        if (types.rows[kind]->stands == type->stands && !((types.rows[kind]->traits ^ type->traits) & looks))
+            return kind;
+    return type->stands == STANDS_ON_FACE ? THING_WALL : THING_FRAME;
+}
+
+static int32_t structure_code(TypeTable types, Structure structure) {
+    const ThingKind kind = structure_kind(structure);
+    const int32_t state = (structure_build_state(structure) - LEAST_BUILD_STATE) << CODE_STATE_SHIFT;
+    const int32_t common = state | (structure & STRUCTURE_IS_THING ? CODE_IS_THING : 0);
+    if (kind < CODE_SHORT_KINDS) return common | kind;
+    return common | first_alike(types, types.rows[kind]) | kind << CODE_LONG_KIND_SHIFT;
+}
+
+// The server may know more types than this client, so the one that looks alike serves.
+Structure published_structure(TypeTable types, int32_t code) {
+    const ThingKind kind = (ThingKind)((uint32_t)code % CODE_SHORT_KINDS);
+    const int build_state = (code >> CODE_STATE_SHIFT & 3) + LEAST_BUILD_STATE;
+    return kind ? structure_pack(types, kind, build_state, code & CODE_IS_THING) : 0;
+}
+
+void quantise_geometry(TypeTable types, const Block *block, GeometryRows *rows) {
     memset(rows, 0, sizeof *rows);
     int32_t *flags = rows->columns[COLUMN_FLAGS];
     FOR_EACH_BIT (slot, block->solid) flags[slot] |= FLAG_SOLID;
@@ -155,7 +183,7 @@ void quantise_geometry(const Block *block, GeometryRows *rows) {
     for (int mount = 0; mount < MOUNT_COUNT; mount++) {
         FOR_EACH_BIT (slot, block->airtight[mount]) flags[slot] |= FLAG_AIRTIGHT << mount;
         FOR_EACH_BIT (slot, block->occupied[mount]) {
-            rows->columns[COLUMN_STRUCTURES + mount][slot] = block->structures[mount][slot] & ~STRUCTURE_ROOM_WALL;
+            rows->columns[COLUMN_STRUCTURES + mount][slot] = structure_code(types, block->structures[mount][slot]);
         }
     }
 }

@@ -22,7 +22,8 @@ typedef struct {
 } GeometryRows;
 
 void quantise_cells(const World *world, const Block *block, CellRows *rows);
-void quantise_geometry(const Block *block, GeometryRows *rows);
+Structure published_structure(TypeTable types, int32_t code);
+void quantise_geometry(TypeTable types, const Block *block, GeometryRows *rows);
 
 typedef struct {
     double pressure_kpa, temperature_k, liquid_l, wet;

@@ -47,11 +47,16 @@ static void watch(StaleTargets *stale, uint64_t watched, const Thing *thing) {
 }
 
 void stale_watch_readings(StaleTargets *stale, const World *world, const Thing *thing) {
-    const ThingType *type = thing_type(thing);
-    if (!type->reading_ports || thing->atmosphere != NO_ID) return; // for its own, the world marks the thing
-    for (int port = 0; port < PIPE_PORT_COUNT; port++)
+    const ThingType *type = thing->type;
+    bool reads_pipes = false, reads_cell = false; // when its vessel changes, the world marks the thing itself
+    for (int ending = 0; ending < PIPE_PORT_COUNT; ending++) {
+        const ReadingSource source = type->readings[ending];
+        reads_pipes |= source.is_offered && source.port < PIPE_PORT_COUNT;
+        reads_cell |= source.is_offered && source.port == PORT_CELL;
+    }
+    for (int port = 0; reads_pipes && port < PIPE_PORT_COUNT; port++)
         if (thing->pipes[port] != NO_ID) watch(stale, WATCH_PIPE | thing->pipes[port], thing);
-    if (!(type->reading_ports >> PORT_OWN & 1) || type->keys & KEY_PIPE) return;
+    if (!reads_cell) return;
     watch(stale, thing->rocket != NO_ID ? WATCH_ALWAYS : block_key(thing_coord(world, thing)), thing);
     stale->watches_cells = true;
 }

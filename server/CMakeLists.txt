@@ -1,12 +1,14 @@
-include(embed.cmake)
+include(worldfile/embed.cmake)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
-add_library(atmos_server STATIC ${sources})
-target_link_libraries(atmos_server PUBLIC $<TARGET_NAME_IF_EXISTS:atmos_proto> atmos_cli atmos_common PkgConfig::UV
-                      PkgConfig::YAML PkgConfig::SQLITE PkgConfig::WEBSOCKETS PkgConfig::EXPAT PkgConfig::ZIP atmos_web_files)
+# See common/layer.cmake.
+atmos_layer(server/import USES common/cli LINKS PkgConfig::EXPAT PkgConfig::ZIP)
+atmos_layer(server/worldfile USES server/import)
+atmos_layer(server/run USES server/worldfile)
+atmos_layer(server/storage USES server/run proto LINKS PkgConfig::UV PkgConfig::SQLITE)
+atmos_layer(server/web USES common/base LINKS atmos_web_files)
+atmos_layer(server/serve USES server/storage server/web LINKS PkgConfig::WEBSOCKETS)
+
+atmos_embed(atmos_server_worldfile demo_world ${PROJECT_SOURCE_DIR}/deploy/worlds/demo.yaml)
 
 add_executable(atmosd main.c)
-target_link_libraries(atmosd PRIVATE atmos_server)
-
-atmos_embed(atmos_server demo_world ${PROJECT_SOURCE_DIR}/deploy/worlds/demo.yaml)
+target_link_libraries(atmosd PRIVATE atmos_server_serve)

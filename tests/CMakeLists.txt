@@ -1,11 +1,15 @@
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
-set(product_libraries $<TARGET_NAME_IF_EXISTS:atmos_server> $<TARGET_NAME_IF_EXISTS:atmos_client> atmos_proto)
+
+# The one part of support/ that the benchmarks and fuzz targets use too, as it needs no libcheck.
+add_library(atmos_test_building STATIC support/building.c)
+target_link_libraries(atmos_test_building PUBLIC atmos_proto)
+set(product_libraries atmos_test_building atmos_server_serve atmos_client)
 
 set(skipped_status 77)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
-list(FILTER support_sources EXCLUDE REGEX "/test_[^/]*$")
+list(FILTER support_sources EXCLUDE REGEX "/(test_[^/]*|building.c)$")
 add_library(atmos_test_support STATIC ${support_sources})
-target_link_libraries(atmos_test_support PUBLIC PkgConfig::CHECK PkgConfig::UV PkgConfig::JANSSON atmos_proto)
+target_link_libraries(atmos_test_support PUBLIC PkgConfig::CHECK PkgConfig::UV PkgConfig::JANSSON atmos_test_building)
 target_compile_definitions(atmos_test_support PUBLIC ATMOS_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
                                                      ATMOS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_definitions(atmos_test_support PRIVATE ATMOS_SKIPPED_STATUS=${skipped_status})

@@ -9,6 +9,7 @@
 #include "client/lib/errors.h"
 #include "client/lib/replica_blocks.h"
 #include "client/lib/replica_entries.h"
+#include "common/build/create.h"
 #include "common/tick/tick.h"
 #include "common/values/values.h"
 
@@ -267,7 +268,8 @@ void atmos_sample_global_atmosphere(AtmosReplica *replica, AtmosCoord at, AtmosS
 
 bool atmos_clone_global_atmosphere(AtmosReplica *replica, AtmosCoord at, AtmosError *error) {
     Error refusal;
-    return clone_global_atmosphere(replica_world(replica), coord_of(at), &refusal) != NO_ID ||
+    World *world = replica_world(replica);
+    return clone_global_atmosphere(world, grid_find(&world->grid, coord_of(at)), &refusal) != NO_ID ||
            report_error(error, &refusal);
 }
 

@@ -98,7 +98,8 @@ static void mirror_geometry(const Text *packed, World *world, Place first) {
         grid_set_cell_volume(&world->grid, first + slot, published_volume_l(rows.columns[COLUMN_VOLUME][slot]));
         for (int mount = 0; mount < MOUNT_COUNT; mount++)
             geometry_put(world, mount_id(first + slot, (Mount)mount),
-                         (uint8_t)rows.columns[COLUMN_STRUCTURES + mount][slot], flags & FLAG_AIRTIGHT << mount);
+                         published_structure(world->types, rows.columns[COLUMN_STRUCTURES + mount][slot]),
+                         flags & FLAG_AIRTIGHT << mount);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "common/build/build.h"
 
+#include "common/devices/catalogue.h"
+#include "common/things/enlist.h"
 #include "common/things/power.h"
 #include "common/things/spawn.h"
 #include "common/world/indoors.h"
@@ -36,12 +38,13 @@ static uint64_t repeat_within(uint64_t bits, unsigned stride, int32_t origin, in
     return repeated;
 }
 
-bool world_add_solid(World *world, Coord from, Coord to, Error *error) {
+bool build_solid(Builder *builder, Coord from, Coord to, Error *error) {
+    World *world = builder->world;
     Box box;
     if (!box_between(from, to, &box, error)) return false;
     // Overlapping boxes count each time, which bounds the work as well as the memory.
-    world->solid_block_count += box_size(box, 2);
-    if (world->solid_block_count > MAX_BLOCKS)
+    builder->solid_block_count += box_size(box, 2);
+    if (builder->solid_block_count > MAX_BLOCKS)
         return failure_at_key(error, ERROR_LIMIT, "to",
                               "solids can reach into at most %d blocks of 4 x 4 x 4 cells, counting each solid's own",
                               MAX_BLOCKS);
@@ -55,12 +58,6 @@ bool world_add_solid(World *world, Coord from, Coord to, Error *error) {
                 place_block(&world->grid, place)->solid |= repeat_within(layer, 16, z, box.least.z, box.most.z);
             }
     return true;
-}
-
-Gas gas_for_place(const World *world, const GasSpec *spec, Place place) {
-    const bool in_space = place_coord(&world->grid, place).y >= SPACE_HEIGHT;
-    return gas_from_spec(spec, block_cell_volume_l(place_block(&world->grid, place), place_slot(place)),
-                         in_space ? &(Gas){0} : &world->planet);
 }
 
 static bool add_room_cell(World *world, Room *room, Coord at, const char *key, Error *error) {
@@ -106,7 +103,7 @@ static void fill_room(World *world, const Room *room, const GasSpec *spec) {
 }
 
 static void wall_room(World *world, const Room *room) {
-    const uint8_t wall = structure_byte(THING_WALL, wall_type.finished_state) | STRUCTURE_ROOM_WALL;
+    const Structure wall = structure_pack(world->types, THING_WALL, wall_type.finished_state, false);
     for (uint32_t i = 0; i < room->count; i++) {
         const Place place = room->places[i];
         for (Face face = 0; face < (Face)FACE_COUNT; face++) {
@@ -117,16 +114,16 @@ static void wall_room(World *world, const Room *room) {
     }
 }
 
-bool world_add_room(World *world, const RoomSpec *spec, Error *error) {
+bool build_room(Builder *builder, const RoomSpec *spec, Error *error) {
+    World *world = builder->world;
     Box box = {0};
     if (!name_check_free(world, spec->name, error) || !gas_spec_check(&spec->gas, CELL_VOLUME_L, error)) return false;
     if (!spec->cells && !box_between(spec->from, spec->to, &box, error)) return false;
     const uint64_t size = spec->cells ? spec->cell_count : box_size(box, 0);
     const char *key = spec->cells ? "cells" : "to";
     if (!cells_check_limit(world, world->room_cell_count - world->cell_count + size, key, error)) return false;
-    list_push(&world->rooms, (Room){.name = copy_string(spec->name),
-                                    .places = reallocate(NULL, size, sizeof(Place)),
-                                    .gas_follows_volume = spec->gas.kind != GAS_BY_MOLES});
+    list_push(&world->rooms, (Room){.name = copy_string(spec->name), .places = reallocate(NULL, size, sizeof(Place))});
+    list_push(&builder->room_gas_follows_volume, spec->gas.kind != GAS_BY_MOLES);
     name_add(world, NAMED_ROOM, world->rooms.count - 1);
     Room *room = &world->rooms.items[world->rooms.count - 1];
     if (!add_room_cells(world, room, spec, box, error)) return false;
@@ -136,7 +133,8 @@ bool world_add_room(World *world, const RoomSpec *spec, Error *error) {
     return grid_check_limit(&world->grid, 0, key, error);
 }
 
-bool world_set_cell(World *world, Coord at, double volume_l, const GasSpec *gas, Error *error) {
+bool build_cell(Builder *builder, Coord at, double volume_l, const GasSpec *gas, Error *error) {
+    World *world = builder->world;
     if (!coord_check(at, "at", error) || (gas && !gas_spec_check(gas, volume_l, error))) return false;
     if (!can_contain_atmos(&world->grid, at))
         return failure_at_key(error, ERROR_BAD_REQUEST, "at", "the cell at [%d, %d, %d] is solid", at.x, at.y, at.z);
@@ -153,7 +151,7 @@ bool world_set_cell(World *world, Coord at, double volume_l, const GasSpec *gas,
     if (gas) {
         const Gas contents = gas_for_place(world, gas, place);
         atmosphere_write(atmospheres, id, &contents);
-    } else if (holder_kind(owner) == HOLDER_ROOM && world->rooms.items[holder_index(owner)].gas_follows_volume) {
+    } else if (holder_kind(owner) == HOLDER_ROOM && builder->room_gas_follows_volume.items[holder_index(owner)]) {
         atmosphere_copy_gases(atmospheres, id, id, volume_l / atmospheres->volumes[id].total_l);
     }
     atmosphere_set_volume(atmospheres, id, volume_l);
@@ -165,13 +163,13 @@ static bool check_network(const World *world, const char *name, uint32_t count, 
     return name_check_free(world, name, error);
 }
 
-bool world_add_pipe_network(World *world, const char *name, double volume_l, const GasSpec *gas, Error *error) {
+bool build_pipe_network(Builder *builder, const char *name, double volume_l, const GasSpec *gas, Error *error) {
+    World *world = builder->world;
     if (!check_network(world, name, world->pipes.count, "pipe networks", error)) return false;
     PipeNetwork network = {.declared_volume_l = volume_l};
     if (gas && gas->kind != GAS_VACUUM) {
         if (!gas_spec_check(gas, volume_l, error)) return false;
-        network.first_gas = reallocate(NULL, 1, sizeof *gas);
-        *network.first_gas = *gas;
+        list_push(&builder->first_gases, (FirstGas){world->pipes.count, *gas});
     }
     network.name = copy_string(name);
     network.atmosphere = world_create_atmosphere(world, volume_l, false);
@@ -180,9 +178,10 @@ bool world_add_pipe_network(World *world, const char *name, double volume_l, con
     return true;
 }
 
-bool world_add_cable_network(World *world, const char *name, double supply_w, Error *error) {
-    if (world->cables.count && !strcmp(name, "mains") && !world->mains_declared) {
-        world->mains_declared = true;
+bool build_cable_network(Builder *builder, const char *name, double supply_w, Error *error) {
+    World *world = builder->world;
+    if (world->cables.count && !strcmp(name, "mains") && !builder->mains_declared) {
+        builder->mains_declared = true;
         world->cables.items[0].supply_w = supply_w;
         return true;
     }
@@ -190,14 +189,12 @@ bool world_add_cable_network(World *world, const char *name, double supply_w, Er
         return failure_at_key(error, ERROR_BAD_REQUEST, "name",
                               "a cable network cannot be called \"none\", which means no cable");
     if (!check_network(world, name, world->cables.count, "cable networks", error)) return false;
-    CableNetwork cable = {.name = copy_string(name), .supply_w = supply_w};
-    for (size_t i = 0; i < COUNT_OF(cable.channels); i++) cable.channels[i] = NAN;
-    list_push(&world->cables, cable);
-    name_add(world, NAMED_CABLE, world->cables.count - 1);
+    cable_network_add(world, name, supply_w);
     return true;
 }
 
-bool world_add_rocket(World *world, const char *name, RocketState state, int32_t speed, Error *error) {
+bool build_rocket(Builder *builder, const char *name, RocketState state, int32_t speed, Error *error) {
+    World *world = builder->world;
     if (!check_network(world, name, world->rockets.count, "rockets", error)) return false;
     if (speed < 1 || speed > MAX_COORDINATE)
         return failure_at_key(error, ERROR_LIMIT, "speed", "a rocket's speed is 1 to %d cells a tick", MAX_COORDINATE);
@@ -206,30 +203,47 @@ bool world_add_rocket(World *world, const char *name, RocketState state, int32_t
     return true;
 }
 
-static bool fill_networks(World *world, Error *error) {
-    for (uint32_t i = 0; i < world->pipes.count; i++) {
-        PipeNetwork *network = &world->pipes.items[i];
-        const double volume_l = world->atmospheres.volumes[network->atmosphere].total_l;
-        if (!network->first_gas) continue;
-        if (!gas_spec_check(network->first_gas, volume_l, error)) return false;
-        const Gas gas = gas_from_spec(network->first_gas, volume_l, &world->planet);
-        if (volume_l == 0 && gas_total_moles(&gas) > 0)
-            return failure(error, ERROR_BAD_REQUEST,
-                           "pipe network \"%s\" has gas but no volume: give it a volume, a pipe or a vent",
-                           network->name);
-        atmosphere_write(&world->atmospheres, network->atmosphere, &gas);
-        free(network->first_gas);
-        network->first_gas = NULL;
+static bool was_given(const Builder *builder, MountId mount) {
+    return mount / 64 < builder->given_mounts.count && builder->given_mounts.items[mount / 64] >> mount % 64 & 1;
+}
+
+bool build_thing(Builder *builder, const ThingSpec *spec, ThingRef *built, Error *error) {
+    World *world = builder->world;
+    if (spec->type->stands != STANDS_ON_FACE) return world_spawn(world, spec, built, error);
+    // Whatever stands on a face that no thing has been given is a room's own wall, which gives way.
+    ThingSpec placed = *spec;
+    placed.replaces_wall = !was_given(builder, mount_of_face(&world->grid, spec->at, spec->face));
+    if (!world_spawn(world, &placed, built, error)) return false;
+    const MountId mount = mount_of_face(&world->grid, spec->at, spec->face);
+    while (builder->given_mounts.count <= mount / 64) list_push(&builder->given_mounts, 0);
+    builder->given_mounts.items[mount / 64] |= 1ULL << mount % 64;
+    return true;
+}
+
+static bool fill_network(World *world, const FirstGas *first, Error *error) {
+    const PipeNetwork *network = &world->pipes.items[first->pipe];
+    const double volume_l = world->atmospheres.volumes[network->atmosphere].total_l;
+    if (!gas_spec_check(&first->gas, volume_l, error)) return false;
+    const Gas gas = gas_from_spec(&first->gas, volume_l, &world->planet);
+    if (volume_l == 0 && gas_total_moles(&gas) > 0)
+        return failure(error, ERROR_BAD_REQUEST,
+                       "pipe network \"%s\" has gas but no volume: give it a volume, a pipe or a vent", network->name);
+    atmosphere_write(&world->atmospheres, network->atmosphere, &gas);
+    return true;
+}
+
+static bool fill_networks(Builder *builder, Error *error) {
+    builder->refused_pipe = NO_ID;
+    for (uint32_t i = 0; i < builder->first_gases.count; i++) {
+        if (fill_network(builder->world, &builder->first_gases.items[i], error)) continue;
+        builder->refused_pipe = builder->first_gases.items[i].pipe;
+        return false;
     }
     return true;
 }
 
 void world_finish_restoring(World *world) {
-    for (uint32_t i = 0; i < world->grid.blocks.count; i++) {
-        Block *block = world->grid.blocks.items[i];
-        for (int mount = 0; mount < MOUNT_CENTRE; mount++)
-            FOR_EACH_BIT (slot, block->occupied[mount]) block->structures[mount][slot] &= (uint8_t)~STRUCTURE_ROOM_WALL;
-    }
+    assert(world->loading);
     things_sort(world);
     world->loading = false;
     if (!run_simulation(world)) return;
@@ -238,9 +252,10 @@ void world_finish_restoring(World *world) {
     zones_rebuild(world);
 }
 
-bool world_finish_loading(World *world, Error *error) {
+bool build_finish(Builder *builder, Error *error) {
+    World *world = builder->world;
     things_number(world);
-    if (!fill_networks(world, error)) return false;
+    if (!fill_networks(builder, error)) return false;
     if (run_simulation(world) && !indoors_survey(world))
         return failure(error, ERROR_LIMIT, "with the spaces that it encloses, the world has more than %d cells",
                        MAX_CELLS);
@@ -249,4 +264,11 @@ bool world_finish_loading(World *world, Error *error) {
     power_update_draws(world);
     books_open(world);
     return true;
+}
+
+void builder_free(Builder *builder) {
+    list_free(&builder->room_gas_follows_volume);
+    list_free(&builder->first_gases);
+    list_free(&builder->given_mounts);
+    *builder = (Builder){0};
 }

@@ -1,7 +1,7 @@
 #include "common/commands/commands.h"
 
+#include "common/commands/read_thing.h"
 #include "common/commands/target_commands.h"
-#include "common/commands/thing_spec.h"
 #include "common/things/spawn.h"
 #include "common/things/target.h"
 

@@ -1,6 +1,6 @@
 #include "common/commands/target_commands.h"
 
-#include "common/build/build.h"
+#include "common/ic10/housing.h"
 #include "common/questions/inspect.h"
 #include "common/things/logic.h"
 #include "common/things/power.h"
@@ -43,8 +43,8 @@ bool target_press(World *world, Target target, Error *error) {
     if (!check_authority(world, error)) return false;
     Thing plain;
     Thing *thing = target_thing(world, target, &plain);
-    if (!thing || !thing_type(thing)->press) return refuse(world, target, "pressed", error);
-    thing_type(thing)->press(world, thing);
+    if (!thing || !thing->type->press) return refuse(world, target, "pressed", error);
+    thing->type->press(world, thing);
     thing_changed(world, thing);
     return true;
 }
@@ -56,8 +56,12 @@ static void inject_at(World *world, Place place, const GasSpec *spec) {
 }
 
 static bool inject_cell(World *world, Coord at, const GasSpec *spec, Error *error) {
+    if (!can_contain_atmos(&world->grid, at))
+        return failure(error, ERROR_BAD_REQUEST, "cell/%d/%d/%d cannot contain atmosphere", at.x, at.y, at.z);
     const Place found = grid_find(&world->grid, at);
-    if ((found == NO_ID || !crew_module_at(world, found)) && clone_global_atmosphere(world, at, error) == NO_ID)
+    const bool is_new =
+        place_atmosphere(&world->grid, found) == NO_ID && !(found != NO_ID && crew_module_at(world, found));
+    if (is_new && !(cells_check_limit(world, 1, NULL, error) && grid_check_limit(&world->grid, 1, NULL, error)))
         return false;
     inject_at(world, grid_make(&world->grid, at), spec);
     return true;
@@ -126,8 +130,8 @@ bool target_damage(World *world, Target target, double amount, Error *error) {
     if (!isfinite(amount) || amount < 0) return failure(error, ERROR_BAD_REQUEST, "damage is a finite number from 0");
     Thing plain;
     Thing *thing = target_thing(world, target, &plain);
-    if (!thing || !type_is_structure(thing_type(thing))) return refuse(world, target, "damaged", error);
-    if (thing_type(thing)->indestructible || amount == 0) return true;
+    if (!thing || !type_is_structure(thing->type)) return refuse(world, target, "damaged", error);
+    if (thing->type->indestructible || amount == 0) return true;
     if (amount >= thing->health) {
         remove_thing(world, thing);
         return true;
@@ -139,4 +143,12 @@ bool target_damage(World *world, Target target, double amount, Error *error) {
     thing->health -= amount;
     thing_changed(world, thing);
     return true;
+}
+
+bool target_program(World *world, Target target, const char *source, Error *error) {
+    if (!check_authority(world, error)) return false;
+    Thing *housing = target.kind == TARGET_THING ? thing_at(&world->things, target.index) : NULL;
+    if (!housing || !type_holds_chip(housing->type))
+        return refuse(world, target, "programmed; it holds no chip", error);
+    return housing_program(world, housing, source, NULL, error);
 }

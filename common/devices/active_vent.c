@@ -1,6 +1,7 @@
 // Pumps gas between its cell and its pipe network, until either reaches its limit.
+#include "common/devices/active_vent.h"
+
 #include "common/devices/pipe_device.h"
-#include "common/devices/vent.h"
 #include "common/devices/vent_limits.h"
 #include "common/things/write_notices.h"
 
@@ -9,8 +10,8 @@
 #define MOST_KPA_PER_TICK 10.0
 
 static void reset_limits(Thing *vent) {
-    vent->pressure_external = vent_default_limit(vent->mode, FIELD_PressureExternal);
-    vent->pressure_internal = vent_default_limit(vent->mode, FIELD_PressureInternal);
+    active_vent_of(vent)->pressure_external = vent_default_limit(active_vent_of(vent)->mode, FIELD_PressureExternal);
+    active_vent_of(vent)->pressure_internal = vent_default_limit(active_vent_of(vent)->mode, FIELD_PressureInternal);
 }
 
 static void spawned(World *world, Thing *vent, const ThingSpec *spec) {
@@ -22,8 +23,8 @@ static void spawned(World *world, Thing *vent, const ThingSpec *spec) {
 static void written(World *world, Thing *vent, Field field, double before) {
     if (field == FIELD_PressureExternal || field == FIELD_PressureInternal)
         vent_limit_written(world, vent, field, before);
-    if (field == FIELD_Mode) vent_mode_written(world, vent, vent->mode != before);
-    if (field == FIELD_Mode && vent->mode != before) reset_limits(vent);
+    if (field == FIELD_Mode) vent_mode_written(world, vent, active_vent_of(vent)->mode != before);
+    if (field == FIELD_Mode && active_vent_of(vent)->mode != before) reset_limits(vent);
     if (field == FIELD_Setting && !world->things.being_spawned && write_notice_is_new(world, "setting_ignored", vent))
         write_notice_add(world, "setting_ignored", vent, field,
                          "an active vent ignores Setting; write PressureExternal");
@@ -42,10 +43,10 @@ static void tick(World *world, Thing *vent) {
     if (!side_of_port(world, vent, PORT_OWN, &pipe) || !side_of_end(world, vent_working_end(world, vent), &cell))
         return;
     const double mean_k = mean_temperature_k(world, &pipe, &cell);
-    const double cell_excess_kpa = cell.pressure_kpa - vent->pressure_external;
-    const double pipe_excess_kpa = pipe.pressure_kpa - vent->pressure_internal;
+    const double cell_excess_kpa = cell.pressure_kpa - active_vent_of(vent)->pressure_external;
+    const double pipe_excess_kpa = pipe.pressure_kpa - active_vent_of(vent)->pressure_internal;
     bool moved;
-    if (vent->mode == VENT_OUTWARD) {
+    if (active_vent_of(vent)->mode == VENT_OUTWARD) {
         const double moles = fmin(moles_for(fmin(MOST_KPA_PER_TICK, -cell_excess_kpa), cell.gas_l, mean_k),
                                   moles_for(pipe_excess_kpa, pipe.gas_l, pipe.temperature_k));
         moved = transfer_moles(world, pipe.end, cell.end, MATTER_ALL, moles, thing_via(vent));
@@ -57,24 +58,34 @@ static void tick(World *world, Thing *vent) {
     if (!moved && !counts_ticks) thing_try_idling(world, vent, pipe.end, cell.end);
 }
 
-static void release(Thing *vent) { free(vent->extra); }
+static void release(Thing *vent) { free(active_vent_of(vent)->limit_history); }
 
 static bool ignores_rewrite(const Thing *vent, Field field) {
     (void)vent;
     return field == FIELD_On || field == FIELD_Lock;
 }
 
+static const MemberHooks history_hooks = {.release = release};
+
+static const Member members[] = {
+    VENT_MEMBERS,
+    WRITABLE_FIELD(Mode, ActiveVent, mode, VENT_OUTWARD, VENT_INWARD),
+    WRITABLE_FIELD(Open, ActiveVent, open, 0, 1),
+    ANY_VALUE_FIELD(Setting, ActiveVent, setting),
+    WRITABLE_FIELD(PressureExternal, ActiveVent, pressure_external, 0, DBL_MAX),
+    WRITABLE_FIELD(PressureInternal, ActiveVent, pressure_internal, 0, DBL_MAX),
+    HOOKED_MEMBER("limit_history", history_hooks),
+    {0},
+};
+
 const ThingType active_vent_type = {
-    POWERED_DEVICE("active_vent", "StructureActiveVent", KEY_PIPE | KEY_HEIGHT, 100),
-    .fields = (const FieldRule[]){{FIELD_Mode, WRITE_WHOLE, VENT_OUTWARD, VENT_INWARD},
-                                  {FIELD_Open, WRITE_WHOLE, 0, 1},
-                                  FIELD_OF_ANY_VALUE(FIELD_Setting),
-                                  {FIELD_PressureExternal, WRITE_REAL, 0, DBL_MAX},
-                                  {FIELD_PressureInternal, WRITE_REAL, 0, DBL_MAX},
-                                  {0}},
-    .reading_ports = 1 << PORT_OUTPUT,
+    DEVICE("active_vent", "StructureActiveVent"),
+    STATE(ActiveVent, members),
+    .traits = TRAIT(VENT) | TRAIT(IGNORES_SETTING),
+    .draw_w = 100,
+    .ports = {PIPE_PORT(OWN, "pipe"), CELL_PORT, POWER_AND_DATA_PORTS},
+    .readings = {READINGS_OF(OUTPUT, OWN)},
     .spawned = spawned,
-    .release = release,
     .tick = tick,
     .written = written,
     .ignores_rewrite = ignores_rewrite,

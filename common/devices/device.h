@@ -1,12 +1,15 @@
-// What the rows of devices share.
+// What the definitions of devices share.
 #pragma once
 
 #include "common/things/idling.h"
 #include "common/things/logic.h"
+#include "common/things/readings.h"
 
 enum { LAST_COLOR = 11, LAST_DISPLAY_MODE = 16 };
 
-#define DEVICE(type_name, prefab_name, own_keys)                                                                       \
-    .name = (type_name), .prefab = (prefab_name), .keys = KEY_ROCKET | (own_keys), .registers = true, .is_device = true
-#define POWERED_DEVICE(type_name, prefab_name, own_keys, watts)                                                        \
-    DEVICE(type_name, prefab_name, own_keys), .draws_power = true, .draw_w = (watts)
+// Begins the ThingType of a device, and then names its struct and the table of its members.
+#define DEVICE(type_name, prefab_name) .name = (type_name), .prefab = (prefab_name), .registers = true
+#define STATE(Struct, table) .state_size = sizeof(Struct), .members = (table)
+
+// A field that takes any value, even the NaN and infinities that a chip can write.
+#define ANY_VALUE_FIELD(Name, Struct, member) WRITABLE_FIELD(Name, Struct, member, -INFINITY, INFINITY)

@@ -1,10 +1,19 @@
 // Holds a number and how to show it.
 #include "common/devices/device.h"
 
+typedef struct {
+    double setting;
+    int32_t mode, color;
+} Display;
+
+static const Member members[] = {
+    ANY_VALUE_FIELD(Setting, Display, setting),
+    WRITABLE_FIELD(Mode, Display, mode, 0, LAST_DISPLAY_MODE),
+    WRITABLE_FIELD(Color, Display, color, 0, LAST_COLOR),
+    {0},
+};
+
 const ThingType display_type = {
-    POWERED_DEVICE("display", "StructureConsoleLED5", 0, 10),
-    .fields = (const FieldRule[]){FIELD_OF_ANY_VALUE(FIELD_Setting),
-                                  {FIELD_Mode, WRITE_WHOLE, 0, LAST_DISPLAY_MODE},
-                                  {FIELD_Color, WRITE_WHOLE, 0, LAST_COLOR},
-                                  {0}},
+    DEVICE("display", "StructureConsoleLED5"), STATE(Display, members), .traits = TRAIT(DISPLAY), .draw_w = 10,
+    .ports = {POWER_AND_DATA_PORTS},
 };

@@ -2,25 +2,22 @@
 #include "common/devices/door.h"
 
 #include "common/ic10/chip.h"
-#include "common/things/logic.h"
 #include "common/things/structure.h"
 #include "common/things/write_notices.h"
 
-enum { MODE_OPERATE, MODE_LOGIC };
-
-const FieldRule door_fields[] = {
-    {FIELD_Open, WRITE_WHOLE, 0, 1},
-    {FIELD_Mode, WRITE_WHOLE, MODE_OPERATE, MODE_LOGIC},
-    {FIELD_Setting, WRITE_REAL, 0, 1},
-    {.field = FIELD_Idle},
-    {0},
-};
+// The leaf moves at once, so it is never busy.
+double door_read_idle(const World *world, const Thing *door, Field field) {
+    (void)world;
+    (void)door;
+    (void)field;
+    return 1;
+}
 
 // A script that also writes this door's Open knows the difference, and means On as the power switch.
 // One that writes On 0 and can never close the door does not.
 static void notice_on_write(World *world, const Thing *door) {
     const Thing *housing = world->things.running_chip;
-    const bool on_drops_field = door->kind == THING_FORCE_FIELD_DOOR && world->off_cuts_power;
+    const bool on_drops_field = door->type->traits & TRAIT(FORCE_FIELD) && world->off_cuts_power;
     if (world->things.being_spawned || on_drops_field || !write_notice_is_new(world, "on_is_not_open", door)) return;
     if (housing && chip_may_write(world, housing, door, FIELD_Open, !door->on)) return;
     write_notice_add(world, "on_is_not_open", door, FIELD_On,
@@ -29,7 +26,7 @@ static void notice_on_write(World *world, const Thing *door) {
 
 void door_written(World *world, Thing *door, Field field, double before) {
     if (field == FIELD_On) notice_on_write(world, door);
-    if (field == FIELD_Open && door->open != before) door->setting = door->open;
+    if (field == FIELD_Open && door_of(door)->open != before) door_of(door)->setting = door_of(door)->open;
 }
 
 bool door_ignores_rewrite(const Thing *door, Field field) {
@@ -39,22 +36,25 @@ bool door_ignores_rewrite(const Thing *door, Field field) {
 
 void door_press(World *world, Thing *door) {
     if (thing_is_running(door) && !door->lock)
-        thing_write(world, door, door->mode == MODE_LOGIC ? FIELD_Setting : FIELD_Open, !door->open);
+        thing_write(world, door, door_of(door)->mode == DOOR_MODE_LOGIC ? FIELD_Setting : FIELD_Open,
+                    !door_of(door)->open);
 }
 
 static bool door_can_air_pass(const Thing *door) {
-    const bool never_air_pass = door->always_block_air && thing_is_finished(door);
-    return (door->open && !never_air_pass) || structure_can_air_pass(door);
+    const bool never_air_pass = door_of(door)->always_block_air && thing_is_finished(door);
+    return (door_of(door)->open && !never_air_pass) || structure_can_air_pass(door);
 }
 
-#define LEAF_DOOR(type_name, prefab_name, watts)                                                                       \
+static const Member members[] = {DOOR_MEMBERS, {0}};
+
+#define LEAF_DOOR(type_name, prefab_name, watts, more_traits)                                                          \
     {                                                                                                                  \
-        DOOR_TYPE_MEMBERS, .name = (type_name), .prefab = (prefab_name), .draw_w = (watts),                            \
-                           .keys = KEY_FACE | KEY_ALWAYS_BLOCK_AIR, .written = door_written,                           \
-                           .ignores_rewrite = door_ignores_rewrite, .can_air_pass = door_can_air_pass                  \
+        DOOR(type_name, prefab_name, more_traits), STATE(Door, members), .draw_w = (watts), .written = door_written,   \
+                                                                         .ignores_rewrite = door_ignores_rewrite,      \
+                                                                         .can_air_pass = door_can_air_pass             \
     }
 
-const ThingType door_type = LEAF_DOOR("door", "StructureCompositeDoor", 10);
-const ThingType glass_door_type = LEAF_DOOR("glass_door", "StructureGlassDoor", 10);
-const ThingType airlock_type = LEAF_DOOR("airlock", "StructureAirlock", 25);
-const ThingType blast_door_type = LEAF_DOOR("blast_door", "StructureBlastDoor", 25);
+const ThingType door_type = LEAF_DOOR("door", "StructureCompositeDoor", 10, 0);
+const ThingType glass_door_type = LEAF_DOOR("glass_door", "StructureGlassDoor", 10, TRAIT(TRANSPARENT));
+const ThingType airlock_type = LEAF_DOOR("airlock", "StructureAirlock", 25, 0);
+const ThingType blast_door_type = LEAF_DOOR("blast_door", "StructureBlastDoor", 25, 0);

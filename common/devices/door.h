@@ -1,15 +1,31 @@
 // What every door shares, the force field included.
 #pragma once
 
-#include "common/world/world.h"
+#include "common/devices/device.h"
 
-extern const FieldRule door_fields[];
+enum { DOOR_MODE_OPERATE, DOOR_MODE_LOGIC };
 
+// The start of every door's struct.
+typedef struct {
+    double setting;
+    int32_t mode;
+    bool open, always_block_air;
+} Door;
+
+static inline Door *door_of(const Thing *door) { return thing_state_of_size(door, door->type->state_size); }
+
+double door_read_idle(const World *world, const Thing *door, Field field);
 void door_written(World *world, Thing *door, Field field, double before);
 bool door_ignores_rewrite(const Thing *door, Field field);
 void door_press(World *world, Thing *door);
 
-// The members of a door's ThingType that are the same for all.
-#define DOOR_TYPE_MEMBERS                                                                                              \
-    .stands = STANDS_ON_FACE, .finished_state = 1, .registers = true, .is_device = true, .draws_power = true,          \
-    .starts_on = true, .fields = door_fields, .press = door_press
+#define DOOR_MEMBERS                                                                                                   \
+    WRITABLE_FIELD(Open, Door, open, 0, 1), WRITABLE_FIELD(Mode, Door, mode, DOOR_MODE_OPERATE, DOOR_MODE_LOGIC),      \
+        WRITABLE_FIELD(Setting, Door, setting, 0, 1), COMPUTED_FIELD(Idle, door_read_idle),                            \
+        KEY_MEMBER("always_block_air", Door, always_block_air)
+
+// Begins the ThingType of a door.
+#define DOOR(type_name, prefab_name, more_traits)                                                                      \
+    DEVICE(type_name, prefab_name), .traits = TRAIT(DOOR) | (more_traits), .stands = STANDS_ON_FACE,                   \
+                                    .finished_state = 1, .starts_on = true, .ports = {POWER_AND_DATA_PORTS},           \
+                                    .press = door_press

@@ -1,8 +1,8 @@
 // The force-field door of ForceFieldDoorMod. It holds air only while it is closed and Powered, and its draw
 // rises with the pressure that it holds back.
 #include "common/devices/door.h"
-#include "common/things/idling.h"
 #include "common/things/power.h"
+#include "common/things/thing_spec.h"
 #include "common/things/write_notices.h"
 
 #include <math.h>
@@ -13,11 +13,13 @@
 #define MOST_W 100000.0
 #define MOST_JITTER_KPA 5.0
 
-static void spawned(World *world, Thing *field, const ThingSpec *spec) {
-    (void)world;
-    (void)spec;
-    field->field_open = true; // whatever Open says, until the first write
-}
+typedef struct {
+    Door door;
+    bool is_down; // it starts down whatever Open says, and follows Open from the first write
+    bool fluctuates;
+} ForceField;
+
+static ForceField *state_of(const Thing *field) { return THING_STATE(ForceField, field); }
 
 static bool logic_gives_open(const ThingSpec *spec) {
     for (uint32_t i = 0; spec && i < spec->logic_count; i++)
@@ -28,21 +30,21 @@ static bool logic_gives_open(const ThingSpec *spec) {
 static void written(World *world, Thing *field, Field which, double before) {
     door_written(world, field, which, before);
     if (which != FIELD_On && which != FIELD_Open && which != FIELD_Lock && which != FIELD_Mode) return;
-    const bool seals_unasked = field->field_open && !field->open && which != FIELD_Open;
+    const bool seals_unasked = state_of(field)->is_down && !door_of(field)->open && which != FIELD_Open;
     if (seals_unasked && !logic_gives_open(world->things.being_spawned) &&
         write_notice_is_new(world, "first_write_seals", field))
         write_notice_add(
             world, "first_write_seals", field, which,
             "a force field starts down, and its first write of any value seals it; write Open to say which you mean");
-    field->field_open = field->open;
+    state_of(field)->is_down = door_of(field)->open;
     if (!world->things.being_spawned) world->things.draws_are_current = false;
 }
 
 static bool ignores_rewrite(const Thing *field, Field which) {
-    return door_ignores_rewrite(field, which) && field->field_open == field->open;
+    return door_ignores_rewrite(field, which) && state_of(field)->is_down == door_of(field)->open;
 }
 
-static bool field_can_air_pass(const Thing *field) { return field->field_open || !field->powered; }
+static bool field_can_air_pass(const Thing *field) { return state_of(field)->is_down || !field->powered; }
 
 // What sampling reads on each side; NO_ID in rock and in a frame.
 static void find_sides(const World *world, const Thing *field, AtmosphereId sides[2]) {
@@ -64,34 +66,46 @@ static double held_kpa(const Atmospheres *atmospheres, AtmosphereId front, Atmos
 
 static void set_draw(World *world, Thing *field, bool may_jitter) {
     AtmosphereId sides[2] = {NO_ID, NO_ID};
-    if (!field->field_open) find_sides(world, field, sides);
+    if (!state_of(field)->is_down) find_sides(world, field, sides);
     double kpa = held_kpa(&world->atmospheres, sides[0], sides[1]);
     const bool jitters = may_jitter && kpa >= MOST_JITTER_KPA;
     if (jitters) kpa += fmin(MOST_JITTER_KPA, floor(random_unit(&world->random) * 0.2 * kpa));
-    const double draw_w = field->field_open ? IDLE_W : fmin(BASE_W + W_PER_KPA * kpa, MOST_W);
+    const double draw_w = state_of(field)->is_down ? IDLE_W : fmin(BASE_W + W_PER_KPA * kpa, MOST_W);
     if (draw_w != field->draw_w) {
         field->draw_w = draw_w;
         power_update(world, field);
-    } else if (world->ticking && !jitters && (field->field_open || (sides[0] != NO_ID && sides[1] != NO_ID))) {
+    } else if (world->ticking && !jitters && (state_of(field)->is_down || (sides[0] != NO_ID && sides[1] != NO_ID))) {
         thing_try_idling(world, field, (End){.atmosphere = sides[0]}, (End){.atmosphere = sides[1]});
     }
 }
 
-static void tick(World *world, Thing *field) { set_draw(world, field, field->fluctuates); }
+static void tick(World *world, Thing *field) { set_draw(world, field, state_of(field)->fluctuates); }
 static void update_draw(World *world, Thing *field) { set_draw(world, field, false); }
 
+static const char *explain_seal(const Thing *field) {
+    const bool never_written = state_of(field)->is_down && !door_of(field)->open;
+    if (never_written) return field->powered ? "down: never written to" : "down: no power, and never written to";
+    if (!field->powered) return "down: no power";
+    return door_of(field)->open ? "down: Open is 1" : "up again now";
+}
+
+static const Member members[] = {
+    DOOR_MEMBERS,
+    KEY_MEMBER("fluctuates", ForceField, fluctuates, .initial = true),
+    SAVED_MEMBER("is_down", ForceField, is_down, .initial = true),
+    {0},
+};
+
 const ThingType force_field_door_type = {
-    DOOR_TYPE_MEMBERS,
-    .name = "force_field_door",
-    .prefab = "StructureForceFieldDoor",
-    .keys = KEY_FACE | KEY_FLUCTUATES | KEY_ALWAYS_BLOCK_AIR,
+    DOOR("force_field_door", "StructureForceFieldDoor", TRAIT(FORCE_FIELD) | TRAIT(TRANSPARENT)),
+    STATE(ForceField, members),
     .draw_w = IDLE_W,
     .draws_while_off = true,
     .indestructible = true,
-    .spawned = spawned,
     .tick = tick,
     .written = written,
     .ignores_rewrite = ignores_rewrite,
     .can_air_pass = field_can_air_pass,
+    .explain_seal = explain_seal,
     .update_draw = update_draw,
 };

@@ -3,18 +3,13 @@
 
 #define WHOLE_PERCENT 100.0
 
-static void spawned(World *world, Thing *mixer, const ThingSpec *spec) {
-    (void)world;
-    (void)spec;
-    mixer->setting = WHOLE_PERCENT / 2;
-}
-
 static void tick(World *world, Thing *mixer) {
     Side in[2], out;
     if (!thing_runs_or_idles(world, mixer) || !side_of_port(world, mixer, PORT_INPUT, &in[0]) ||
         !side_of_port(world, mixer, PORT_INPUT2, &in[1]) || !side_of_port(world, mixer, PORT_OUTPUT, &out))
         return;
-    const double shares[2] = {mixer->setting / WHOLE_PERCENT, 1 - mixer->setting / WHOLE_PERCENT};
+    const double shares[2] = {pipe_device_setting(mixer) / WHOLE_PERCENT,
+                              1 - pipe_device_setting(mixer) / WHOLE_PERCENT};
     double wanted[2], scale = 1; // if one input runs short, both shrink, so that the blend stays right
     for (int i = 0; i < 2; i++) {
         wanted[i] = moles_for(ONE_ATMOSPHERE_KPA, shares[i] * STROKE_VOLUME_L, in[i].temperature_k);
@@ -25,9 +20,13 @@ static void tick(World *world, Thing *mixer) {
         transfer_moles(world, in[i].end, out.end, MATTER_GAS, scale * wanted[i], thing_via(mixer));
 }
 
+static const Member members[] = {PIPE_DEVICE_MEMBERS(WHOLE_PERCENT, .initial = WHOLE_PERCENT / 2), {0}};
+
 const ThingType gas_mixer_type = {
-    POWERED_DEVICE("gas_mixer", "StructureGasMixer", KEY_INPUT | KEY_INPUT2 | KEY_OUTPUT, 100),
-    .fields = PIPE_DEVICE_FIELDS(WHOLE_PERCENT),
-    .spawned = spawned,
+    DEVICE("gas_mixer", "StructureGasMixer"),
+    STATE(PipeDevice, members),
+    .traits = TRAIT(PUMP),
+    .draw_w = 100,
+    .ports = {INPUT_AND_OUTPUT_PORTS, PIPE_PORT(INPUT2, "input2"), POWER_AND_DATA_PORTS},
     .tick = tick,
 };

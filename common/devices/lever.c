@@ -1,21 +1,31 @@
 // A press throws it, and Setting follows Open.
 #include "common/devices/device.h"
 
-static void written(World *world, Thing *lever, Field field, double before) {
-    (void)world;
-    (void)before;
-    if (field == FIELD_Open) lever->setting = lever->open;
-}
+typedef struct {
+    bool open;
+} Lever;
 
 static void press(World *world, Thing *lever) {
-    if (!lever->lock) thing_write(world, lever, FIELD_Open, !lever->open);
+    if (!lever->lock) thing_write(world, lever, FIELD_Open, !THING_STATE(Lever, lever)->open);
 }
 
+static double read_setting(const World *world, const Thing *lever, Field field) {
+    (void)world;
+    (void)field;
+    return THING_STATE(Lever, lever)->open;
+}
+
+static const Member members[] = {
+    WRITABLE_FIELD(Open, Lever, open, 0, 1),
+    LOCK_FIELD,
+    COMPUTED_FIELD(Setting, read_setting),
+    {0},
+};
+
 const ThingType lever_type = {
-    DEVICE("lever", "StructureLogicSwitch", 0),
-    .fields =
-        (const FieldRule[]){
-            {FIELD_Open, WRITE_WHOLE, 0, 1}, {FIELD_Lock, WRITE_WHOLE, 0, 1}, {.field = FIELD_Setting}, {0}},
-    .written = written,
+    DEVICE("lever", "StructureLogicSwitch"),
+    STATE(Lever, members),
+    .traits = TRAIT(LEVER),
+    .ports = {DATA_PORT},
     .press = press,
 };

@@ -1,12 +1,15 @@
 // Lights only hold their fields and draw power.
 #include "common/devices/device.h"
 
-#define LIGHT_W 25
+#define LIGHT(type_name, prefab_name)                                                                                  \
+    DEVICE(type_name, prefab_name), .traits = TRAIT(LIGHT), .draw_w = 25, .ports = {POWER_AND_DATA_PORTS}
 
-const ThingType light_type = {POWERED_DEVICE("light", "StructureWallLight", 0, LIGHT_W)};
-const ThingType flashing_light_type = {POWERED_DEVICE("flashing_light", "StructureFlashingLight", 0, LIGHT_W)};
+typedef struct {
+    int32_t color;
+} Led;
 
-const ThingType led_type = {
-    POWERED_DEVICE("led", "StructureDiode", 0, LIGHT_W),
-    .fields = (const FieldRule[]){{FIELD_Color, WRITE_WHOLE, 0, LAST_COLOR}, {0}},
-};
+static const Member led_members[] = {WRITABLE_FIELD(Color, Led, color, 0, LAST_COLOR), {0}};
+
+const ThingType light_type = {LIGHT("light", "StructureWallLight")};
+const ThingType flashing_light_type = {LIGHT("flashing_light", "StructureFlashingLight")};
+const ThingType led_type = {LIGHT("led", "StructureDiode"), STATE(Led, led_members)};

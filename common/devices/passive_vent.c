@@ -1,6 +1,7 @@
 // Opens a pipe network to the cell that it stands in. It has no settings, no power and no direction.
+#include "common/devices/arm_dock.h"
+#include "common/devices/device.h"
 #include "common/devices/vent.h"
-#include "common/things/idling.h"
 
 static void spawned(World *world, Thing *vent, const ThingSpec *spec) {
     (void)spec;
@@ -13,18 +14,25 @@ static void tick(World *world, Thing *vent) {
     const End working = vent_working_end(world, vent);
     if (working.atmosphere == NO_ID) return;
     const bool submerged = world->atmospheres.traits[working.atmosphere] & ATMOSPHERE_WET &&
-                           atmosphere_is_submerged(&world->atmospheres, working.atmosphere, vent->height_m);
+                           atmosphere_is_submerged(&world->atmospheres, working.atmosphere, vent_of(vent)->height_m);
     const End pipe = end_of_pipe(world, vent->pipes[PORT_OWN]);
     if (transfer_mix(world, pipe, working, submerged ? MATTER_ALL : MATTER_GAS, thing_via(vent))) return;
-    if (!vent->partner.serial) thing_try_idling(world, vent, pipe, working);
+    if (!vent_of(vent)->arm_dock.serial) thing_try_idling(world, vent, pipe, working);
 }
+
+static const Member members[] = {
+    VENT_MEMBERS,
+    SAVED_MEMBER("arm_dock", Vent, arm_dock, .accepts = type_is_arm_dock),
+    {0},
+};
 
 const ThingType passive_vent_type = {
     .name = "passive_vent",
     .prefab = "StructurePassiveVent",
-    .keys = KEY_PIPE | KEY_VOLUME | KEY_HEIGHT | KEY_ROCKET,
+    .traits = TRAIT(VENT),
     .registers = true,
-    .piece_volume_l = 100,
+    STATE(Vent, members),
+    .ports = {PIECE_PORT(100, .is_resizable = true), CELL_PORT},
     .spawned = spawned,
     .tick = tick,
 };

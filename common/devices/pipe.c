@@ -4,7 +4,7 @@
 const ThingType pipe_type = {
     .name = "pipe",
     .prefab = "StructurePipeStraight",
-    .keys = KEY_PIPE | KEY_ROCKET,
+    .traits = TRAIT(PIPE),
     .registers = true,
-    .piece_volume_l = 10,
+    .ports = {PIECE_PORT(10)},
 };

@@ -1,18 +1,15 @@
 // Reads its pipe network, or -1 while it is not running.
 #include "common/devices/device.h"
 
-static bool read_field(const World *world, const Thing *analyzer, Field field, double *value) {
-    (void)world;
-    if (thing_is_running(analyzer) || (field_table[field].reading == READING_NONE && field != FIELD_Volume))
-        return false;
-    *value = -1;
-    return true;
-}
+static const Member members[] = {VOLUME_FIELD, {0}};
 
 const ThingType pipe_analyzer_type = {
-    POWERED_DEVICE("pipe_analyzer", "StructurePipeAnalysizer", KEY_PIPE, 5), // the prefab's spelling is the game's
+    DEVICE("pipe_analyzer", "StructurePipeAnalysizer"), // the prefab's spelling is the game's
+    .traits = TRAIT(SENSOR),
+    .draw_w = 5,
     .starts_on = true,
-    .fields = (const FieldRule[]){{.field = FIELD_Volume}, {0}},
-    .reading_ports = 1 << PORT_OWN,
-    .read = read_field,
+    .reads_only_while_running = true,
+    .members = members,
+    .ports = {PIPE_PORT(OWN, "pipe"), POWER_AND_DATA_PORTS},
+    .readings = {READINGS_OF(OWN, OWN)},
 };

@@ -1,5 +1,11 @@
 #include "common/devices/pipe_device.h"
 
+double read_setting_range(const World *world, const Thing *device, Field field) {
+    (void)world;
+    const Member *setting = type_find_field(device->type, FIELD_Setting);
+    return field == FIELD_Maximum ? setting->most : member_number(device, setting) / setting->most;
+}
+
 bool side_of_end(const World *world, End end, Side *side) {
     if (end.atmosphere == NO_ID) return false;
     const Atmospheres *atmospheres = &world->atmospheres;

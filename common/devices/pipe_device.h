@@ -6,13 +6,19 @@
 #define MOST_PIPE_PRESSURE_KPA 60795.0
 #define STROKE_VOLUME_L 10.0 // what a pump of any kind draws from its input in one tick
 
-#define PIPE_DEVICE_FIELDS(most_setting)                                                                               \
-    (const FieldRule[]) {                                                                                              \
-        {FIELD_On, WRITE_WHOLE, 0, 1}, {FIELD_Setting, WRITE_REAL, 0, most_setting}, {.field = FIELD_Maximum},         \
-            {.field = FIELD_Ratio}, {                                                                                  \
-            0                                                                                                          \
-        }                                                                                                              \
-    }
+// The struct of a device whose only state is its Setting.
+typedef struct {
+    double setting;
+} PipeDevice;
+
+static inline double pipe_device_setting(const Thing *device) { return THING_STATE(PipeDevice, device)->setting; }
+
+// As Member.read: the upper limit of Setting for Maximum, and Setting's share of it for Ratio.
+double read_setting_range(const World *world, const Thing *device, Field field);
+
+#define PIPE_DEVICE_MEMBERS(most_setting, ...)                                                                         \
+    ON_FIELD, WRITABLE_FIELD(Setting, PipeDevice, setting, 0, most_setting, __VA_ARGS__),                              \
+        COMPUTED_FIELD(Maximum, read_setting_range), COMPUTED_FIELD(Ratio, read_setting_range)
 
 // An end as a device finds it at the start of its tick.
 typedef struct {

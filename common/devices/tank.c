@@ -6,10 +6,13 @@ static void tick(World *world, Thing *tank) {
     if (!transfer_mix(world, own, pipe, MATTER_ALL, thing_via(tank))) thing_try_idling(world, tank, own, pipe);
 }
 
+static const Member members[] = {VOLUME_FIELD, {0}};
+
 const ThingType tank_type = {
-    DEVICE("tank", "StructureTankSmall", KEY_PIPE | KEY_VOLUME | KEY_GAS),
-    .own_volume_l = 6000,
-    .fields = (const FieldRule[]){{.field = FIELD_Volume}, {0}},
-    .reading_ports = 1 << PORT_OWN,
+    DEVICE("tank", "StructureTankSmall"),
+    .traits = TRAIT(TANK),
+    .members = members,
+    .ports = {PIPE_PORT(OWN, "pipe"), VESSEL_PORT(6000, .is_resizable = true), DATA_PORT},
+    .readings = {READINGS_OF(OWN, VESSEL)},
     .tick = tick,
 };

@@ -16,20 +16,26 @@ static void pass_forward(World *world, Thing *valve) {
         thing_try_idling(world, valve, in.end, out.end);
 }
 
+static const Member members[] = {PIPE_DEVICE_MEMBERS(MOST_SETTING), {0}};
+
 const ThingType valve_type = {
-    DEVICE("valve", "StructureValve", KEY_INPUT | KEY_OUTPUT),
-    .fields = PIPE_DEVICE_FIELDS(MOST_SETTING),
+    DEVICE("valve", "StructureValve"),
+    STATE(PipeDevice, members),
+    .traits = TRAIT(VALVE) | TRAIT(IGNORES_SETTING),
+    .ports = {INPUT_AND_OUTPUT_PORTS, DATA_PORT},
     .tick = join,
 };
 
 const ThingType digital_valve_type = {
-    POWERED_DEVICE("digital_valve", "StructureDigitalValve", KEY_INPUT | KEY_OUTPUT, 25),
-    .fields = PIPE_DEVICE_FIELDS(MOST_SETTING),
-    .tick = join,
+    DEVICE("digital_valve", "StructureDigitalValve"),        STATE(PipeDevice, members),
+    .traits = TRAIT(VALVE) | TRAIT(IGNORES_SETTING),         .draw_w = 25,
+    .ports = {INPUT_AND_OUTPUT_PORTS, POWER_AND_DATA_PORTS}, .tick = join,
 };
 
 const ThingType one_way_valve_type = {
-    DEVICE("one_way_valve", "StructurePipeOneWayValve", KEY_INPUT | KEY_OUTPUT),
-    .fields = PIPE_DEVICE_FIELDS(MOST_SETTING),
+    DEVICE("one_way_valve", "StructurePipeOneWayValve"),
+    STATE(PipeDevice, members),
+    .traits = TRAIT(VALVE) | TRAIT(IGNORES_SETTING) | TRAIT(IGNORES_ON),
+    .ports = {INPUT_AND_OUTPUT_PORTS, DATA_PORT},
     .tick = pass_forward,
 };

@@ -3,7 +3,22 @@
 
 #include "common/world/world.h"
 
-typedef enum { ARM_UP = 1, ARM_DOWN, ARM_ANIMATING_DOWN, ARM_ANIMATING_UP } ArmState;
+// The start of every vent's struct.
+typedef struct {
+    ThingRef crew_module; // the one that it last found in its cell
+    ThingRef arm_dock;
+    double height_m; // above the floor of its cell
+} Vent;
+
+#define CELL_HEIGHT_M 2.0
+
+static inline Vent *vent_of(const Thing *vent) { return thing_state_of_size(vent, vent->type->state_size); }
+
+bool type_is_cabin(const ThingType *type);
+
+#define VENT_MEMBERS                                                                                                   \
+    SAVED_MEMBER("crew_module", Vent, crew_module, .accepts = type_is_cabin),                                          \
+        KEY_MEMBER("height", Vent, height_m, .unit = UNIT_LENGTH, .most = CELL_HEIGHT_M, .initial = 1)
 
 // A vent first looks for a crew module when it is registered.
 void vent_look_for_crew_module(World *world, Thing *vent);

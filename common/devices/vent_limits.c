@@ -21,19 +21,20 @@ typedef struct {
     WriteOrigin lost_origin, wiper;
 } Limit;
 
-typedef struct {
+typedef struct LimitHistory {
     Limit limits[COUNT_OF(limit_fields)];
     bool script_wrote_mode;
     uint64_t ticks_at_mode_change; // plus one; 0 if no script has changed it
 } History;
 
 static History *history_of(Thing *vent) {
-    if (!vent->extra) vent->extra = allocate_zeroed(1, sizeof(History));
-    return vent->extra;
+    if (!active_vent_of(vent)->limit_history) active_vent_of(vent)->limit_history = allocate_zeroed(1, sizeof(History));
+    return active_vent_of(vent)->limit_history;
 }
 
 static double limit_kpa(const Thing *vent, Field field) {
-    return field == FIELD_PressureExternal ? vent->pressure_external : vent->pressure_internal;
+    return field == FIELD_PressureExternal ? active_vent_of(vent)->pressure_external
+                                           : active_vent_of(vent)->pressure_internal;
 }
 
 static void notice_loss(World *world, const Thing *vent, Field field, Limit *limit) {
@@ -65,10 +66,11 @@ void vent_limit_written(World *world, Thing *vent, Field field, double before) {
     limit->follows_mode = by_script && history->script_wrote_mode;
     limit->origin = current_origin(world);
     limit->tick = world->tick;
-    if (limit->missed_in_mode == EITHER_MODE || limit->missed_in_mode == vent->mode) limit->is_lost = false;
+    if (limit->missed_in_mode == EITHER_MODE || limit->missed_in_mode == active_vent_of(vent)->mode)
+        limit->is_lost = false;
 
     if (by_script && history->ticks_at_mode_change == world->tick + 1 &&
-        limit_kpa(vent, field) != vent_default_limit(vent->mode, field) &&
+        limit_kpa(vent, field) != vent_default_limit(active_vent_of(vent)->mode, field) &&
         write_notice_is_new(world, "limit_with_mode", vent))
         write_notice_add(world, "limit_with_mode", vent, field,
                          "Mode changed in the same tick. That works here, but the game may apply Mode last and wipe "
@@ -76,11 +78,12 @@ void vent_limit_written(World *world, Thing *vent, Field field, double before) {
 }
 
 static void lose(World *world, Thing *vent, Field field, Limit *limit) {
-    const int old_mode = !vent->mode;
+    const int old_mode = !active_vent_of(vent)->mode;
     const double kpa = limit_kpa(vent, field);
     // Written just before the change, or never used and tied to no mode: it was meant for the new one.
     const bool out_of_order = limit->follows_mode ? limit->tick == world->tick && !limit->is_used : !limit->is_used;
-    if (kpa == vent_default_limit(vent->mode, field) || (!out_of_order && kpa == vent_default_limit(old_mode, field)))
+    if (kpa == vent_default_limit(active_vent_of(vent)->mode, field) ||
+        (!out_of_order && kpa == vent_default_limit(old_mode, field)))
         return;
     limit->is_lost = true;
     limit->lost_kpa = kpa;
@@ -93,7 +96,7 @@ static void lose(World *world, Thing *vent, Field field, Limit *limit) {
 
 void vent_mode_written(World *world, Thing *vent, bool changed) {
     const bool by_script = world->things.running_chip;
-    if (!by_script && !vent->extra) return;
+    if (!by_script && !active_vent_of(vent)->limit_history) return;
     History *history = history_of(vent);
     history->script_wrote_mode = by_script;
     if (!changed) return;
@@ -106,13 +109,14 @@ void vent_mode_written(World *world, Thing *vent, bool changed) {
 
 bool vent_limits_used(World *world, Thing *vent) {
     bool counts_ticks = false;
-    History *history = vent->extra;
+    History *history = active_vent_of(vent)->limit_history;
     for (size_t i = 0; history && i < COUNT_OF(limit_fields); i++) {
         Limit *limit = &history->limits[i];
         limit->is_used = true;
-        const bool missed =
-            limit->is_lost && (limit->missed_in_mode == EITHER_MODE || limit->missed_in_mode == vent->mode);
-        if (missed && !limit->grace_ticks--) notice_loss(world, vent, limit_fields[i], limit);
+        const bool missed = limit->is_lost && (limit->missed_in_mode == EITHER_MODE ||
+                                               limit->missed_in_mode == active_vent_of(vent)->mode);
+        if (missed && !limit->grace_ticks) notice_loss(world, vent, limit_fields[i], limit);
+        limit->grace_ticks -= missed;
         counts_ticks |= missed;
     }
     return counts_ticks;

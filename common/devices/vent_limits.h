@@ -1,10 +1,8 @@
 // A change of an active vent's Mode resets its two limits. This follows the writes, to give notice when that loses
-// a limit that was still wanted. What it keeps, in the vent's `extra`, is only for notices and is never saved.
+// a limit that was still wanted.
 #pragma once
 
-#include "common/world/world.h"
-
-enum { VENT_OUTWARD, VENT_INWARD };
+#include "common/devices/active_vent.h"
 
 static inline double vent_default_limit(int mode, Field limit) {
     if (limit == FIELD_PressureExternal) return mode == VENT_OUTWARD ? ONE_ATMOSPHERE_KPA : 0;

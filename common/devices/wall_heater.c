@@ -13,4 +13,10 @@ static void tick(World *world, Thing *heater) {
         transfer_heat(world, end_of_place(world, thing_place(world, heater)), HEAT_PER_TICK_J);
 }
 
-const ThingType wall_heater_type = {POWERED_DEVICE("wall_heater", "StructureWallHeater", 0, 1010), .tick = tick};
+const ThingType wall_heater_type = {
+    DEVICE("wall_heater", "StructureWallHeater"),
+    .traits = TRAIT(HEATER),
+    .draw_w = 1010,
+    .ports = {CELL_PORT, POWER_AND_DATA_PORTS},
+    .tick = tick,
+};

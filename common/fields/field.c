@@ -7,8 +7,6 @@
 #include <string.h>
 #include <strings.h>
 
-const char *const port_keys[PIPE_PORT_COUNT] = {"pipe", "input", "input2", "output", "waste"};
-
 const FieldInfo field_table[FIELD_COUNT] = {
 #define FIELD(name, number, reading, port) [number] = {#name, reading, port},
 #include "common/fields/fields.def"

@@ -16,9 +16,21 @@ typedef struct {
     double value;
 } FieldValue;
 
-// A thing's connections to pipe networks. PORT_OWN is its `pipe`.
-typedef enum { PORT_OWN, PORT_INPUT, PORT_INPUT2, PORT_OUTPUT, PORT_OUTPUT2, PIPE_PORT_COUNT } Port;
-extern const char *const port_keys[PIPE_PORT_COUNT]; // as a world file has them
+// The ways in which a thing can be joined to the world. The first five lead to pipe networks, and also stand for the
+// endings of readings: none, Input, Input2, Output and Output2.
+typedef enum {
+    PORT_OWN, // its `pipe`
+    PORT_INPUT,
+    PORT_INPUT2,
+    PORT_OUTPUT,
+    PORT_OUTPUT2,
+    PORT_VESSEL, // an atmosphere inside it
+    PORT_CELL,   // the cell that it stands in
+    PORT_POWER,
+    PORT_DATA,
+    PORT_COUNT
+} Port;
+enum { PIPE_PORT_COUNT = PORT_VESSEL };
 
 typedef enum {
     READING_NONE,

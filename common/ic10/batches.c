@@ -29,7 +29,7 @@ static bool is_remembered(const World *world, const Pass *pass) {
 static BatchMemo begin_pass(const World *world, Pass pass) {
     const Thing *first = matches_take(world, &pass.matches);
     // A housing changes as its own chip runs.
-    const ThingKind kind = first && !thing_type(first)->run_chip ? first->kind : THING_NONE;
+    const ThingKind kind = first && !first->type->run_chip ? first->kind : THING_NONE;
     return (BatchMemo){pass.key, world->tick, world->things.edits[kind], kind, .least = INFINITY, .most = -INFINITY};
 }
 
@@ -90,8 +90,9 @@ static void notice_no_match(const Execution *execution, int32_t prefab_hash, boo
     static const char code[] = "empty_batch";
     if (!write_notice_is_new(execution->world, code, execution->housing)) return;
     const char *prefab = "that prefab";
-    for (int kind = THING_NONE + 1; kind < THING_KIND_COUNT; kind++)
-        if (game_hash(thing_types[kind]->prefab) == prefab_hash) prefab = thing_types[kind]->prefab;
+    const TypeTable types = execution->world->types;
+    for (ThingKind kind = THING_NONE + 1; kind < types.count; kind++)
+        if (game_hash(types.rows[kind]->prefab) == prefab_hash) prefab = types.rows[kind]->prefab;
     chip_notice_add(execution->world, code,
                     "the batch matches nothing: cable network \"%s\" has no device of %s (hash %d)%s",
                     execution->world->cables.items[execution->housing->cable].name, prefab, prefab_hash,

@@ -1,6 +1,6 @@
 // Beyond what loading finds, a check warns of the mistakes with devices that show in the text alone.
 // In a world, the devices themselves give notice of these.
-#include "common/devices/door.h"
+#include "common/ic10/check.h"
 #include "common/ic10/findings.h"
 #include "common/ic10/program.h"
 
@@ -63,22 +63,29 @@ static void check_limit_before_mode(Program *program, uint32_t mode_line) {
     }
 }
 
-static void check_devices(Program *program) {
-    for (int kind = THING_NONE + 1; kind < THING_KIND_COUNT; kind++)
-        if (thing_types[kind]->fields == door_fields) check_on_for_open(program, thing_types[kind]);
-    const int32_t vent_hash = game_hash(active_vent_type.prefab);
+static void check_setting_of_vent(Program *program, const ThingType *vent) {
+    const int32_t prefab_hash = game_hash(vent->prefab);
     for (uint32_t line = 0; line < program->statements.count; line++) {
         const Statement *statement = &program->statements.items[line];
-        if (writes_field(program, statement, FIELD_Mode)) check_limit_before_mode(program, line);
-        if (writes_field(program, statement, FIELD_Setting) && is_batch_to(program, statement, vent_hash))
+        if (writes_field(program, statement, FIELD_Setting) && is_batch_to(program, statement, prefab_hash))
             report_warning(&program->report, line, "setting_ignored",
                            "an active vent ignores Setting; write PressureExternal");
     }
 }
 
-bool script_check(const char *bytes, size_t length, ScriptReport *report) {
+static void check_devices(Program *program, const TypeTable *types) {
+    for (ThingKind kind = THING_NONE + 1; kind < types->count; kind++) {
+        const ThingType *type = types->rows[kind];
+        if (type->traits & TRAIT(DOOR)) check_on_for_open(program, type);
+        if (type->traits & TRAIT(VENT) && type->traits & TRAIT(IGNORES_SETTING)) check_setting_of_vent(program, type);
+    }
+    for (uint32_t line = 0; line < program->statements.count; line++)
+        if (writes_field(program, &program->statements.items[line], FIELD_Mode)) check_limit_before_mode(program, line);
+}
+
+bool script_check(const TypeTable *types, const char *bytes, size_t length, ScriptReport *report) {
     Program *program = program_compile(bytes, length);
-    if (!program->report.error.code) check_devices(program);
+    if (!program->report.error.code) check_devices(program, types);
     *report = program->report;
     program->report = (ScriptReport){0};
     program_free(program);

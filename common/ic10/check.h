@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/base/text.h"
+#include "common/world/thing_type.h"
 
 enum { MAX_SCRIPT_WARNINGS = 100 };
 
@@ -18,5 +19,5 @@ typedef struct {
 } ScriptReport;
 
 // Takes the bytes as they were saved, with any byte-order mark and line ends. True if the script loads.
-bool script_check(const char *bytes, size_t length, ScriptReport *report);
+bool script_check(const TypeTable *types, const char *bytes, size_t length, ScriptReport *report);
 void script_report_free(ScriptReport *report);

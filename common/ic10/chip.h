@@ -1,4 +1,4 @@
-// A chip in its housing, whose `extra` it is.
+// A chip in its housing.
 #pragma once
 
 #include "common/ic10/program.h"
@@ -8,7 +8,7 @@
 enum { BATCH_VISITS_PER_TICK = 1 << 16 };
 
 // What a tick of plain arithmetic touches comes first.
-typedef struct {
+typedef struct Chip {
     Program *program; // NULL while the housing holds no chip
     double sleep_ticks;
     uint32_t line;
@@ -22,7 +22,7 @@ typedef struct {
     char *script_name;
 } Chip;
 
-static inline Chip *chip_of(const Thing *housing) { return housing->extra; }
+static inline Chip *chip_of(const Thing *housing) { return housing->chip; }
 
 // Takes over the caller's use of `program`, and starts it. Registers other than sp, and the stack, stay as they were.
 void chip_load(Chip *chip, Program *program);

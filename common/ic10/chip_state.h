@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-enum { REGISTER_COUNT = 18, REGISTER_SP = 16, REGISTER_RA = 17, STACK_SIZE = 512, LINES_PER_TICK = 128 };
+enum { PIN_COUNT = 6, REGISTER_COUNT = 18, REGISTER_SP = 16, REGISTER_RA = 17, STACK_SIZE = 512, LINES_PER_TICK = 128 };
 
 // All that a save must keep beside the source. It holds no caches, and each NaN in it has the same bits.
 typedef struct {

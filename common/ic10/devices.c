@@ -43,7 +43,7 @@ Fault test_device(const Execution *execution, Operation operation, const Argumen
 // Only a housing has memory: its chip's stack.
 static Fault use_memory(World *world, Operation operation, bool by_id, const Arguments *arguments) {
     const Thing *thing = arguments->device.thing;
-    if (!thing || thing->kind != THING_IC_HOUSING)
+    if (!thing || !type_holds_chip(thing->type))
         return operation == DO_get || (operation == DO_clear && !by_id) ? FAULT_MemoryNotReadable
                                                                         : FAULT_MemoryNotWriteable;
     Chip *chip = chip_of(thing);

@@ -1,9 +1,9 @@
 #include "common/ic10/findings.h"
 
+#include "common/things/write_notices.h"
+
 #include <stdarg.h>
 #include <stdio.h>
-
-void append_line_number(Text *text, uint32_t line) { text_printf(text, "line %u (counting from 0)", line); }
 
 __attribute__((format(printf, 3, 0))) static char *describe(uint32_t line, const char *kind, const char *format,
                                                             va_list arguments) {

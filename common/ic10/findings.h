@@ -13,4 +13,3 @@ __attribute__((format(printf, 4, 5))) void report_warning(ScriptReport *report, 
 static inline bool report_is_full(const ScriptReport *report) { return report->warnings.count >= MAX_SCRIPT_WARNINGS; }
 
 // Appends "line 5 (counting from 0)".
-void append_line_number(Text *text, uint32_t line);

@@ -71,7 +71,7 @@ static void create_neighbours(World *world, AtmosphereId id, uint8_t traits) {
     FOR_EACH_BIT (face, world->cells[id].open_faces) {
         const Place next = grid_make_step(&world->grid, place, (Face)face);
         if (place_atmosphere(&world->grid, next) != NO_ID) continue;
-        const AtmosphereId created = clone_atmosphere_at(world, next);
+        const AtmosphereId created = clone_global_atmosphere(world, next, NULL);
         if (traits & ATMOSPHERE_RARE) atmosphere_use_rare_line(&world->atmospheres, created);
     }
 }

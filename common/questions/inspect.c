@@ -87,6 +87,6 @@ uint32_t target_inspect(World *world, Target target, FieldValue values[FIELD_COU
                                         : own_fields(world, target, values);
     Thing plain;
     const Thing *thing = target_thing(world, target, &plain);
-    if (!thing || (target.kind == TARGET_CELL && thing->kind == THING_CREW_MODULE)) return count;
+    if (!thing || (target.kind == TARGET_CELL && thing->type->traits & TRAIT(CABIN))) return count;
     return count + thing_inspect(world, thing, values + count);
 }

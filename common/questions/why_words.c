@@ -1,9 +1,10 @@
 #include "common/questions/why_words.h"
 
+#include "common/devices/catalogue.h"
 #include "common/things/structure.h"
 
 static void append_type(const Thing *thing, Text *phrase) {
-    for (const char *c = thing_type(thing)->name; *c; c++) text_append(phrase, *c == '_' ? " " : c, 1);
+    for (const char *c = thing->type->name; *c; c++) text_append(phrase, *c == '_' ? " " : c, 1);
 }
 
 static void describe_thing(const World *world, const Thing *thing, Text *target, Text *phrase) {
@@ -50,20 +51,14 @@ void describe_holder(const World *world, Holder described, Text *target, Text *p
     }
 }
 
-static const char *why_field_is_down(const Thing *field) {
-    const bool never_written = field->field_open && !field->open;
-    if (never_written) return field->powered ? "down: never written to" : "down: no power, and never written to";
-    if (!field->powered) return "down: no power";
-    return field->open ? "down: Open is 1" : "up again now";
-}
-
 static void describe_structure(const World *world, const Thing *thing, Text *target, Text *phrase) {
-    const bool is_field = thing->kind == THING_FORCE_FIELD_DOOR;
-    if (!is_field && can_air_pass(thing)) text_printf(phrase, thing_is_finished(thing) ? "open " : "unfinished ");
+    const bool explains_itself = thing->type->explain_seal != NULL;
+    if (!explains_itself && can_air_pass(thing))
+        text_printf(phrase, thing_is_finished(thing) ? "open " : "unfinished ");
     describe_thing(world, thing, target, phrase);
-    if (is_field)
-        text_printf(phrase, " (%s)", why_field_is_down(thing));
-    else if (!can_air_pass(thing) && thing_type(thing)->stands == STANDS_ON_FACE)
+    if (explains_itself)
+        text_printf(phrase, " (%s)", thing->type->explain_seal(thing));
+    else if (!can_air_pass(thing) && thing->type->stands == STANDS_ON_FACE)
         text_printf(phrase, " (shut now)");
 }
 
@@ -82,10 +77,11 @@ static void describe_mount(const World *world, Holder room, MountId mount, Text 
         return;
     }
     const uint32_t start = target->count;
-    if (thing.kind == THING_NONE) thing.kind = mount_of(mount) == MOUNT_CENTRE ? THING_FRAME : THING_WALL;
+    const bool on_face = mount_of(mount) != MOUNT_CENTRE;
+    if (!thing.type) thing.type = on_face ? &wall_type : &frame_type; // only to word its target
     thing_append_target(world, &thing, target);
     if (!phrase) return;
-    text_printf(phrase, "%s at %s", thing.kind == THING_WALL ? "missing wall" : "freed cell", target->items + start);
+    text_printf(phrase, "%s at %s", on_face ? "missing wall" : "freed cell", target->items + start);
 }
 
 void describe_via(const World *world, Holder room, Via via, Text *target, Text *phrase) {

@@ -1,14 +1,16 @@
-// The ledger and the booked flows, which let a restored world balance and answer `why` at once.
-#include "common/state/members.h"
-#include "common/state/records.h"
+#include "common/state/book_records.h"
+
+#include "common/state/contents.h"
+#include "common/state/grid_records.h"
+#include "common/state/plain_members.h"
 
 bool put_books(RecordWriter *writer, uint32_t index) {
     (void)index;
-    put_members(writer->out, &books_members, &writer->world->books);
+    put_plain_members(writer->out, &books_members, &writer->world->books);
     return true;
 }
 
-void take_books(Restorer *restorer) { take_members(&restorer->in, &books_members, &restorer->world->books); }
+void take_books(Restorer *restorer) { take_plain_members(restorer, &books_members, &restorer->world->books); }
 
 static void put_holder(const RecordWriter *writer, Holder which) {
     const HolderKind kind = holder_kind(which);
@@ -51,18 +53,20 @@ static Via take_via(Restorer *restorer) {
 static bool put_some_flows(const RecordWriter *writer, const FlowList *flows, uint32_t index) {
     const uint32_t first = index * FLOWS_IN_A_RECORD, left = flows->count - first;
     const uint32_t count = left < FLOWS_IN_A_RECORD ? left : FLOWS_IN_A_RECORD;
-    put_whole(writer->out, count);
+    const OpenValue items = member_begin(writer->out, TAG_ITEMS, LONG_VALUE);
     for (const Flow *flow = flows->items + first; flow < flows->items + first + count; flow++) {
         put_holder(writer, flow->from);
         put_holder(writer, flow->to);
         put_via(writer, flow->via);
         put_double(writer->out, flow->moles);
     }
+    value_end(writer->out, items);
     return true;
 }
 
 static void take_some_flows(Restorer *restorer, FlowList *flows) {
-    for (uint64_t left = take_whole(&restorer->in, FLOWS_IN_A_RECORD); left && !restorer->in.problem; left--) {
+    restorer_open(restorer, TAG_ITEMS);
+    while (restorer->in.at != restorer->in.end) {
         Flow flow = {0};
         flow.from = take_holder(restorer);
         flow.to = take_holder(restorer);

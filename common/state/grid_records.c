@@ -1,9 +1,7 @@
-// The records of blocks, their cells' contents, and rooms.
-#include "common/state/records.h"
-#include "common/things/structure.h"
-#include "common/world/names.h"
+#include "common/state/grid_records.h"
 
-#include <math.h>
+#include "common/state/contents.h"
+#include "common/world/names.h"
 
 // Gas drifts and rockets fly past the limits on what users may build, so these are wider.
 enum { FURTHEST = 4 * MAX_COORDINATE, MOST_BLOCKS = 4 * MAX_BLOCKS };
@@ -30,7 +28,14 @@ Place take_place(Restorer *restorer) {
                : NO_ID;
 }
 
+static void put_origin(Bytes *out, const Block *block) {
+    const OpenValue value = member_begin(out, TAG_ORIGIN, SHORT_VALUE);
+    put_coord(out, block->origin);
+    value_end(out, value);
+}
+
 static Place take_block(Restorer *restorer) {
+    restorer_open(restorer, TAG_ORIGIN);
     const Place first = take_place(restorer);
     return reader_require(&restorer->in, !place_slot(first), "a block is out of line") ? first : NO_ID;
 }
@@ -39,143 +44,125 @@ static Place take_block(Restorer *restorer) {
 static void put_mask(Bytes *out, uint64_t mask) { put_signed(out, (int64_t)mask); }
 static uint64_t take_mask(ByteReader *in) { return (uint64_t)take_signed(in, INT64_MIN, INT64_MAX); }
 
-bool put_geometry(RecordWriter *writer, uint32_t index) {
-    const Block *block = writer->world->grid.blocks.items[index];
-    Bytes *out = writer->out;
-    uint64_t small = 0, any = block->solid | block->in_room | block->indoors;
-    for (unsigned slot = 0; block->volumes_l && slot < BLOCK_CELLS; slot++)
-        small |= (uint64_t)(block->volumes_l[slot] != CELL_VOLUME_L) << slot;
-    for (int mount = 0; mount < MOUNT_COUNT; mount++) any |= block->occupied[mount];
-    if (!any && !small) return false;
-    put_coord(out, block->origin);
-    put_mask(out, block->solid);
-    put_mask(out, block->in_room);
-    put_mask(out, block->indoors);
-    put_mask(out, small);
-    FOR_EACH_BIT (slot, small) put_double(out, block_cell_volume_l(block, slot));
+// The different structures of one block, in order of first appearance.
+typedef struct {
+    Structure entries[MOUNT_COUNT * BLOCK_CELLS];
+    uint32_t count;
+} Palette;
+
+static uint32_t palette_entry(Palette *palette, Structure structure) {
+    for (uint32_t entry = 0; entry < palette->count; entry++)
+        if (palette->entries[entry] == structure) return entry;
+    palette->entries[palette->count] = structure;
+    return palette->count++;
+}
+
+static void put_structures(Bytes *out, TypeTable types, const Block *block) {
+    Palette palette;
+    palette.count = 0;
+    const OpenValue mounts = member_begin(out, TAG_MOUNTS, LONG_VALUE);
     for (int mount = 0; mount < MOUNT_COUNT; mount++) {
         put_mask(out, block->occupied[mount]);
         put_mask(out, block->occupied[mount] & ~block->airtight[mount]);
-        FOR_EACH_BIT (slot, block->occupied[mount]) list_push(out, block->structures[mount][slot]);
+        FOR_EACH_BIT (slot, block->occupied[mount])
+            list_push(out, (uint8_t)palette_entry(&palette, block->structures[mount][slot]));
     }
+    value_end(out, mounts);
+    const OpenValue entries = member_begin(out, TAG_PALETTE, SHORT_VALUE);
+    for (uint32_t entry = 0; entry < palette.count; entry++) {
+        const Structure structure = palette.entries[entry];
+        put_text(out, types.rows[structure_kind(structure)]->name);
+        put_signed(out, structure_build_state(structure));
+        put_whole(out, (structure & STRUCTURE_IS_THING) != 0);
+    }
+    value_end(out, entries);
+}
+
+bool put_geometry(RecordWriter *writer, uint32_t index) {
+    const Block *block = writer->world->grid.blocks.items[index];
+    Bytes *out = writer->out;
+    uint64_t small = 0;
+    for (unsigned slot = 0; block->volumes_l && slot < BLOCK_CELLS; slot++)
+        small |= (uint64_t)(block->volumes_l[slot] != CELL_VOLUME_L) << slot;
+    uint64_t occupied = 0;
+    for (int mount = 0; mount < MOUNT_COUNT; mount++) occupied |= block->occupied[mount];
+    if (!(block->solid | block->in_room | block->indoors | occupied | small)) return false;
+
+    put_origin(out, block);
+    const OpenValue masks = member_begin(out, TAG_MASKS, SHORT_VALUE);
+    put_mask(out, block->solid);
+    put_mask(out, block->in_room);
+    put_mask(out, block->indoors);
+    value_end(out, masks);
+    if (small) {
+        const OpenValue volumes = member_begin(out, TAG_VOLUMES, SHORT_VALUE);
+        put_mask(out, small);
+        FOR_EACH_BIT (slot, small) put_double(out, block_cell_volume_l(block, slot));
+        value_end(out, volumes);
+    }
+    if (occupied) put_structures(out, writer->world->types, block);
     return true;
 }
 
-static bool structure_fits(uint8_t structure, Mount mount) {
-    const unsigned kind = structure_kind(structure);
-    if (kind == THING_NONE || kind >= THING_KIND_COUNT || structure & STRUCTURE_ROOM_WALL) return false;
-    const ThingType *type = thing_types[kind];
-    return type->stands == (mount == MOUNT_CENTRE ? STANDS_IN_CENTRE : STANDS_ON_FACE) &&
-           structure_build_state(structure) <= type->finished_state &&
-           (structure & STRUCTURE_IS_THING || (type_is_structure(type) && !type->registers));
+static void take_palette(Restorer *restorer, Palette *palette) {
+    ByteReader *in = &restorer->in;
+    const TypeTable types = restorer->world->types;
+    restorer_open(restorer, TAG_PALETTE);
+    while (in->at != in->end) {
+        const ThingKind kind = restorer_find_type(restorer, take_blob(in));
+        if (kind == THING_NONE) return;
+        const int build_state = (int)take_signed(in, LEAST_BUILD_STATE, types.rows[kind]->finished_state);
+        const bool is_thing = take_whole(in, 1);
+        const bool fits =
+            palette->count < COUNT_OF(palette->entries) && (is_thing || type_can_be_plain(types.rows[kind]));
+        if (!reader_require(in, fits, "a structure is not possible")) return;
+        palette->entries[palette->count++] = structure_pack(types, kind, build_state, is_thing);
+    }
 }
 
-static void take_structures(Restorer *restorer, Block *block, Mount mount) {
+static void take_mounts(Restorer *restorer, const Palette *palette, Block *block, Mount mount) {
     ByteReader *in = &restorer->in;
     reader_require(in, !block->occupied[mount], "a block is repeated");
     block->occupied[mount] = take_mask(in);
     block->airtight[mount] = block->occupied[mount] & ~take_mask(in);
     FOR_EACH_BIT (slot, block->occupied[mount]) {
-        const uint8_t *structure = take_bytes(in, 1);
-        if (!structure || !reader_require(in, structure_fits(*structure, mount), "a structure cannot stand there"))
+        const uint8_t *entry = take_bytes(in, 1);
+        if (!entry || !reader_require(in, *entry < palette->count, "a structure is not in its block's palette")) return;
+        const Structure structure = palette->entries[*entry];
+        const ThingType *type = restorer->world->types.rows[structure_kind(structure)];
+        if (!reader_require(in, type->stands == (mount == MOUNT_CENTRE ? STANDS_IN_CENTRE : STANDS_ON_FACE),
+                            "a structure cannot stand there"))
             return;
-        block->structures[mount][slot] = *structure;
-        restorer->mounted_things += (*structure & STRUCTURE_IS_THING) != 0;
+        block->structures[mount][slot] = structure;
+        restorer->mounted_things += (structure & STRUCTURE_IS_THING) != 0;
+    }
+}
+
+static void take_volumes(Restorer *restorer, Place first) {
+    ByteReader *in = &restorer->in;
+    FOR_EACH_BIT (slot, take_mask(in)) {
+        const double volume_l = take_double(in);
+        if (reader_require(in, volume_l >= MIN_CELL_VOLUME_L && volume_l < CELL_VOLUME_L, "a volume is out of range"))
+            grid_set_cell_volume(&restorer->world->grid, first + (Place)slot, volume_l);
     }
 }
 
 void take_geometry(Restorer *restorer) {
     ByteReader *in = &restorer->in;
-    Grid *grid = &restorer->world->grid;
     const Place first = take_block(restorer);
     if (first == NO_ID) return;
-    Block *block = place_block(grid, first);
+    Block *block = place_block(&restorer->world->grid, first);
+    restorer_open(restorer, TAG_MASKS);
     block->solid = take_mask(in);
     block->in_room = take_mask(in);
     block->indoors = take_mask(in);
     restorer->room_cells += (uint64_t)__builtin_popcountll(block->in_room);
-    FOR_EACH_BIT (slot, take_mask(in)) {
-        const double volume_l = take_double(in);
-        if (reader_require(in, volume_l >= MIN_CELL_VOLUME_L && volume_l < CELL_VOLUME_L, "a volume is out of range"))
-            grid_set_cell_volume(grid, first + (Place)slot, volume_l);
-    }
-    for (Mount mount = 0; mount < MOUNT_COUNT; mount++) take_structures(restorer, block, mount);
-}
-
-// Contents are the set of species present, the gases' three carried totals, each amount, and any liquids' energy.
-enum { MOST_CONTENTS_BYTES = sizeof(SpeciesSet) + (SPECIES_COUNT + 4) * sizeof(double) };
-
-// The gases that the common line holds, in the order of the species table. Most atmospheres have nothing else.
-typedef struct {
-    unsigned count;
-    uint8_t lanes[LINE_LANES], species[LINE_LANES];
-} CommonGases;
-
-static CommonGases common_gases(const Atmospheres *atmospheres) {
-    CommonGases gases = {0};
-    FOR_EACH_BIT (species, atmospheres->known_gases) {
-        if (atmospheres->lane_of[species] >= LINE_LANES) continue;
-        gases.lanes[gases.count] = atmospheres->lane_of[species];
-        gases.species[gases.count++] = (uint8_t)species;
-    }
-    return gases;
-}
-
-static inline uint8_t *write_amount(uint8_t *at, double moles, uint64_t species, SpeciesSet *present) {
-    if (moles == 0) return at;
-    *present |= 1U << species;
-    return write_double(at, moles);
-}
-
-__attribute__((always_inline)) static inline uint8_t *write_contents(uint8_t *start, const Atmospheres *atmospheres,
-                                                                     const CommonGases *common, AtmosphereId id) {
-    const double *lane = atmospheres->common[id].lane;
-    uint8_t *at = start + sizeof(SpeciesSet);
-    for (int total = 0; total < FIRST_GAS_LANE; total++) at = write_double(at, lane[total] + 0.0); // never -0
-    SpeciesSet present = 0;
-    if (atmospheres->traits[id] & (ATMOSPHERE_RARE | ATMOSPHERE_WET)) {
-        FOR_EACH_BIT (species, atmosphere_species(atmospheres, id)) {
-            at = write_amount(at, atmosphere_moles(atmospheres, id, (Species)species), species, &present);
-        }
-        if (present & ALL_LIQUIDS) at = write_double(at, atmospheres->liquids[id].energy_j + 0.0);
-    } else {
-        for (unsigned i = 0; i < common->count; i++)
-            at = write_amount(at, lane[common->lanes[i]], common->species[i], &present);
-    }
-    present = htole32(present);
-    memcpy(start, &present, sizeof present);
-    return at;
-}
-
-void put_contents(Bytes *out, const Atmospheres *atmospheres, AtmosphereId id) {
-    const CommonGases common = common_gases(atmospheres);
-    list_reserve(out, (size_t)out->count + MOST_CONTENTS_BYTES);
-    out->count = (uint32_t)(write_contents(out->items + out->count, atmospheres, &common, id) - out->items);
-}
-
-double take_amount(ByteReader *in) {
-    const double amount = take_double(in);
-    return reader_require(in, isfinite(amount), "an amount is not finite") ? amount : 0;
-}
-
-static void take_exact_contents(ByteReader *in, ExactContents *contents) {
-    *contents = (ExactContents){0};
-    SpeciesSet present = 0;
-    const uint8_t *bytes = take_bytes(in, sizeof present);
-    if (bytes) memcpy(&present, bytes, sizeof present);
-    present = le32toh(present);
-    if (!reader_require(in, present <= ALL_SPECIES, "a species is unknown")) return;
-    contents->gas_moles = take_amount(in);
-    contents->gas_heat_capacity = take_amount(in);
-    contents->gas_energy_j = take_amount(in);
-    FOR_EACH_BIT (species, present) contents->moles[species] = take_amount(in);
-    if (present & ALL_LIQUIDS) contents->liquid_energy_j = take_amount(in);
-}
-
-void take_contents(ByteReader *in, Atmospheres *atmospheres, AtmosphereId id) {
-    ExactContents contents;
-    take_exact_contents(in, &contents);
-    atmosphere_restore(atmospheres, id, &contents);
+    if (restorer_open(restorer, TAG_VOLUMES)) take_volumes(restorer, first);
+    Palette palette;
+    palette.count = 0;
+    take_palette(restorer, &palette);
+    if (!restorer_open(restorer, TAG_MOUNTS)) return;
+    for (Mount mount = 0; mount < MOUNT_COUNT; mount++) take_mounts(restorer, &palette, block, mount);
 }
 
 // Each cell starts with a byte of these. Cells at rest are alike, and take only that byte.
@@ -186,8 +173,11 @@ bool put_cells(RecordWriter *writer, uint32_t index) {
     const Block *block = world->grid.blocks.items[index];
     Bytes *out = writer->out;
     if (!block->present) return false;
-    put_coord(out, block->origin);
+    put_origin(out, block);
+    const OpenValue masks = member_begin(out, TAG_MASKS, SHORT_VALUE);
     put_mask(out, block->present);
+    value_end(out, masks);
+    const OpenValue contents = member_begin(out, TAG_CONTENTS, LONG_VALUE);
     list_reserve(out, (size_t)out->count + BLOCK_CELLS * (1 + MOST_CONTENTS_BYTES));
     // A copy, which the compiler knows that the bytes written cannot change.
     const Atmospheres atmospheres = world->atmospheres;
@@ -202,7 +192,8 @@ bool put_cells(RecordWriter *writer, uint32_t index) {
     FOR_EACH_BIT (slot, block->present) {
         const AtmosphereId id = block->atmospheres[slot];
         const double energy_j = atmospheres.common[id].lane[LANE_ENERGY];
-        uint8_t *flags = at++;
+        uint8_t *flags = at;
+        at++;
         *flags = world->cells[id].flags & STATE_FLAGS;
         const size_t length = (size_t)(write_contents(at, &atmospheres, &common, id) - at);
         if (energy_j == before_energy_j && length == before_length && !memcmp(at, before, length)) {
@@ -215,6 +206,7 @@ bool put_cells(RecordWriter *writer, uint32_t index) {
         at += length;
     }
     out->count = (uint32_t)(at - out->items);
+    value_end(out, contents);
     return true;
 }
 
@@ -224,7 +216,10 @@ void take_cells(Restorer *restorer) {
     const Place first = take_block(restorer);
     if (first == NO_ID) return;
     ExactContents contents = {0};
-    FOR_EACH_BIT (slot, take_mask(in)) {
+    restorer_open(restorer, TAG_MASKS);
+    const uint64_t present = take_mask(in);
+    restorer_open(restorer, TAG_CONTENTS);
+    FOR_EACH_BIT (slot, present) {
         const uint64_t flags = take_whole(in, STATE_FLAGS | AS_THE_CELL_BEFORE);
         if (!(flags & AS_THE_CELL_BEFORE)) take_exact_contents(in, &contents);
         if (in->problem) return;
@@ -239,15 +234,17 @@ void take_cells(Restorer *restorer) {
 bool put_room(RecordWriter *writer, uint32_t index) {
     const Grid *grid = &writer->world->grid;
     const Room *room = &writer->world->rooms.items[index];
-    put_whole(writer->out, index);
-    put_text(writer->out, room->name);
-    put_whole(writer->out, room->count);
+    put_whole_member(writer->out, TAG_INDEX, index);
+    put_text_member(writer->out, TAG_NAME, room->name);
+    put_whole_member(writer->out, TAG_COUNT, room->count);
+    const OpenValue runs = member_begin(writer->out, TAG_ITEMS, LONG_VALUE);
     for (uint32_t first = 0, end = 0; first < room->count; first = end) {
-        for (end++; end < room->count && room->places[end] == place_step(grid, room->places[end - 1], FACE_PLUS_Z);)
-            end++;
+        end = first + 1;
+        while (end < room->count && room->places[end] == place_step(grid, room->places[end - 1], FACE_PLUS_Z)) end++;
         put_coord(writer->out, place_coord(grid, room->places[first]));
         put_whole(writer->out, end - first);
     }
+    value_end(writer->out, runs);
     return true;
 }
 
@@ -255,8 +252,10 @@ void take_room(Restorer *restorer) {
     ByteReader *in = &restorer->in;
     World *world = restorer->world;
     const uint32_t index = world->rooms.count;
-    take_index(in, index);
-    list_push(&world->rooms, (Room){.name = take_text(in, MAX_NAME_BYTES)});
+    restorer_check_index(restorer, index);
+    restorer_open(restorer, TAG_NAME);
+    list_push(&world->rooms, (Room){.name = restorer_take_text(restorer, MAX_NAME_BYTES)});
+    restorer_open(restorer, TAG_COUNT);
     Room *room = &world->rooms.items[index];
     const uint32_t count =
         (uint32_t)take_whole(in, restorer->room_cells < MAX_CELLS ? restorer->room_cells : MAX_CELLS);
@@ -265,6 +264,7 @@ void take_room(Restorer *restorer) {
     room->places = reallocate(NULL, count, sizeof(Place));
     restorer->room_cells -= count;
     world->room_cell_count += count;
+    restorer_open(restorer, TAG_ITEMS);
     while (room->count < count && !in->problem) {
         Place place = grid_find(&world->grid, take_coord(in));
         for (uint64_t run = take_whole(in, count - room->count); run; run--) {
@@ -295,14 +295,16 @@ bool put_indoors_seeds(RecordWriter *writer, uint32_t index) {
     uint32_t count = 1;
     for (uint32_t i = 1; i < places->count; i++)
         if (!coord_equal(seeds[i], seeds[count - 1])) seeds[count++] = seeds[i];
-    put_whole(writer->out, count);
+    const OpenValue items = member_begin(writer->out, TAG_ITEMS, LONG_VALUE);
     for (uint32_t i = 0; i < count; i++) put_coord(writer->out, seeds[i]);
+    value_end(writer->out, items);
     free(seeds);
     return true;
 }
 
 void take_indoors_seeds(Restorer *restorer) {
-    for (uint64_t left = take_whole(&restorer->in, UINT32_MAX); left && !restorer->in.problem; left--) {
+    restorer_open(restorer, TAG_ITEMS);
+    while (restorer->in.at != restorer->in.end) {
         const Place seed = take_place(restorer);
         list_push(&restorer->world->indoors_seeds, seed);
     }

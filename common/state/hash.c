@@ -1,3 +1,4 @@
+// The hash is a sum over records. Each record's hash is cached, and only those in the change logs are worked out again.
 #include "common/state/hash.h"
 
 #include "common/state/records.h"
@@ -28,12 +29,14 @@ static uint64_t hash_kind(RecordWriter *writer, RecordKind kind) {
     return sum;
 }
 
-static size_t room_for(const HashCache *cache, size_t kind) { return cache->starts[kind + 1] - cache->starts[kind]; }
+static size_t capacity_for(const HashCache *cache, size_t kind) {
+    return cache->starts[kind + 1] - cache->starts[kind];
+}
 
 static HashCache *grown(HashCache *old, const World *world) {
     bool fits = old;
     for (size_t kind = 0; fits && kind < COUNT_OF(cached); kind++)
-        fits = record_count(world, cached[kind].record) <= room_for(old, kind);
+        fits = record_count(world, cached[kind].record) <= capacity_for(old, kind);
     if (fits) return old;
 
     HashCache head = {.sum = old ? old->sum : 0};
@@ -45,7 +48,7 @@ static HashCache *grown(HashCache *old, const World *world) {
     *cache = head;
     for (size_t kind = 0; old && kind < COUNT_OF(cached); kind++)
         memcpy(cache->hashes + cache->starts[kind], old->hashes + old->starts[kind],
-               room_for(old, kind) * sizeof(uint64_t));
+               capacity_for(old, kind) * sizeof(uint64_t));
     free(old);
     return cache;
 }
@@ -54,14 +57,16 @@ uint64_t world_hash(World *world) {
     Bytes scratch = {0};
     RecordWriter writer = {.world = world, .out = &scratch};
     const uint64_t rooms = world->hash_cache ? 0 : hash_kind(&writer, RECORD_ROOM);
-    HashCache *cache = world->hash_cache = grown(world->hash_cache, world);
+    world->hash_cache = grown(world->hash_cache, world);
+    HashCache *cache = world->hash_cache;
     cache->sum += rooms;
     for (size_t kind = 0; kind < COUNT_OF(cached); kind++) {
         const IdList changed = world_take_changes(world, READER_HASH, cached[kind].change);
         for (uint32_t i = 0; i < changed.count; i++) {
             uint64_t *hash = &cache->hashes[cache->starts[kind] + changed.items[i]];
             cache->sum -= *hash;
-            cache->sum += *hash = hash_record(&writer, cached[kind].record, changed.items[i]);
+            *hash = hash_record(&writer, cached[kind].record, changed.items[i]);
+            cache->sum += *hash;
         }
     }
     const uint64_t sum = cache->sum + hash_kind(&writer, RECORD_WORLD) + hash_kind(&writer, RECORD_INDOORS_SEEDS);

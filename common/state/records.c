@@ -1,5 +1,10 @@
 #include "common/state/records.h"
 
+#include "common/state/book_records.h"
+#include "common/state/grid_records.h"
+#include "common/state/thing_records.h"
+#include "common/state/world_records.h"
+
 #include <xxhash.h>
 
 static const struct {
@@ -42,18 +47,32 @@ uint32_t record_count(const World *world, RecordKind kind) {
 
 uint64_t put_record(RecordWriter *writer, RecordKind kind, uint32_t index) {
     Bytes *out = writer->out;
-    const uint32_t start = out->count;
+    const uint32_t before = out->count;
+    const OpenValue record = member_begin(out, kind, LONG_VALUE);
     writer->hashed_end = 0;
-    put_whole(out, kind);
-    if (kinds[kind].put && !kinds[kind].put(writer, index)) out->count = start;
-    if (out->count == start || kind >= RECORD_BOOKS) return 0;
-    return XXH3_64bits(out->items + start, (writer->hashed_end ? writer->hashed_end : out->count) - start);
+    if (kinds[kind].put && !kinds[kind].put(writer, index)) {
+        out->count = before;
+        return 0;
+    }
+    const uint32_t hashed_end = writer->hashed_end ? writer->hashed_end : out->count;
+    // Its length is left out of the hash, as that counts what is not hashed too.
+    const uint64_t hash = kind < RECORD_BOOKS ? XXH3_64bits(out->items + record.start, hashed_end - record.start) : 0;
+    value_end(out, record);
+    return hash * (2 * kind + 1);
 }
 
-void take_record(Restorer *restorer) {
-    const RecordKind kind = (RecordKind)take_whole(&restorer->in, RECORD_END);
+void take_record(Restorer *restorer, ByteReader *part) {
+    const uint64_t number = take_whole(part, UINT32_MAX);
+    const ByteReader record = take_blob(part);
+    ByteReader *in = &restorer->in;
+    if (!reader_require(in, !part->problem, part->problem) ||
+        !reader_require(in, number <= RECORD_END, "a record is of a kind that this release does not know"))
+        return;
+    const RecordKind kind = (RecordKind)number;
     const bool in_order = restorer->world ? kind > RECORD_WORLD && kind >= restorer->kind : kind == RECORD_WORLD;
-    if (!reader_require(&restorer->in, in_order && restorer->kind != RECORD_END, "a record is out of order")) return;
+    if (!reader_require(in, in_order && restorer->kind != RECORD_END, "a record is out of order")) return;
     restorer->kind = kind == RECORD_ROOM ? RECORD_CELLS : kind;
-    if (kinds[kind].take) kinds[kind].take(restorer);
+    restorer_begin_record(restorer, record);
+    if (kinds[kind].take && !in->problem) kinds[kind].take(restorer);
+    restorer_end_record(restorer);
 }

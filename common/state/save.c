@@ -1,8 +1,9 @@
 #include "common/state/save.h"
 
 #include "common/build/build.h"
+#include "common/state/format_1.h"
 #include "common/state/records.h"
-#include "common/world/names.h"
+#include "common/state/thing_records.h"
 
 // Rooms go before cells, as restoring a room lays out its cells.
 static RecordKind kind_at(uint32_t position) {
@@ -21,15 +22,11 @@ bool world_save_part(const World *world, SaveCursor *cursor, Bytes *part, size_t
     return true;
 }
 
-Restorer *restorer_create(void) { return allocate_zeroed(1, sizeof(Restorer)); }
-
-bool restorer_check(Restorer *restorer, bool holds) {
-    return reader_require(&restorer->in, holds, restorer->cause.message);
-}
-
-bool restorer_check_name(Restorer *restorer, const char *name) {
-    return reader_require(&restorer->in, name, "a name is missing") &&
-           restorer_check(restorer, name_check_free(restorer->world, name, &restorer->cause));
+Restorer *restorer_create(unsigned format) {
+    Restorer *restorer = allocate_zeroed(1, sizeof *restorer);
+    restorer->format = format;
+    reader_require(&restorer->in, format >= 1 && format <= STATE_FORMAT, "its format is unknown to this release");
+    return restorer;
 }
 
 static bool is_sound(const Restorer *restorer, Error *error) {
@@ -37,9 +34,21 @@ static bool is_sound(const Restorer *restorer, Error *error) {
            failure(error, ERROR_STORAGE, "the saved state is not valid: %s", restorer->in.problem);
 }
 
+static void take_records(Restorer *restorer, ByteReader part) {
+    while (part.at != part.end && !restorer->in.problem) take_record(restorer, &part);
+    restorer->in = (ByteReader){.problem = restorer->in.problem}; // the part is the caller's to free
+}
+
 bool restorer_read(Restorer *restorer, const uint8_t *part, size_t length, Error *error) {
-    if (!restorer->in.problem) restorer->in = reader_of(part, length);
-    while (restorer->in.at != restorer->in.end) take_record(restorer);
+    if (restorer->format == 1) {
+        Bytes translated = {0};
+        const char *problem = format_1_translate(reader_of(part, length), &translated);
+        reader_require(&restorer->in, !problem, problem);
+        take_records(restorer, reader_of(translated.items, translated.count));
+        list_free(&translated);
+    } else {
+        take_records(restorer, reader_of(part, length));
+    }
     return is_sound(restorer, error);
 }
 
@@ -48,7 +57,7 @@ World *restorer_finish(Restorer *restorer, Error *error) {
     if (reader_require(&restorer->in, restorer->kind == RECORD_END, "it ends early") &&
         reader_require(&restorer->in, !restorer->room_cells && !restorer->mounted_things,
                        "the geometry has a room or a thing that is missing"))
-        restorer_link_things(restorer);
+        link_things(restorer);
     if (is_sound(restorer, error)) {
         world_finish_restoring(world);
     } else {
@@ -56,6 +65,7 @@ World *restorer_finish(Restorer *restorer, Error *error) {
         world = NULL;
     }
     id_map_free(&restorer->by_serial);
+    id_map_free(&restorer->kinds_by_name);
     free(restorer);
     return world;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/base/bytes.h"
+#include "common/state/format.h"
 #include "common/world/world.h"
 
 // All zeros is the start.
@@ -16,7 +17,8 @@ bool world_save_part(const World *world, SaveCursor *cursor, Bytes *part, size_t
 
 typedef struct Restorer Restorer;
 
-Restorer *restorer_create(void);
+// `format` is that of the parts: STATE_FORMAT, or any earlier one.
+Restorer *restorer_create(unsigned format);
 
 // Takes the parts in order. They need not be trusted.
 bool restorer_read(Restorer *restorer, const uint8_t *part, size_t length, Error *error);

@@ -1,5 +1,5 @@
-// The indexes and ordered lists through which a tick finds its things.
-#include "common/things/spawn.h"
+#include "common/things/enlist.h"
+
 #include "common/world/names.h"
 
 #include <string.h>
@@ -19,7 +19,7 @@ static int64_t rank_of(const Things *things, uint32_t index, Order order) {
 }
 
 static unsigned listings_of(World *world, const Thing *thing, Listing listings[MAX_LISTINGS]) {
-    const ThingType *type = thing_type(thing);
+    const ThingType *type = thing->type;
     Things *things = &world->things;
     unsigned count = 0;
     if (thing->cable != NO_ID)
@@ -74,14 +74,17 @@ void thing_delist(World *world, Thing *thing) {
     for (unsigned i = 0, count = listings_of(world, thing, listings); i < count; i++) {
         IdList *list = listings[i].list;
         const uint32_t at = position_in(things, listings[i], thing);
-        memmove(list->items + at, list->items + at + 1, (--list->count - at) * sizeof *list->items);
+        assert(at < list->count && list->items[at] == thing->index);
+        list->count--;
+        memmove(list->items + at, list->items + at + 1, (list->count - at) * sizeof *list->items);
     }
     if (thing->cable != NO_ID) world->cables.items[thing->cable].wiring++;
     thing_changed(world, thing);
 }
 
 int64_t things_next_reference_id(Things *things) {
-    while (thing_by_reference_id(things, ++things->last_reference_id)) continue;
+    do things->last_reference_id++;
+    while (thing_by_reference_id(things, things->last_reference_id));
     return things->last_reference_id;
 }
 

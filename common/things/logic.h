@@ -5,12 +5,8 @@
 
 #include <math.h>
 
-// A field that takes any value, even the NaN and infinities that a chip can write.
-#define FIELD_OF_ANY_VALUE(field)                                                                                      \
-    { field, WRITE_REAL, -INFINITY, INFINITY }
-
 // NULL if things of this type lack the field.
-const FieldRule *thing_field_rule(const ThingType *type, Field field);
+const Member *type_find_field(const ThingType *type, Field field);
 
 // False if it lacks the field.
 bool thing_read(const World *world, const Thing *thing, Field field, double *value);
@@ -18,7 +14,7 @@ bool thing_read(const World *world, const Thing *thing, Field field, double *val
 // False if it lacks the field or cannot have it written. An unfinished device ignores a write, which is no error.
 bool thing_write(World *world, Thing *thing, Field field, double value);
 
-// Unlike thing_field_rule, this knows the fields of a generic device.
+// Unlike type_find_field, this knows the fields that a stand-in holds.
 bool thing_can_write(const Thing *thing, Field field);
 
 // Lists its fields and returns how many.

@@ -2,18 +2,26 @@
 
 #include "common/things/structure.h"
 #include "common/things/write_notices.h"
+#include "common/world/names.h"
 
 #include <math.h>
 
 #define LOAD_PER_W 1e7
 
+void cable_network_add(World *world, const char *name, double supply_w) {
+    CableNetwork cable = {.name = copy_string(name), .supply_w = supply_w};
+    for (size_t i = 0; i < COUNT_OF(cable.channels); i++) cable.channels[i] = NAN;
+    list_push(&world->cables, cable);
+    name_add(world, NAMED_CABLE, world->cables.count - 1);
+}
+
 static bool is_cut_off(const World *world, const Thing *thing) {
-    return world->off_cuts_power && thing_type(thing)->draws_power && !thing->on;
+    return world->off_cuts_power && type_draws_power(thing->type) && !thing->on;
 }
 
 static int64_t load_of(const World *world, const Thing *thing) {
-    const ThingType *type = thing_type(thing);
-    if (!type->draws_power || is_cut_off(world, thing)) return 0;
+    const ThingType *type = thing->type;
+    if (!type_draws_power(type) || is_cut_off(world, thing)) return 0;
     return type->draws_while_off || (thing->on && thing_is_finished(thing)) ? llrint(thing->draw_w * LOAD_PER_W) : 0;
 }
 
@@ -105,7 +113,7 @@ void power_settle(World *world) {
 void power_update_draws(World *world) {
     for (uint32_t i = 0; !world->things.draws_are_current && i < world->things.with_changing_draw.count; i++) {
         Thing *thing = thing_at(&world->things, world->things.with_changing_draw.items[i]);
-        thing_type(thing)->update_draw(world, thing);
+        thing->type->update_draw(world, thing);
     }
     world->things.draws_are_current = true;
     power_settle(world);

@@ -3,6 +3,8 @@
 
 #include "common/world/world.h"
 
+void cable_network_add(World *world, const char *name, double supply_w); // the name must be free
+
 // Call after a change to anything that a device's draw depends on: On, its build state or draw_w.
 void power_update(World *world, Thing *thing);
 void power_disconnect(World *world, Thing *thing);

@@ -1,32 +1,16 @@
 #include "common/things/structure.h"
 
-#include "common/things/spawn.h"
+#include "common/things/enlist.h"
 #include "common/world/indoors.h"
 
-const ThingType wall_type = {.name = "wall",
-                             .prefab = "StructureWallIron",
-                             .stands = STANDS_ON_FACE,
-                             .keys = KEY_FACE | KEY_ALWAYS_BLOCK_AIR,
-                             .finished_state = 1};
-const ThingType window_type = {.name = "window",
-                               .prefab = "StructureCompositeWindow",
-                               .stands = STANDS_ON_FACE,
-                               .keys = KEY_FACE | KEY_ALWAYS_BLOCK_AIR,
-                               .finished_state = 2};
-const ThingType frame_type = {.name = "frame",
-                              .prefab = "StructureFrame",
-                              .stands = STANDS_IN_CENTRE,
-                              .keys = KEY_ALWAYS_BLOCK_AIR,
-                              .finished_state = 2};
-
 bool can_air_pass(const Thing *thing) {
-    return thing_type(thing)->can_air_pass ? thing_type(thing)->can_air_pass(thing) : structure_can_air_pass(thing);
+    return thing->type->can_air_pass ? thing->type->can_air_pass(thing) : structure_can_air_pass(thing);
 }
 
 Thing plain_structure(const World *world, MountId mount) {
-    const uint8_t structure = structure_at(&world->grid, mount);
+    const Structure structure = structure_at(&world->grid, mount);
     Thing thing = thing_blank(NO_ID);
-    thing.kind = (uint8_t)structure_kind(structure);
+    if (structure) thing_take_type(world, &thing, structure_kind(structure));
     thing.build_state = (int8_t)structure_build_state(structure);
     thing.at = place_coord(&world->grid, mount_place(mount));
     thing.face = mount_of(mount) == MOUNT_CENTRE ? 0 : (uint8_t)(mount_of(mount) * 2);
@@ -40,7 +24,8 @@ Thing *structure_promote(World *world, MountId mount) {
     const uint32_t index = thing->index;
     *thing = plain_structure(world, mount);
     thing->index = index;
-    thing->serial = ++world->things.last_serial;
+    world->things.last_serial++;
+    thing->serial = world->things.last_serial;
     thing_enlist(world, thing);
     structure_refresh(world, thing);
     return thing;
@@ -63,8 +48,9 @@ static void vacate(World *world, Place place) {
     int parts = __builtin_popcount(open);
     FOR_EACH_BIT (face, open) {
         const End neighbour = end_of_place(world, grid_make_step(&world->grid, place, (Face)face));
-        transfer_fraction(world, end_of_cell(world, cell), neighbour, MATTER_ALL, 1.0 / parts--,
+        transfer_fraction(world, end_of_cell(world, cell), neighbour, MATTER_ALL, 1.0 / parts,
                           via_face(&world->grid, place, (Face)face));
+        parts--;
     }
     transfer_outside(world, end_of_cell(world, cell), HOLDER_DISCARDED, MATTER_ALL, 1,
                      (Via){mount_id(place, MOUNT_CENTRE), 0});
@@ -79,7 +65,7 @@ static void refill(World *world, Place place) {
         book_sample(world, place, 1);
 }
 
-static void put(World *world, MountId mount, uint8_t structure, bool airtight) {
+static void put(World *world, MountId mount, Structure structure, bool airtight) {
     const Place place = mount_place(mount);
     const bool was_airtight = place_block(&world->grid, place)->airtight[mount_of(mount)] & place_bit(place);
     const bool moves_gas = mount_of(mount) == MOUNT_CENTRE && airtight != was_airtight && run_simulation(world);
@@ -90,8 +76,30 @@ static void put(World *world, MountId mount, uint8_t structure, bool airtight) {
 
 void structure_refresh(World *world, const Thing *thing) {
     if (thing->mount == NO_ID) return;
-    const uint8_t flags = thing->serial ? STRUCTURE_IS_THING : 0;
-    put(world, thing->mount, structure_byte(thing->kind, thing->build_state) | flags, !can_air_pass(thing));
+    const Structure structure = structure_pack(world->types, thing->kind, thing->build_state, thing->serial != 0);
+    put(world, thing->mount, structure, !can_air_pass(thing));
 }
 
 void structure_clear(World *world, MountId mount) { put(world, mount, 0, false); }
+
+static void book_into_room(World *world, const Thing *module, double sign) {
+    book_flow(&world->books, holder(HOLDER_THING, module->index), thing_end(world, module).holder, VIA_NOTHING,
+              sign * atmosphere_total_moles(&world->atmospheres, module->atmosphere));
+}
+
+void cabin_mount(World *world, Thing *module) {
+    const MountId mount = mount_id(thing_place(world, module), MOUNT_CENTRE);
+    if (structure_at(&world->grid, mount)) return;
+    module->mount = mount;
+    id_map_put(&world->things.by_mount, mount, module->index);
+    structure_refresh(world, module);
+    book_into_room(world, module, 1);
+}
+
+void cabin_unmount(World *world, Thing *module) {
+    if (module->mount == NO_ID) return;
+    book_into_room(world, module, -1);
+    structure_clear(world, module->mount);
+    id_map_remove(&world->things.by_mount, module->mount);
+    module->mount = NO_ID;
+}

@@ -3,16 +3,13 @@
 
 #include "common/world/world.h"
 
-static inline bool type_is_structure(const ThingType *type) {
-    return type->stands != STANDS_ANYWHERE && type != &crew_module_type;
-}
-
 // The rule of a plain structure: only its finished state blocks air.
 static inline bool structure_can_air_pass(const Thing *thing) { return !thing_is_finished(thing); }
 
 bool can_air_pass(const Thing *thing);
 
 // Stands in for the plain wall, window or frame of a mount. Its serial is 0, and it is in no index.
+// It has no type if the mount is empty.
 Thing plain_structure(const World *world, MountId mount);
 
 // Gives a plain structure a Thing of its own, so that it can be damaged.
@@ -22,6 +19,6 @@ Thing *structure_promote(World *world, MountId mount);
 void structure_refresh(World *world, const Thing *thing);
 void structure_clear(World *world, MountId mount);
 
-// A crew module takes the centre of the cell where it now is, if that is free, and gives it up again.
-void crew_module_mount(World *world, Thing *module);
-void crew_module_unmount(World *world, Thing *module);
+// A cabin, such as a crew module, takes the centre of the cell where it now is, if that is free, and gives it up again.
+void cabin_mount(World *world, Thing *module);
+void cabin_unmount(World *world, Thing *module);

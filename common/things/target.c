@@ -75,7 +75,7 @@ static bool find_by_name(const World *world, const char *name, Target *target, E
 }
 
 static bool find_in_mount(const World *world, MountId mount, Target *target) {
-    const uint8_t structure = structure_at(&world->grid, mount);
+    const Structure structure = structure_at(&world->grid, mount);
     const Thing *thing = structure & STRUCTURE_IS_THING ? thing_in_mount(&world->things, mount) : NULL;
     if (structure)
         *target = thing ? (Target){.kind = TARGET_THING, .index = thing->index}
@@ -131,7 +131,7 @@ const char *target_kind_word(const World *world, Target target) {
         [TARGET_ROCKET] = "rocket", [TARGET_CELL] = "cell",         [TARGET_WORLD] = "world"};
     Thing plain;
     const Thing *thing = target.kind == TARGET_CELL ? NULL : target_thing(world, target, &plain);
-    return thing ? thing_type(thing)->name : words[target.kind];
+    return thing ? thing->type->name : words[target.kind];
 }
 
 bool read_path(const Value *value, const char *what, const char **path, Field *field, Error *error) {

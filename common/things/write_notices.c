@@ -1,27 +1,28 @@
 #include "common/things/write_notices.h"
 
-#include "common/ic10/chip.h"
-#include "common/ic10/findings.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 
+void append_line_number(Text *text, uint32_t line) { text_printf(text, "line %u (counting from 0)", line); }
+
+static ScriptPosition position_of(const Thing *housing) { return housing->type->script_position(housing); }
+
 WriteOrigin current_origin(const World *world) {
     const Thing *housing = world->things.running_chip;
-    return housing ? (WriteOrigin){thing_ref(housing), chip_of(housing)->line, false}
+    return housing ? (WriteOrigin){thing_ref(housing), position_of(housing).line, false}
                    : (WriteOrigin){.is_logic = world->things.being_spawned};
 }
 
 void append_thing(const World *world, const Thing *thing, Text *text) {
     const char *quote = thing->name ? "\"" : "";
-    text_printf(text, "%s %s%s", thing_type(thing)->name, thing->name || thing->reference_id ? "" : "at ", quote);
+    text_printf(text, "%s %s%s", thing->type->name, thing->name || thing->reference_id ? "" : "at ", quote);
     thing_append_target(world, thing, text);
     text_printf(text, "%s", quote);
 }
 
 void append_script(const World *world, const Thing *housing, Text *text) {
-    if (chip_of(housing)->script_name) {
-        text_append_printable(text, chip_of(housing)->script_name);
+    if (position_of(housing).file_name) {
+        text_append_printable(text, position_of(housing).file_name);
         text_printf(text, " in ");
     }
     append_thing(world, housing, text);
@@ -41,9 +42,9 @@ void append_origin(const World *world, WriteOrigin origin, Text *text) {
 bool write_notice_is_new(World *world, const char *code, const Thing *thing) {
     const Thing *housing = world->things.running_chip;
     if (!housing) return notice_is_new(&world->notices, code, thing->serial);
-    const Chip *chip = chip_of(housing);
+    const ScriptPosition position = position_of(housing);
     return notice_is_new(&world->notices, code,
-                         chip->program->source_hash + ((uint64_t)housing->serial << 32 | chip->line));
+                         position.source_hash + ((uint64_t)housing->serial << 32 | position.line));
 }
 
 __attribute__((format(printf, 4, 0))) static void finish(World *world, const char *code, Text *start,

@@ -6,6 +6,7 @@
 WriteOrigin current_origin(const World *world);
 void append_origin(const World *world, WriteOrigin origin, Text *text);
 
+void append_line_number(Text *text, uint32_t line);
 void append_thing(const World *world, const Thing *thing, Text *text); // as in: blast_door "hatch"
 
 // Names the housing and its script's file, if it has one.

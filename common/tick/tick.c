@@ -1,28 +1,27 @@
+// One tick, with its steps numbered as in docs/rules.md.
 #include "common/tick/tick.h"
 
 #include "common/mixing/mixing.h"
-#include "common/things/idling.h"
 #include "common/things/power.h"
 #include "common/things/rocket.h"
+#include "common/tick/validate.h"
 #include "common/world/indoors.h"
+#include "common/world/watchers.h"
 
-enum { SLOTS_PER_WORD = 64, FETCHED_AHEAD = 8 };
-static uint64_t *word_of(const Things *things, uint32_t slot) { return &things->idle.items[slot / SLOTS_PER_WORD]; }
-static uint64_t bit_of(uint32_t slot) { return 1ULL << slot % SLOTS_PER_WORD; }
+enum { FETCHED_AHEAD = 8 };
 
 void thing_atmosphere_tick(World *world) {
+    assert(run_simulation(world));
     Things *things = &world->things;
     const IdList *members = &world->pool.members;
-    while (things->idle.count * SLOTS_PER_WORD < members->count) list_push(&things->idle, 0);
+    while (things->idle.count * POOL_SLOTS_PER_WORD < members->count) list_push(&things->idle, 0);
     for (uint32_t slot = 0; slot < members->count; slot++) {
-        uint64_t *idle = word_of(things, slot);
-        if (*idle & bit_of(slot)) {
-            if (*idle == UINT64_MAX) slot |= SLOTS_PER_WORD - 1;
-            continue;
-        }
-        const ThingType *type = thing_types[pool_item_kind(members->items[slot])];
+        const uint64_t idle = *idle_word(things, slot);
+        if (idle == UINT64_MAX) slot |= POOL_SLOTS_PER_WORD - 1; // pass over the whole word
+        if (idle & idle_bit(slot)) continue;
+        const ThingType *type = world->types.rows[pool_item_kind(members->items[slot])];
         if (!type->tick) {
-            *idle |= bit_of(slot);
+            idle_pool_slot(things, slot);
             continue;
         }
         if (slot + FETCHED_AHEAD < members->count)
@@ -36,11 +35,11 @@ static void run_chips(World *world) {
     const IdList *list = &world->things.with_chips_step;
     for (uint32_t i = 0; i < list->count; i++) {
         Thing *thing = thing_at(&world->things, list->items[i]);
-        if (thing_type(thing)->run_chip) thing_type(thing)->run_chip(world, thing);
+        if (thing->type->run_chip) thing->type->run_chip(world, thing);
     }
     for (uint32_t i = 0; i < list->count; i++) {
         Thing *thing = thing_at(&world->things, list->items[i]);
-        if (thing_type(thing)->after_chips) thing_type(thing)->after_chips(world, thing);
+        if (thing->type->after_chips) thing->type->after_chips(world, thing);
     }
 }
 
@@ -48,27 +47,39 @@ static void begin_phase(World *world, TickPhase phase) {
     if (world->on_phase) world->on_phase(world->on_phase_context, phase);
 }
 
+static void simulate(World *world) {
+    world->ticking = true;
+    world->things.draws_are_current = false;
+
+    begin_phase(world, PHASE_GEOMETRY);
+    rockets_move(world);   // 1
+    indoors_update(world); // 2
+    zones_update(world);
+
+    begin_phase(world, PHASE_MIXING);
+    mix_world(world); // 3, and 4 for cells
+
+    begin_phase(world, PHASE_THINGS);
+    clean_up_networks(world);     // 4 for networks and vessels
+    thing_atmosphere_tick(world); // 5
+    power_settle(world);          // 6
+
+    begin_phase(world, PHASE_CHIPS);
+    run_chips(world); // 7
+
+    begin_phase(world, PHASE_IDLE_CELLS);
+    remove_idle_cells(world); // 8
+    books_close_tick(&world->books);
+
+    begin_phase(world, PHASE_COUNT);
+    world->ticking = false;
+}
+
 void game_tick(World *world) {
-    if (run_simulation(world)) {
-        world->ticking = true;
-        world->things.draws_are_current = false;
-        begin_phase(world, PHASE_GEOMETRY);
-        rockets_move(world);
-        indoors_update(world);
-        zones_update(world);
-        begin_phase(world, PHASE_MIXING);
-        mix_world(world);
-        begin_phase(world, PHASE_THINGS);
-        clean_up_networks(world);
-        thing_atmosphere_tick(world);
-        power_settle(world);
-        begin_phase(world, PHASE_CHIPS);
-        run_chips(world);
-        begin_phase(world, PHASE_IDLE_CELLS);
-        remove_idle_cells(world);
-        books_close_tick(&world->books);
-        begin_phase(world, PHASE_COUNT);
-        world->ticking = false;
-    }
+    assert(!world->loading && !world->ticking);
+    if (run_simulation(world)) simulate(world);
     world->tick++;
+#ifdef ATMOS_CHECK_TICKS
+    if (run_simulation(world)) world_assert_sound(world);
+#endif
 }

@@ -1,9 +1,10 @@
-// Checks, by walking everything, that what a world keeps up to date step by step is what it would work out afresh.
 #include "common/tick/validate.h"
+#include "common/state/hash.h"
 #include "common/things/structure.h"
 #include "common/world/indoors.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #define require(condition, what) (!(condition) ? failure(error, ERROR_BAD_REQUEST, "%s: %s", what, #condition) : true)
 
@@ -51,17 +52,15 @@ static bool validate_block(const World *world, uint32_t index, Error *error) {
         if (!run_simulation(world)) continue;
         if (id != NO_ID && !validate_links(world, id, error)) return false;
         if (!require(!indoors || id != NO_ID, "an indoor cell")) return false;
-        if (world->indoors_seeds.count || !(id != NO_ID || block->in_room >> slot & 1)) continue;
-        if (!require(indoors == indoors_encloses(world, place), "indoors")) return false;
     }
     return true;
 }
 
 static bool validate_thing(const World *world, const Thing *thing, Error *error) {
     if (thing->atmosphere != NO_ID && !validate_contents(&world->atmospheres, thing->atmosphere, error)) return false;
-    if (thing_type(thing)->registers && !require(thing->pool_slot < world->pool.members.count &&
-                                                     world->pool.members.items[thing->pool_slot] == pool_item(thing),
-                                                 "the pool"))
+    if (thing->type->registers && !require(thing->pool_slot < world->pool.members.count &&
+                                               world->pool.members.items[thing->pool_slot] == pool_item(thing),
+                                           "the pool"))
         return false;
     if (thing->mount == NO_ID) return true;
     const Place place = mount_place(thing->mount);
@@ -79,10 +78,20 @@ bool world_validate(const World *world, Error *error) {
     for (uint32_t i = 0; i < world->things.slots; i++) {
         const Thing *thing = thing_at(&world->things, i);
         if (thing->serial && !validate_thing(world, thing, error)) return false;
-        registered += thing->serial && thing_type(thing)->registers;
+        registered += thing->serial && thing->type->registers;
     }
     for (uint32_t i = 0; i < world->pipes.count; i++)
         if (!validate_contents(&world->atmospheres, world->pipes.items[i].atmosphere, error)) return false;
-    return require(cells == world->cell_count, "the count of cells") &&
+    const bool indoors_is_due = run_simulation(world) && !world->indoors_seeds.count;
+    return require(!indoors_is_due || indoors_is_current(world), "indoors") &&
+           require(cells == world->cell_count, "the count of cells") &&
            require(registered == world->pool.members.count, "the pool's size");
+}
+
+void world_assert_sound(World *world) {
+    Error error = {0};
+    if (world_validate(world, &error) && world_hash(world) == world_hash_afresh(world)) return;
+    fprintf(stderr, "the world is unsound after tick %llu: %s\n", (unsigned long long)world->tick,
+            error.code ? error.message : "its cached hash is stale");
+    abort();
 }

@@ -1,8 +1,8 @@
 #include "common/values/values.h"
 
 #include "common/base/bounds.h"
+#include "common/base/text.h"
 #include "common/values/quantities.h"
-#include "common/world/names.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -153,6 +153,16 @@ bool read_text(const Value *value, const char *what, size_t most_bytes, const ch
         return failure_at(error, value, ERROR_LIMIT, "%s is longer than the limit of %zu bytes", what, most_bytes);
     *text = value->string;
     return true;
+}
+
+bool name_is_valid(const char *name) {
+    size_t length = 0;
+    for (; name[length]; length++) {
+        const char c = name[length];
+        if (!((c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '-'))
+            return false;
+    }
+    return length && length <= MAX_NAME_BYTES;
 }
 
 bool read_name(const Value *value, const char *what, const char **name, Error *error) {

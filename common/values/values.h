@@ -36,6 +36,9 @@ bool key_find(const Value *key, const char *what, const char *const *keys, size_
 #define require_key(found, map, what, key, error)                                                                      \
     ((found) != NULL || failure_at(error, map, ERROR_BAD_REQUEST, "%s needs \"%s\"", what, key))
 
+// Letters, digits, _ and -, up to MAX_NAME_BYTES.
+bool name_is_valid(const char *name);
+
 bool scan_boolean(const char *text, bool *boolean); // true, yes, on; false, no, off; in any letter case
 
 // The readers below leave their result alone when `value` is NULL, so that it can hold the default.

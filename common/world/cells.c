@@ -54,6 +54,7 @@ static void relink_around(World *world, Place place) {
 
 AtmosphereId cell_create(World *world, Place place) {
     Block *block = place_block(&world->grid, place);
+    assert(!(block->present & place_bit(place)));
     const Coord at = block_coord(block, place_slot(place));
     const AtmosphereId id = world_create_atmosphere(world, block_cell_volume_l(block, place_slot(place)), true);
     world->cells[id] = (Cell){.place = place,
@@ -78,6 +79,7 @@ AtmosphereId cell_create(World *world, Place place) {
 void cell_destroy(World *world, AtmosphereId id) {
     const Place place = world->cells[id].place;
     Block *block = place_block(&world->grid, place);
+    assert(block->atmospheres[place_slot(place)] == id);
     zones_forget(world, id);
     block->atmospheres[place_slot(place)] = NO_ID;
     block->present &= ~place_bit(place);
@@ -88,7 +90,13 @@ void cell_destroy(World *world, AtmosphereId id) {
     if (!world->loading && run_simulation(world)) relink_around(world, place);
 }
 
-AtmosphereId clone_atmosphere_at(World *world, Place place) {
+AtmosphereId clone_global_atmosphere(World *world, Place place, Error *error) {
+    if (!run_simulation(world)) {
+        error_set(error, ERROR_NOT_AUTHORITY, NULL,
+                  "CloneGlobalAtmosphere is refused on a client: only the server simulates");
+        return NO_ID;
+    }
+    assert(place != NO_ID);
     AtmosphereId id = place_atmosphere(&world->grid, place);
     if (id != NO_ID) {
         cell_touch(world, id);
@@ -102,23 +110,6 @@ AtmosphereId clone_atmosphere_at(World *world, Place place) {
     book_outside(&world->books, HOLDER_OUTDOORS, HOLDER_OUTDOORS, VIA_NOTHING, world->atmospheres.known_gases,
                  &world->planet, -factor);
     return id;
-}
-
-AtmosphereId clone_global_atmosphere(World *world, Coord at, Error *error) {
-    if (!run_simulation(world)) {
-        error_set(error, ERROR_NOT_AUTHORITY, NULL,
-                  "CloneGlobalAtmosphere is refused on a client: only the server simulates");
-        return NO_ID;
-    }
-    if (!coord_check(at, NULL, error)) return NO_ID;
-    if (!can_contain_atmos(&world->grid, at)) {
-        error_set(error, ERROR_BAD_REQUEST, NULL, "cell/%d/%d/%d cannot contain atmosphere", at.x, at.y, at.z);
-        return NO_ID;
-    }
-    const bool is_new = place_atmosphere(&world->grid, grid_find(&world->grid, at)) == NO_ID;
-    if (is_new && !(cells_check_limit(world, 1, NULL, error) && grid_check_limit(&world->grid, 1, NULL, error)))
-        return NO_ID;
-    return clone_atmosphere_at(world, grid_make(&world->grid, at));
 }
 
 bool cells_check_limit(const World *world, uint64_t more_cells, const char *key, Error *error) {
@@ -157,4 +148,10 @@ void sample_global_atmosphere(const World *world, Coord at, Sample *sample) {
     gas_add_scaled(&sample->gas, &whole, factor);
     sample->total_moles *= factor;
     sample->gas_volume_l = sample->volume_l *= factor;
+}
+
+Gas gas_for_place(const World *world, const GasSpec *spec, Place place) {
+    const bool in_space = place_coord(&world->grid, place).y >= SPACE_HEIGHT;
+    return gas_from_spec(spec, block_cell_volume_l(place_block(&world->grid, place), place_slot(place)),
+                         in_space ? &(Gas){0} : &world->planet);
 }

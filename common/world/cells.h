@@ -37,9 +37,8 @@ typedef struct {
 } Cell;
 
 // The cell's live atmosphere, never a copy. A cell without one gets one, filled from the planet.
-// On a client this always fails, with ERROR_NOT_AUTHORITY, and changes nothing. Returns NO_ID on failure.
-AtmosphereId clone_global_atmosphere(World *world, Coord at, Error *error);
-AtmosphereId clone_atmosphere_at(World *world, Place place); // for a caller that is known to be the authority
+// On a client this changes nothing, and returns NO_ID with ERROR_NOT_AUTHORITY, whatever the place.
+AtmosphereId clone_global_atmosphere(World *world, Place place, Error *error);
 
 // Read-only, in both roles: the crew module's atmosphere, else the cell's, else the planet's.
 void sample_global_atmosphere(const World *world, Coord at, Sample *sample);
@@ -59,3 +58,6 @@ struct Thing *crew_module_at(const World *world, Place place);
 
 // What sampling reads at a place (which may be NO_ID) at height `y`, and the factor that brings it to the cell's size.
 AtmosphereId sampled_at_place(const World *world, Place place, int32_t y, double *factor);
+
+// The matter that `spec` describes for one cell.
+Gas gas_for_place(const World *world, const GasSpec *spec, Place place);

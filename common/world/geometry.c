@@ -11,14 +11,14 @@ MountId mount_make_face(Grid *grid, Coord at, Face face) {
     return mount_id(grid_make(grid, face & 1 ? coord_step(at, face) : at), (Mount)(face / 2));
 }
 
-uint8_t structure_at(const Grid *grid, MountId mount) {
+Structure structure_at(const Grid *grid, MountId mount) {
     return mount == NO_ID
                ? 0
                : place_block(grid, mount_place(mount))->structures[mount_of(mount)][place_slot(mount_place(mount))];
 }
 
 bool place_holds_crew_module(const Grid *grid, Place place) {
-    return structure_kind(structure_at(grid, mount_id(place, MOUNT_CENTRE))) == THING_CREW_MODULE;
+    return structure_at(grid, mount_id(place, MOUNT_CENTRE)) & STRUCTURE_IS_CABIN;
 }
 
 bool can_contain_atmos(const Grid *grid, Coord at) {
@@ -68,7 +68,7 @@ static void centre_changed(World *world, Place place, bool was_airtight, bool ai
     }
 }
 
-void geometry_put(World *world, MountId mount_at, uint8_t structure, bool airtight) {
+void geometry_put(World *world, MountId mount_at, Structure structure, bool airtight) {
     const Place place = mount_place(mount_at);
     const Mount mount = mount_of(mount_at);
     const uint64_t bit = place_bit(place);

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "common/world/grid.h"
+#include "common/world/thing_type.h"
 
-typedef struct World World;
+#include <assert.h>
 
 // A mount of one place, as one number. Like a Place, it is never saved.
 typedef uint32_t MountId;
@@ -13,14 +14,31 @@ static inline Mount mount_of(MountId mount) { return (Mount)(mount % MOUNT_COUNT
 
 MountId mount_of_face(const Grid *grid, Coord at, Face face); // NO_ID if its block does not exist
 MountId mount_make_face(Grid *grid, Coord at, Face face);
-uint8_t structure_at(const Grid *grid, MountId mount); // 0 for none, and for NO_ID
+Structure structure_at(const Grid *grid, MountId mount); // 0 for none, and for NO_ID
 
 bool can_contain_atmos(const Grid *grid, Coord at);
 
-static inline unsigned structure_kind(uint8_t structure) { return structure & STRUCTURE_KIND_MASK; }
-static inline int structure_build_state(uint8_t structure) { return (structure >> STRUCTURE_STATE_SHIFT & 3) - 1; }
-static inline uint8_t structure_byte(unsigned kind, int build_state) {
-    return (uint8_t)(kind | (unsigned)(build_state + 1) << STRUCTURE_STATE_SHIFT);
+// A Structure holds a ThingKind, then its build state plus one in two bits, then these flags.
+enum {
+    LEAST_BUILD_STATE = -1,
+    MOST_BUILD_STATE = 2,
+    STRUCTURE_IS_THING = 1 << (THING_KIND_BITS + 2), // it has a Thing too; a plain wall, window or frame has none
+    STRUCTURE_IS_CABIN = 1 << (THING_KIND_BITS + 3),
+};
+
+static inline ThingKind structure_kind(Structure structure) { return structure % MAX_THING_KINDS; }
+
+static inline int structure_build_state(Structure structure) {
+    return (structure >> THING_KIND_BITS & 3) + LEAST_BUILD_STATE;
+}
+
+static inline Structure structure_pack(TypeTable types, ThingKind kind, int build_state, bool is_thing) {
+    assert(kind != THING_NONE && kind < types.count);
+    assert(build_state >= LEAST_BUILD_STATE && build_state <= MOST_BUILD_STATE);
+    const unsigned state_bits = (unsigned)(build_state - LEAST_BUILD_STATE) << THING_KIND_BITS;
+    const unsigned thing_flag = is_thing ? STRUCTURE_IS_THING : 0;
+    const unsigned cabin_flag = types.rows[kind]->traits & TRAIT(CABIN) ? STRUCTURE_IS_CABIN : 0;
+    return (Structure)(kind | state_bits | thing_flag | cabin_flag);
 }
 
 // The cells that gas can flow through: no rock, no frame that blocks air and no crew module.
@@ -43,6 +61,6 @@ static inline MountId place_face_mount(const Grid *grid, Place place, Face face)
 // One bit for each Face through which the cell is open to its neighbour.
 unsigned open_faces(const Grid *grid, Place place);
 
-// Writes a mount's byte (0 to clear it) and whether it stops air, and leaves links and indoors for the next tick.
+// Writes a mount's structure (0 to clear it) and whether it stops air, and leaves links and indoors for the next tick.
 // It moves no gas and makes no Thing: things/structure.h does that.
-void geometry_put(World *world, MountId mount, uint8_t structure, bool airtight);
+void geometry_put(World *world, MountId mount, Structure structure, bool airtight);

@@ -17,13 +17,8 @@ typedef enum { MOUNT_PLUS_X, MOUNT_PLUS_Y, MOUNT_PLUS_Z, MOUNT_CENTRE, MOUNT_COU
 // neither results nor saved state may depend on its value.
 typedef uint32_t Place; // NO_ID for none
 
-// A structure in one byte: its ThingKind, its build state plus one, and two flags. 0 is an empty mount.
-enum {
-    STRUCTURE_KIND_MASK = 0x0F,
-    STRUCTURE_STATE_SHIFT = 4,
-    STRUCTURE_IS_THING = 0x40,  // it has a Thing too; a plain wall, window or frame has only this byte
-    STRUCTURE_ROOM_WALL = 0x80, // only while loading: a thing may take its place
-};
+// What stands in a mount, packed as geometry.h describes. 0 is nothing.
+typedef uint16_t Structure;
 
 // Each mask has one bit for each slot.
 typedef struct {
@@ -36,7 +31,7 @@ typedef struct {
     double *volumes_l;              // NULL while every cell holds 8000 L
     AtmosphereId atmospheres[BLOCK_CELLS];
     uint32_t rooms[BLOCK_CELLS]; // where in_room is set
-    uint8_t structures[MOUNT_COUNT][BLOCK_CELLS];
+    Structure structures[MOUNT_COUNT][BLOCK_CELLS];
 } Block;
 
 typedef struct {

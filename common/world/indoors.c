@@ -109,7 +109,7 @@ static void mark_reached(World *world, Survey *survey, bool indoors) {
         block->indoors ^= flipped;
         mark_changed(&world->changes, CHANGED_GEOMETRY, first / BLOCK_CELLS);
         FOR_EACH_BIT (slot, flipped & ~block->present)
-            if (indoors) clone_atmosphere_at(world, first + (Place)slot);
+            if (indoors) clone_global_atmosphere(world, first + (Place)slot, NULL);
         if (!world->loading)
             FOR_EACH_BIT (slot, flipped) zones_invalidate_around(world, first + (Place)slot);
     }
@@ -118,6 +118,14 @@ static void mark_reached(World *world, Survey *survey, bool indoors) {
 static void forget_visits(Survey *survey) {
     id_map_free(&survey->by_origin);
     survey->visits.count = survey->queue.count = survey->reached.count = survey->empty_visits = 0;
+}
+
+static void remember_fill(Survey *survey, bool indoors) {
+    for (uint32_t i = 0; i < survey->reached.count; i++) {
+        Visit *visit = &survey->visits.items[survey->reached.items[i]];
+        visit->known |= visit->reached;
+        if (!indoors) visit->outdoors |= visit->reached;
+    }
 }
 
 static void classify(World *world, Survey *survey, Coord at) {
@@ -136,11 +144,7 @@ static void classify(World *world, Survey *survey, Coord at) {
             survey->past_limit = true;
             indoors = false;
         }
-        for (uint32_t i = 0; i < survey->reached.count; i++) {
-            Visit *visit = &survey->visits.items[survey->reached.items[i]];
-            visit->known |= visit->reached;
-            if (!indoors) visit->outdoors |= visit->reached;
-        }
+        remember_fill(survey, indoors);
         if (indoors) mark_reached(world, survey, true);
     }
     const Visit *visit = &survey->visits.items[start];
@@ -181,11 +185,25 @@ void indoors_update(World *world) {
     survey_free(&survey);
 }
 
-bool indoors_encloses(const World *world, Place place) {
+// Each fill answers for every cell that it reaches, so no cell is filled from twice.
+static bool is_enclosed(Survey *survey, Coord at) {
+    const uint64_t bit = 1ULL << coord_slot(at);
+    const uint32_t start = visit_at(survey, at);
+    if (!(survey->visits.items[start].known & bit)) remember_fill(survey, fill(survey, at, false));
+    const Visit *visit = &survey->visits.items[start];
+    return visit->known & ~visit->outdoors & bit;
+}
+
+bool indoors_is_current(const World *world) {
     Survey survey = {.grid = &world->grid};
-    const bool encloses = fill(&survey, place_coord(&world->grid, place), false) && survey.reached.count;
+    bool agrees = true;
+    for (uint32_t index = 0; agrees && index < world->grid.blocks.count; index++) {
+        const Block *block = world->grid.blocks.items[index];
+        FOR_EACH_BIT (slot, block->present | block->in_room)
+            agrees &= is_enclosed(&survey, block_coord(block, slot)) == (block->indoors >> slot & 1);
+    }
     survey_free(&survey);
-    return encloses;
+    return agrees;
 }
 
 void indoors_forget_enclosure(World *world) {

@@ -11,9 +11,10 @@ bool indoors_survey(World *world);
 // Works out again what lies around World.indoors_seeds.
 void indoors_update(World *world);
 
-// Whether a place would be indoors now. It changes nothing.
-bool indoors_encloses(const World *world, Place place);
+// Whether every cell with an atmosphere or in a room is marked as a fresh survey would mark it.
+bool indoors_is_current(const World *world);
 
-// The same, for a cell that the latest edit has just freed. It keeps its work for the next, until the tick.
+// Whether a cell that the latest edit has just freed would be indoors now. It keeps its work for the next, until the
+// tick.
 bool indoors_encloses_freed(World *world, Place place);
 void indoors_forget_enclosure(World *world);

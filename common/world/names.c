@@ -22,16 +22,6 @@ static const char *name_of(const World *world, NamedKind kind, uint32_t index) {
     }
 }
 
-bool name_is_valid(const char *name) {
-    size_t length = 0;
-    for (; name[length]; length++) {
-        const char c = name[length];
-        if (!((c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '-'))
-            return false;
-    }
-    return length && length <= MAX_NAME_BYTES;
-}
-
 bool name_check_free(const World *world, const char *name, Error *error) {
     if (!name_is_valid(name))
         return failure_at_key(error, ERROR_BAD_REQUEST, "name",

@@ -3,9 +3,6 @@
 
 #include "common/world/world.h"
 
-// Letters, digits, _ and -, up to MAX_NAME_BYTES.
-bool name_is_valid(const char *name);
-
 // Valid, not a reserved word, and not yet in use.
 bool name_check_free(const World *world, const char *name, Error *error);
 

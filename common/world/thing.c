@@ -1,31 +1,14 @@
-#include "common/ic10/chip_caches.h"
-#include "common/things/idling.h"
+#include "common/world/thing.h"
+
+#include "common/world/watchers.h"
 #include "common/world/world.h"
 
 #include <inttypes.h>
-#include <strings.h>
 
-const ThingType *const thing_types[THING_KIND_COUNT] = {
-    NULL,
-#define THING_TYPE(constant, name) &name##_type,
-#include "common/devices/types.def"
-#undef THING_TYPE
-};
-
-bool thing_kind_find(const char *name, ThingKind *kind, Error *error) {
-    for (*kind = THING_NONE + 1; *kind < THING_KIND_COUNT; ++*kind)
-        if (!strcasecmp(name, thing_types[*kind]->name)) return true;
-    Nearest nearest = {.typed = name};
-    for (int i = THING_NONE + 1; i < THING_KIND_COUNT; i++) nearest_offer(&nearest, thing_types[i]->name);
-    return failure_at_key(error, ERROR_BAD_REQUEST, "type", "unknown type \"%.80s\"%s", name, nearest_hint(&nearest));
-}
-
-ThingSpec thing_spec_default(ThingKind kind) {
-    return (ThingSpec){.kind = kind,
-                       .build_state = thing_types[kind]->finished_state,
-                       .fluctuates = true,
-                       .volume_l = thing_types[kind]->own_volume_l + thing_types[kind]->piece_volume_l,
-                       .height_m = 1};
+ThingRef *member_references(const Thing *thing, const Member *member, uint32_t *count) {
+    if (member->hooks && member->hooks->references) return member->hooks->references(thing, count);
+    *count = member->storage == STORED_AS_THING_REF;
+    return *count ? member_address(thing, member) : NULL;
 }
 
 static Thing *thing_or_null(const Things *things, uint32_t index) {
@@ -66,7 +49,7 @@ void thing_append_target(const World *world, const Thing *thing, Text *text) {
         text_printf(text, "%s", thing->name);
     else if (thing->reference_id)
         text_printf(text, "thing/%" PRId64, thing->reference_id);
-    else if (thing_type(thing)->stands == STANDS_ON_FACE)
+    else if (thing->type->stands == STANDS_ON_FACE)
         text_printf(text, "face/%d/%d/%d/%s", at.x, at.y, at.z, face_names[thing->face]);
     else
         text_printf(text, "cell/%d/%d/%d", at.x, at.y, at.z);
@@ -79,7 +62,7 @@ void thing_changed(World *world, const Thing *thing) {
 
 void thing_atmosphere_changed(World *world, Thing *thing) {
     thing_changed(world, thing);
-    if (thing->needs_clean_up || thing->kind == THING_CREW_MODULE) return;
+    if (thing->needs_clean_up || thing->type->traits & TRAIT(CABIN)) return;
     thing->needs_clean_up = true;
     list_push(&world->things.unclean, thing->index);
 }
@@ -96,17 +79,33 @@ Thing thing_blank(uint32_t index) {
     return thing;
 }
 
+void thing_take_type(const World *world, Thing *thing, ThingKind kind) {
+    assert(!thing->type && kind != THING_NONE && kind < world->types.count);
+    const ThingType *type = world->types.rows[kind];
+    thing->kind = kind;
+    thing->type = type;
+    if (type->state_size > INLINE_STATE_BYTES) thing->state.address = allocate_zeroed(1, type->state_size);
+    FOR_EACH_MEMBER (member, type->members) {
+        if (member->initial != 0) member_set_number(thing, member, member->initial);
+        if (member->hooks && member->hooks->create) member->hooks->create(thing);
+    }
+}
+
 Thing *thing_allocate(Things *things) {
     if (!things->unused.count && things->slots == things->chunks.count * THINGS_PER_CHUNK)
         list_push(&things->chunks, reallocate_aligned(NULL, 0, THINGS_PER_CHUNK * sizeof(Thing)));
     const uint32_t index = things->unused.count ? things->unused.items[--things->unused.count] : things->slots++;
+    assert(index < MAX_THING_SLOTS);
     things->count++;
     *thing_at(things, index) = thing_blank(index);
     return thing_at(things, index);
 }
 
 static void release(Thing *thing) {
-    if (thing->kind != THING_NONE && thing_type(thing)->release) thing_type(thing)->release(thing);
+    if (!thing->type) return;
+    FOR_EACH_MEMBER (member, thing->type->members)
+        if (member->hooks && member->hooks->release) member->hooks->release(thing);
+    if (thing->type->state_size > INLINE_STATE_BYTES) free(thing->state.address);
     free(thing->name);
     free(thing->label);
     free(thing->prefab);
@@ -122,7 +121,6 @@ void thing_free(Things *things, Thing *thing) {
 void things_free(Things *things) {
     for (uint32_t i = 0; i < things->slots; i++) release(thing_at(things, i));
     for (uint32_t i = 0; i < things->chunks.count; i++) free_aligned(things->chunks.items[i]);
-    chip_caches_free(things->chip_caches);
     list_free(&things->chunks);
     list_free(&things->unused);
     list_free(&things->unsettled);

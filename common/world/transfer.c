@@ -2,7 +2,7 @@
 
 #include "common/base/maths.h"
 #include "common/gas/mix.h"
-#include "common/things/idling.h"
+#include "common/world/watchers.h"
 #include "common/world/world.h"
 
 #define ROUNDING_SHARE 1e-14
@@ -19,7 +19,7 @@ End end_of_cell(const World *world, AtmosphereId cell) {
 End end_of_place(World *world, Place place) {
     if (!place_can_contain_atmos(&world->grid, place)) return (End){NO_ID, HOLDER_DISCARDED};
     const Thing *module = crew_module_at(world, place);
-    return module ? thing_end(world, module) : end_of_cell(world, clone_atmosphere_at(world, place));
+    return module ? thing_end(world, module) : end_of_cell(world, clone_global_atmosphere(world, place, NULL));
 }
 
 static inline void mark_end(World *world, End end) {

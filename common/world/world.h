@@ -10,7 +10,7 @@
 #include "common/world/zones.h"
 
 // Rises whenever a change makes the same world and commands give a different hash.
-enum { RULES_VERSION = 1 };
+enum { RULES_VERSION = 2 };
 #define TICK_SECONDS 0.5
 
 typedef enum { ROLE_AUTHORITY, ROLE_CLIENT } Role;
@@ -19,7 +19,6 @@ typedef struct {
     char *name;
     Place *places; // in the order that they were given, which is the order of sums
     uint32_t count;
-    bool gas_follows_volume; // only while loading
     bool sample_is_current;
     Sample *sample; // made when the room is first read
 } Room;
@@ -30,8 +29,7 @@ typedef struct {
     double declared_volume_l;
     uint32_t piece_volume_l;
     bool needs_clean_up;
-    IdList watchers;    // idle things that its next change wakes
-    GasSpec *first_gas; // only while loading
+    IdList watchers; // idle things that its next change wakes
 } PipeNetwork;
 
 typedef struct {
@@ -63,11 +61,10 @@ typedef enum { PHASE_GEOMETRY, PHASE_MIXING, PHASE_THINGS, PHASE_CHIPS, PHASE_ID
 
 struct World {
     Role role;
+    TypeTable types;
     char *name;
     bool off_cuts_power;
     bool loading, ticking;
-    bool mains_declared; // this and the next only while loading
-    uint64_t solid_block_count;
     uint64_t tick;
     Random random;
     Gas planet; // 8000 L of it
@@ -100,17 +97,6 @@ struct World {
     void *on_phase_context;
     struct HashCache *hash_cache; // one allocation, released with free()
 };
-
-typedef struct {
-    const char *name;
-    GasSpec planet; // gases only
-    uint64_t seed;
-    bool off_cuts_power;
-} WorldSpec;
-
-// An empty world, still loading: fill it through world/build.h.
-World *world_create(Role role, const WorldSpec *spec);
-void world_destroy(World *world);
 
 static inline bool run_simulation(const World *world) { return world->role != ROLE_CLIENT; }
 

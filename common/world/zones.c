@@ -1,7 +1,7 @@
 #include "common/world/zones.h"
 
-#include "common/things/idling.h"
 #include "common/world/turn_order.h"
+#include "common/world/watchers.h"
 #include "common/world/world.h"
 
 #define BEING_GATHERED (ZONE_EXPOSED - 1)

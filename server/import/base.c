@@ -77,7 +77,7 @@ bool is_filled(const Base *base, Coord at) {
 
 bool stops_air(const Base *base, const Piece *piece) {
     if (!piece || !piece->is_airtight) return false;
-    return piece->always_blocks_air || !thing_types[piece->kind]->is_device ||
+    return piece->always_blocks_air || !type_is_device(type_of(piece)) ||
            !saved_flag(saved_of(base, piece), FIELD_Open);
 }
 
@@ -86,7 +86,7 @@ static Origin origin_of(const Base *base, const SavedThing *thing, const Prefab 
     origin.has_place = !thing->mothership && steps_of(thing->position, 1, &origin.steps);
     origin.is_built = origin.has_place && (thing->has_build_state ||
                                            !strncmp(prefab_name_of(base, thing), "Structure", strlen("Structure")));
-    if (thing->network && thing->is_burst && prefab->kind != THING_PASSIVE_VENT) origin.prefab = &burst_pipe;
+    if (thing->network && thing->is_burst && prefab->plumbing->kind != PLUMBING_PIECE) origin.prefab = &burst_pipe;
     if (thing->is_door && prefab->family == FAMILY_UNKNOWN) origin.prefab = &unknown_door;
     return origin;
 }

@@ -1,6 +1,7 @@
 // A base: what an import makes of a Save, on its way to a world file and a report. Each index is NO_ID for none.
 #pragma once
 
+#include "common/ic10/chip_state.h"
 #include "server/import/lattice.h"
 #include "server/import/prefabs.h"
 
@@ -139,6 +140,9 @@ void choose_names(Base *base);
 Site *site_find(const Base *base, Coord at); // NULL for none
 Site *site_make(Base *base, Coord at);
 Site site_or_blank(const Base *base, Coord at);
+static inline const ThingType *type_of(const Piece *piece) { return thing_types[piece->kind]; }
+static inline bool piece_has_trait(const Piece *piece, TraitSet traits) { return type_of(piece)->traits & traits; }
+
 Piece *piece_add(Base *base, ThingKind kind, uint32_t origin, Coord at);
 Piece *piece_in_mount(const Base *base, Coord at, Mount mount); // NULL for none
 Network *network_add(Base *base, int64_t id, Coord at);

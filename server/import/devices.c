@@ -5,11 +5,6 @@
 
 enum { PASSIVE_VENT_L = 100 };
 
-static bool works_on_its_cell(ThingKind kind) {
-    return kind == THING_PASSIVE_VENT || kind == THING_ACTIVE_VENT || kind == THING_GAS_SENSOR ||
-           kind == THING_WALL_HEATER;
-}
-
 // A thing that is fixed to a wall lies on the boundary of two cells, and belongs to the one that it faces. It may lie
 // on other boundaries too: then a frame rules a cell out, and a passive vent's own gas may pick one.
 static Coord choose_cell(const Base *base, Coord steps, Coord facing, uint32_t own_atmosphere, bool *is_doubtful) {
@@ -49,7 +44,7 @@ static Piece *add_device(Base *base, uint32_t origin, ThingKind kind, Coord faci
     const Coord at = choose_cell(base, base->origins[origin].steps, facing, own_atmosphere, &is_doubtful);
     Piece *piece = piece_add(base, kind, origin, at);
     piece->networks[PORT_OWN] = network;
-    if (!works_on_its_cell(kind)) return piece;
+    if (!type_has_port(thing_types[kind], PORT_CELL)) return piece;
     site_make(base, at)->has_vent = true;
     if (is_doubtful) guess_about(base, GUESS_CELL, piece);
     return piece;
@@ -86,7 +81,7 @@ static void place_wall_vent(Base *base, uint32_t origin) {
 
 // The saved volume of a network wins over what we think that its vents add.
 static void shrink_vent_to_fit(Base *base, Piece *vent) {
-    if (vent->kind != THING_PASSIVE_VENT || vent->networks[PORT_OWN] == NO_ID) return;
+    if (!vent->volume_l || vent->networks[PORT_OWN] == NO_ID) return;
     Network *network = &base->networks.items[vent->networks[PORT_OWN]];
     const int share_l = (int)fmin(fmax(network->volume_l / network->vent_count, 1), vent->volume_l);
     if (network->vents_l <= network->volume_l) return;
@@ -112,7 +107,8 @@ static void place_portable_tank(Base *base, uint32_t origin) {
 static void insert_filter(Base *base, uint32_t origin) {
     const SavedThing *filter = &base->save.things.items[origin];
     const Origin *holder = parent_of(base, filter);
-    if (!holder || holder->piece == NO_ID || base->pieces.items[holder->piece].kind != THING_FILTRATION) return;
+    if (!holder || holder->piece == NO_ID || !piece_has_trait(&base->pieces.items[holder->piece], TRAIT(FILTER)))
+        return;
     double life = 1;
     saved_value(filter, FIELD_Quantity, &life);
     const SpeciesSet species = life > 0 ? filter_species(prefab_name_of(base, filter)) & ALL_GASES : 0;
@@ -128,12 +124,11 @@ static bool is_working(const Base *base, const SavedThing *thing) {
 
 // On mains it starts up, and may move gas that was at rest in the game.
 static void note_lack_of_power(Base *base, const Piece *piece) {
-    const ThingType *type = thing_types[piece->kind];
-    const bool matters =
-        type->keys & (KEY_PIPE | KEY_INPUT | KEY_SCRIPT | KEY_FLUCTUATES) || piece->kind == THING_WALL_HEATER;
+    const ThingType *type = type_of(piece);
+    const bool matters = type->tick || type_holds_chip(type) || type_has_pipe_ports(type);
     const SavedThing *thing = saved_of(base, piece);
     double power;
-    if (matters && type->draws_power && saved_flag(thing, FIELD_On) && saved_value(thing, FIELD_Power, &power) &&
+    if (matters && type_draws_power(type) && saved_flag(thing, FIELD_On) && saved_value(thing, FIELD_Power, &power) &&
         power == 0)
         guess_about(base, GUESS_UNPOWERED, piece);
 }
@@ -148,7 +143,7 @@ void place_devices(Base *base) {
             continue;
         else if (prefab->family == FAMILY_WALL_VENT)
             place_wall_vent(base, i);
-        else if (prefab->kind == THING_PASSIVE_VENT)
+        else if (prefab->plumbing->kind == PLUMBING_PIECE)
             place_passive_vent(base, i);
         else if (prefab->family == FAMILY_DEVICE && is_working(base, thing))
             add_device(base, i, prefab->kind, forward_of(thing), NO_ID);

@@ -205,6 +205,7 @@ void keep_gases(Base *base) {
         keep_gas(base, base->networks.items[i].atmosphere, base->networks.items[i].at);
     for (uint32_t i = 0; i < base->pieces.count; i++) {
         const Piece *piece = &base->pieces.items[i];
-        if (piece->kind == THING_TANK) keep_gas(base, base->origins[piece->origin].atmosphere, piece->at);
+        if (type_has_port(type_of(piece), PORT_VESSEL))
+            keep_gas(base, base->origins[piece->origin].atmosphere, piece->at);
     }
 }

@@ -73,7 +73,7 @@ static const char *kind_of(const Base *base, const Piece *piece) {
     const Prefab *prefab = base->origins[piece->origin].prefab;
     if (prefab == &burst_pipe) return "burst-pipe";
     if (prefab->family == FAMILY_WALL_VENT) return "wall-vent";
-    if (piece->kind != THING_GENERIC) return thing_types[piece->kind]->name;
+    if (!piece_has_trait(piece, TRAIT(STAND_IN))) return type_of(piece)->name;
     const char *name = prefab_name_of(base, saved_of(base, piece));
     return strncmp(name, "Structure", strlen("Structure")) ? name : name + strlen("Structure");
 }
@@ -81,7 +81,7 @@ static const char *kind_of(const Base *base, const Piece *piece) {
 static void name_piece(Namer *namer, Piece *piece) {
     const Base *base = namer->base;
     const SavedThing *thing = saved_of(base, piece);
-    if (!thing || (!thing->label && !thing_types[piece->kind]->registers)) return;
+    if (!thing || (!thing->label && !type_of(piece)->registers)) return;
     char stem[LONGEST_STEM + 2];
     make_stem(thing->label ? thing->label : "", false, stem);
     if (*stem && !ask_for(namer, stem)) {

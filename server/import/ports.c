@@ -41,7 +41,7 @@ static uint32_t network_at_socket(const Plumber *plumber, uint32_t device, const
 
 // A tank mixes with its network on every tick, so the two hold the same gas.
 static bool fits(const Base *base, const Piece *piece, uint32_t network) {
-    if (piece->kind != THING_TANK) return true;
+    if (!piece_has_trait(piece, TRAIT(TANK))) return true;
     const Gas own = gases_of(base, base->origins[piece->origin].atmosphere);
     const Gas piped = gases_of(base, base->networks.items[network].atmosphere);
     return moles_apart(&own, &piped) <= 0.1 * gas_total_moles(&own);
@@ -69,7 +69,7 @@ static uint32_t only_network_nearby(const Plumber *plumber, const Piece *piece) 
 static void connect_sockets(const Plumber *plumber, Piece *piece, const Plumbing *plumbing) {
     Base *base = plumber->base;
     double on = 1;
-    if (piece->kind == THING_ONE_WAY_VALVE && saved_value(saved_of(base, piece), FIELD_On, &on) && on == 0) {
+    if (piece_has_trait(piece, TRAIT(IGNORES_ON)) && saved_value(saved_of(base, piece), FIELD_On, &on) && on == 0) {
         guess_about(base, GUESS_SHUT, piece);
         return;
     }

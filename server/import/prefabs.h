@@ -1,7 +1,7 @@
 // What the game's prefabs become. A save gives only their names, so the rest is in this one table.
 #pragma once
 
-#include "common/world/thing.h"
+#include "common/devices/catalogue.h"
 
 typedef enum {
     FAMILY_UNKNOWN, // left out, unless its place or a script says otherwise

@@ -97,7 +97,7 @@ static json_t *guess_as_json(const Base *base, const Guess *guess) {
     const Piece *piece = &base->pieces.items[guess->piece];
     json_object_set_new(json, "name",
                         json_string(piece->name ? piece->name : prefab_name_of(base, saved_of(base, piece))));
-    if (thing_types[piece->kind]->stands == STANDS_ON_FACE)
+    if (type_of(piece)->stands == STANDS_ON_FACE)
         json_object_set_new(json, "face", json_string(face_names[piece->face]));
     return json;
 }

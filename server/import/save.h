@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/base/arena.h"
+#include "common/ic10/chip_state.h"
 #include "common/world/thing.h"
 
 enum {
@@ -26,7 +27,7 @@ typedef struct {
     bool has_build_state, is_door, is_burst;
     Vector position, rotation;
     const char *label, *source; // NULL for none; `source` is a chip's script
-    const LogicWrite *values;   // its states and settings, as the fields that a script would read them by
+    const FieldValue *values;   // its states and settings, as the fields that a script would read them by
     const int64_t *pins;
     uint8_t value_count, pin_count;
 } SavedThing;

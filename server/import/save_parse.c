@@ -59,7 +59,7 @@ typedef struct {
     SavedRoom room;
     Vector room_cell, *vector;
     SavedThing thing;
-    LogicWrite values[MOST_VALUES], state;
+    FieldValue values[MOST_VALUES], state;
     int64_t pins[PIN_COUNT];
     bool is_motherboard;
     SavedAtmosphere atmosphere;
@@ -175,7 +175,7 @@ static uint32_t prefab_called(Parser *parser, const char *name) {
     return prefab;
 }
 
-static void add_value(Parser *parser, LogicWrite value) {
+static void add_value(Parser *parser, FieldValue value) {
     for (unsigned i = 0; i < parser->thing.value_count; i++)
         if (parser->values[i].field == value.field) return;
     if (value.field != FIELD_None && isfinite(value.value) && parser->thing.value_count < MOST_VALUES)
@@ -249,7 +249,7 @@ static XmlInterest on_start(void *user, const char *tag, const char **attributes
     case IN_ROOM_CELL: parser->room_cell = nowhere; // fall through
     case IN_VECTOR: parser->vector = member(parser, rule); break;
     case IN_THING: begin_thing(parser, attributes); break;
-    case IN_STATE: parser->state = (LogicWrite){FIELD_None, NAN}; break;
+    case IN_STATE: parser->state = (FieldValue){FIELD_None, NAN}; break;
     case IN_ATMOSPHERE: parser->atmosphere = (SavedAtmosphere){.position = nowhere, .volume_l = NAN}; break;
     case AS_AMOUNT:
         if (parent == IN_PLANET_MIX) read_planet_amount(&parser->save.planet_mix, tag, attribute(attributes, "Value"));
@@ -262,7 +262,7 @@ static XmlInterest on_start(void *user, const char *tag, const char **attributes
     return rule->role <= IN_PLANET_MIX ? XML_CHILDREN : XML_TEXT;
 }
 
-static void read_text(Parser *parser, const Rule *rule, const char *text) {
+static void read_element_text(Parser *parser, const Rule *rule, const char *text) {
     SavedThing *thing = &parser->thing;
     switch (rule->role) {
     case AS_NUMBER: *(double *)member(parser, rule) = number_of(text); break;
@@ -288,7 +288,7 @@ static void read_text(Parser *parser, const Rule *rule, const char *text) {
     case AS_PIN:
         if (thing->pin_count < PIN_COUNT) parser->pins[thing->pin_count++] = id_of(text);
         break;
-    case AS_FIELD: add_value(parser, (LogicWrite){(Field)rule->argument, number_of(text)}); break;
+    case AS_FIELD: add_value(parser, (FieldValue){(Field)rule->argument, number_of(text)}); break;
     case AS_STATE_NAME:
         for (size_t i = 0; i < COUNT_OF(state_fields); i++)
             if (!strcmp(text, state_fields[i].name)) parser->state.field = state_fields[i].field;
@@ -305,7 +305,7 @@ static bool on_end(void *user, const char *text) {
     Parser *parser = user;
     Save *save = &parser->save;
     const Rule *rule = parser->open[parser->depth--];
-    if (text) read_text(parser, rule, text);
+    if (text) read_element_text(parser, rule, text);
     switch (rule->role) {
     case IN_ROOM:
         parser->room.cell_count = save->room_cells.count - parser->room.first_cell;

@@ -88,7 +88,8 @@ static void add_generic(Base *base, uint32_t origin) {
 
 static bool loads(const char *source) {
     ScriptReport report = {0};
-    const bool ok = strlen(source) <= MAX_SCRIPT_BYTES && script_check(source, strlen(source), &report);
+    const bool ok =
+        strlen(source) <= MAX_SCRIPT_BYTES && script_check(&thing_type_table, source, strlen(source), &report);
     script_report_free(&report);
     return ok;
 }
@@ -110,7 +111,7 @@ static void insert_chip(Base *base, uint32_t chip) {
     if (!saved->source || parent == NO_ID || !base->origins[parent].is_built) return;
     const Origin *holder = &base->origins[parent];
     Piece *piece = holder->piece == NO_ID ? NULL : &base->pieces.items[holder->piece];
-    if (piece && piece->kind == THING_IC_HOUSING && !piece->source) {
+    if (piece && type_holds_chip(type_of(piece)) && !piece->source) {
         base->origins[chip].fate = FATE_MERGED;
         piece->source = saved->source;
         piece->source_is_refused = !loads(saved->source);
@@ -133,7 +134,7 @@ static uint32_t device_for_pin(Base *base, Mentions *mentions, int64_t id) {
         setting != 0)
         mention(mentions, (int64_t)setting);
     const uint32_t piece = base->origins[origin].piece;
-    return thing_types[base->pieces.items[piece].kind]->is_device ? piece : NO_ID;
+    return type_is_device(thing_types[base->pieces.items[piece].kind]) ? piece : NO_ID;
 }
 
 static void wire_housing(Base *base, Mentions *mentions, uint32_t index) {
@@ -195,13 +196,13 @@ void attach_scripts(Base *base) {
     Mentions mentions = {0};
     learn_field_names(&mentions);
     for (uint32_t i = 0; i < base->pieces.count; i++)
-        if (base->pieces.items[i].kind == THING_IC_HOUSING) wire_housing(base, &mentions, i);
+        if (type_holds_chip(type_of(&base->pieces.items[i]))) wire_housing(base, &mentions, i);
     for (uint32_t i = 0; mentions.fields.count && i < base->save.things.count; i++)
         if (is_needed(base, &mentions, i)) add_generic(base, i);
     for (uint32_t i = 0; i < base->pieces.count; i++) {
         Piece *piece = &base->pieces.items[i];
-        if (piece->kind == THING_GENERIC) choose_fields(base, &mentions, piece);
-        if (thing_types[piece->kind]->is_device && !piece->label) label_by_default_name(base, &mentions, piece);
+        if (piece_has_trait(piece, TRAIT(STAND_IN))) choose_fields(base, &mentions, piece);
+        if (type_is_device(type_of(piece)) && !piece->label) label_by_default_name(base, &mentions, piece);
     }
     id_map_free(&mentions.by_number);
     id_map_free(&mentions.fields_by_hash);

@@ -63,9 +63,9 @@ static void claim_mount(Base *base, uint32_t origin, Coord at, Mount mount, bool
     }
     base->origins[origin].fate = FATE_MERGED;
     const Piece rival = {.kind = kind, .origin = origin, .is_airtight = is_airtight};
-    const bool is_panel_on_door = thing_types[holder->kind]->is_device && !thing_types[kind]->is_device;
+    const bool is_panel_on_door = type_is_device(type_of(holder)) && !type_is_device(thing_types[kind]);
     if (is_panel_on_door && is_airtight && holder->is_airtight &&
-        thing_types[holder->kind]->keys & KEY_ALWAYS_BLOCK_AIR) {
+        type_find_member(type_of(holder), "always_block_air")) {
         if (!holder->always_blocks_air) guess_about(base, GUESS_SHARED_FACE, holder);
         holder->always_blocks_air = true;
     }
@@ -131,9 +131,9 @@ static void finish_by_evidence(Base *base, Piece *piece) {
     const Prefab *prefab = base->origins[piece->origin].prefab;
     const SavedThing *thing = saved_of(base, piece);
     if (piece->is_airtight || (prefab->is_checked && !is_old(base))) return;
-    const bool may_be_finished = piece->kind != THING_FRAME && thing->build_state >= prefab->finished_state;
+    const bool may_be_finished = !piece_has_trait(piece, TRAIT(FRAME)) && thing->build_state >= prefab->finished_state;
     if (!may_be_finished && thing->build_state != highest_state(base, thing)) return;
-    if (piece->kind == THING_FRAME) {
+    if (piece_has_trait(piece, TRAIT(FRAME))) {
         wall_in_frame(base, piece->origin, piece->at);
         return;
     }

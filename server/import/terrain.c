@@ -68,7 +68,7 @@ static bool is_buried(const Survey *survey, const Site *site, Face face) {
     const Base *base = survey->base;
     const Side side = side_of(site->at, face);
     const Piece *panel = piece_in_mount(base, side.cell, (Mount)side.axis);
-    if (site->atmosphere == NO_ID || (panel && thing_types[panel->kind]->is_device)) return false;
+    if (site->atmosphere == NO_ID || (panel && type_is_device(thing_types[panel->kind]))) return false;
     const bool holds_ground = kept_volume_l(&base->save.atmospheres.items[site->atmosphere]) < CELL_VOLUME_L;
     return (holds_ground || site->room == NO_ID || (survey->is_dug_in && !panel)) &&
            would_spread(survey, site->at, coord_step(site->at, face));

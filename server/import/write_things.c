@@ -22,29 +22,26 @@ static const char *const group_titles[THING_GROUP_COUNT] = {"Doors", "Passive ve
                                                             "Chips", "Walls and windows", "Frames"};
 
 static ThingGroup group_of(const Piece *piece) {
-    const ThingType *type = thing_types[piece->kind];
-    if (type->stands == STANDS_ON_FACE) return type->is_device ? GROUP_DOORS : GROUP_PANELS;
+    const ThingType *type = type_of(piece);
+    if (type->stands == STANDS_ON_FACE) return type_is_device(type) ? GROUP_DOORS : GROUP_PANELS;
     if (type->stands == STANDS_IN_CENTRE) return GROUP_FRAMES;
-    return piece->kind == THING_PASSIVE_VENT ? GROUP_VENTS
-           : piece->kind == THING_IC_HOUSING ? GROUP_HOUSINGS
-                                             : GROUP_DEVICES;
+    return type->ports[PORT_OWN].volume_l > 0 ? GROUP_VENTS
+           : type_holds_chip(type_of(piece))  ? GROUP_HOUSINGS
+                                              : GROUP_DEVICES;
 }
 
 // The game saves a Setting for every device with a pipe, whether or not it has a use for one.
-static bool is_worth_writing(const Piece *piece, Field field, double value) {
-    const ThingKind kind = piece->kind;
-    switch (field) {
+static bool is_worth_writing(const Piece *piece, const Member *member, double value) {
+    const bool is_default = value == 0 && member->initial == 0;
+    switch (member->field) {
     case FIELD_On: return !piece->is_switched_off;
     case FIELD_PressureExternal:
     case FIELD_PressureInternal: return true;
-    case FIELD_Open: return value != 0 || group_of(piece) == GROUP_DOORS;
-    case FIELD_Mode: return value != 0 || kind == THING_FILTRATION || kind == THING_ACTIVE_VENT;
+    case FIELD_Open: return !is_default || piece_has_trait(piece, TRAIT(DOOR));
+    case FIELD_Mode: return !is_default || piece_has_trait(piece, TRAIT(VENT));
     case FIELD_Activate: return false;
-    case FIELD_Setting:
-        if (kind == THING_ACTIVE_VENT || kind == THING_FILTRATION || group_of(piece) == GROUP_DOORS) return false;
-        if (kind == THING_VALVE || kind == THING_DIGITAL_VALVE || kind == THING_ONE_WAY_VALVE) return false;
-        return value != 0 || kind == THING_GAS_MIXER;
-    default: return value != 0;
+    case FIELD_Setting: return !is_default && !piece_has_trait(piece, TRAIT(DOOR) | TRAIT(IGNORES_SETTING));
+    default: return !is_default;
     }
 }
 
@@ -78,20 +75,20 @@ static void write_logic(const Base *base, const Piece *piece, Text *out) {
     }
     if (piece->is_switched_off) write_field(FIELD_On, 0, &count, out);
     for (unsigned i = 0; !piece->fields && i < saved->value_count; i++) {
-        const LogicWrite value = saved->values[i];
-        const FieldRule *rule = thing_field_rule(thing_types[piece->kind], value.field);
-        if (rule && rule->access != READ_ONLY && is_worth_writing(piece, value.field, value.value))
+        const FieldValue value = saved->values[i];
+        const Member *rule = type_find_field(type_of(piece), value.field);
+        if (rule && rule->access != READ_ONLY && is_worth_writing(piece, rule, value.value))
             write_field(value.field, value.value, &count, out);
     }
     if (count) text_printf(out, "}");
 }
 
 static void write_plumbing(const Base *base, const Piece *piece, Text *out) {
-    const ThingType *type = thing_types[piece->kind];
+    const ThingType *type = type_of(piece);
     for (int port = 0; port < PIPE_PORT_COUNT; port++)
         if (piece->networks[port] != NO_ID)
-            text_printf(out, ", %s: %s", port_keys[port], base->networks.items[piece->networks[port]].name);
-    if (piece->volume_l && piece->volume_l != (int)type->piece_volume_l)
+            text_printf(out, ", %s: %s", type->ports[port].name, base->networks.items[piece->networks[port]].name);
+    if (piece->volume_l && piece->volume_l != (int)type->ports[PORT_OWN].volume_l)
         text_printf(out, ", volume: %d", piece->volume_l);
     const char *separator = ", filters: [";
     FOR_EACH_BIT (species, piece->filters) {
@@ -99,15 +96,18 @@ static void write_plumbing(const Base *base, const Piece *piece, Text *out) {
         separator = ", ";
     }
     if (piece->filters) text_printf(out, "]");
-    const uint32_t atmosphere = piece->kind == THING_TANK ? base->origins[piece->origin].atmosphere : NO_ID;
+    const uint32_t atmosphere =
+        type_has_port(type_of(piece), PORT_VESSEL) ? base->origins[piece->origin].atmosphere : NO_ID;
     if (atmosphere == NO_ID) return;
-    text_printf(out, ", volume: ");
-    write_number(kept_volume_l(&base->save.atmospheres.items[atmosphere]), AMOUNT_DIGITS, out);
+    if (type->ports[PORT_VESSEL].is_resizable) {
+        text_printf(out, ", volume: ");
+        write_number(kept_volume_l(&base->save.atmospheres.items[atmosphere]), AMOUNT_DIGITS, out);
+    }
     write_gas(base, atmosphere, out);
 }
 
 static void write_identity(const Base *base, const Piece *piece, const char *separator, Text *out) {
-    const ThingType *type = thing_types[piece->kind];
+    const ThingType *type = type_of(piece);
     if (piece->name && reference_id_of(base, piece))
         text_printf(out, "%sid: %" PRId64, separator, reference_id_of(base, piece));
     if (piece->label) {
@@ -115,14 +115,14 @@ static void write_identity(const Base *base, const Piece *piece, const char *sep
         write_quoted(piece->label, out);
     }
     // Only a chip can tell prefabs apart, and it reaches only devices.
-    const char *prefab = type->is_device ? prefab_name_of(base, saved_of(base, piece)) : NULL;
+    const char *prefab = type_is_device(type) ? prefab_name_of(base, saved_of(base, piece)) : NULL;
     if (!prefab || (type->prefab && !strcmp(prefab, type->prefab))) return;
     text_printf(out, "%sprefab: ", separator);
     write_quoted(prefab, out);
 }
 
 static void write_thing(const Base *base, const Piece *piece, Text *out) {
-    const ThingType *type = thing_types[piece->kind];
+    const ThingType *type = type_of(piece);
     text_printf(out, "  - {");
     if (piece->name) text_printf(out, "name: %s, ", piece->name);
     text_printf(out, "type: %s, at: [%d, %d, %d]", type->name, piece->at.x, piece->at.y, piece->at.z);
@@ -177,7 +177,7 @@ static void write_source(const Piece *housing, Text *out) {
 
 // One key to a line, because a script cannot be a block inside braces.
 static void write_housing(const Base *base, const Piece *housing, Text *out) {
-    text_printf(out, "  - name: %s\n    type: %s\n    at: ", housing->name, thing_types[housing->kind]->name);
+    text_printf(out, "  - name: %s\n    type: %s\n    at: ", housing->name, type_of(housing)->name);
     write_coord(housing->at, out);
     write_identity(base, housing, "\n    ", out);
     Text logic = {0};

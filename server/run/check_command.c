@@ -5,6 +5,7 @@
 #include "common/cli/options.h"
 #include "common/cli/script_file.h"
 #include "common/cli/terminal.h"
+#include "common/devices/catalogue.h"
 #include "common/ic10/check.h"
 #include "server/import/import.h"
 #include "server/run/run.h"
@@ -80,7 +81,7 @@ static bool check_script(Findings *findings, Error *error) {
     Text source = {0};
     if (!read_script(findings->path, &source, error)) return false;
     ScriptReport report;
-    const bool loads = script_check(source.items, source.count, &report);
+    const bool loads = script_check(&thing_type_table, source.items, source.count, &report);
     for (uint32_t i = 0; i < report.warnings.count; i++) {
         const Finding *warning = &report.warnings.items[i];
         warn(findings, warning->line + 1, warning->code, warning->text);

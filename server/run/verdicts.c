@@ -3,7 +3,7 @@
 // Refused events, chips that end in error and a ledger that is out add failed verdicts of their own.
 #include "server/run/verdicts.h"
 
-#include "common/devices/ic_housing.h"
+#include "common/ic10/housing.h"
 #include "common/questions/inspect.h"
 #include "common/things/target.h"
 
@@ -221,7 +221,7 @@ static void fail_broken_chips(Verdicts *verdicts) {
     }
     for (uint32_t i = 0; i < world->things.with_chips_step.count; i++) {
         const Thing *thing = thing_at(&world->things, world->things.with_chips_step.items[i]);
-        if (!thing_type(thing)->run_chip || !thing->error || id_map_get(&watched, thing->index) != NO_ID) continue;
+        if (!thing->type->run_chip || !thing->error || id_map_get(&watched, thing->index) != NO_ID) continue;
         Text message = {0};
         thing_append_target(world, thing, &message);
         text_printf(&message, " ends in error: ");

@@ -1,6 +1,6 @@
 #include "server/serve/answers.h"
 
-#include "common/devices/ic_housing.h"
+#include "common/ic10/housing.h"
 #include "common/questions/inspect.h"
 #include "common/things/logic.h"
 
@@ -33,11 +33,11 @@ static void pack_thing_target(msgpack_packer *packer, const World *world, const 
     list_free(&text);
 }
 
-static bool is_housing(const Thing *thing) { return thing && thing_type(thing)->keys & KEY_SCRIPT; }
+static bool is_housing(const Thing *thing) { return thing && type_holds_chip(thing->type); }
 
 static bool is_end_of(const Thing *thing, uint32_t pipe) {
-    if (!thing->serial || thing->kind == THING_PIPE) return false;
-    for (Port port = 0; port < PIPE_PORT_COUNT; port++)
+    if (!thing->serial || thing->type->traits & TRAIT(PIPE)) return false;
+    for (int port = 0; port < PIPE_PORT_COUNT; port++)
         if (thing->pipes[port] == pipe) return true;
     return false;
 }
@@ -61,10 +61,9 @@ static void pack_details(msgpack_packer *packer, const World *world, Target targ
                          const char *error_key) {
     if (target.kind == TARGET_PIPE) pack_ends(packer, world, target.index);
     if (!is_housing(thing)) return;
-    const HousingState state = housing_state(thing);
     Text error = {0};
-    pack_text_member(packer, "source", state.source);
-    pack_whole_member(packer, "line", state.chip.line);
+    pack_text_member(packer, "source", housing_source(thing));
+    pack_whole_member(packer, "line", chip_of(thing)->line);
     pack_text_member(packer, error_key, housing_append_error(world, thing, &error) ? error.items : NULL);
     list_free(&error);
 }
@@ -102,13 +101,14 @@ static void pack_writable(msgpack_packer *packer, Target target, const Thing *th
 }
 
 static void pack_pins(msgpack_packer *packer, const World *world, const Thing *thing) {
-    const HousingState state = is_housing(thing) ? housing_state(thing) : (HousingState){0};
+    static const ThingRef no_pins[PIN_COUNT];
+    const ThingRef *pins = is_housing(thing) ? chip_of(thing)->pins : no_pins;
     uint32_t count = 0;
-    for (int pin = 0; pin < PIN_COUNT; pin++) count += thing_of(&world->things, state.pins[pin]) != NULL;
+    for (int pin = 0; pin < PIN_COUNT; pin++) count += thing_of(&world->things, pins[pin]) != NULL;
     pack_text(packer, "pins");
     msgpack_pack_map(packer, count);
     for (int pin = 0; pin < PIN_COUNT; pin++) {
-        const Thing *device = thing_of(&world->things, state.pins[pin]);
+        const Thing *device = thing_of(&world->things, pins[pin]);
         if (!device) continue;
         pack_text(packer, (char[]){'d', (char)('0' + pin), '\0'});
         pack_thing_target(packer, world, device);
@@ -127,7 +127,7 @@ void pack_description(msgpack_packer *packer, World *world, Target target) {
     pack_text_member(packer, "kind", kinds[target.kind]);
     pack_writable(packer, target, thing);
     if (thing) {
-        const ThingType *type = thing_type(thing);
+        const ThingType *type = thing->type;
         pack_text_member(packer, "type", type->name);
         pack_text_member(packer, "prefab", thing->prefab ? thing->prefab : type->prefab);
         pack_text_member(packer, "label", thing->label ? thing->label : thing->name);

@@ -47,7 +47,7 @@ Bytes checkpoint_next_part(const Simulation *simulation, CheckpointCursor *curso
         checkpoint->tick = simulation->world->tick;
         checkpoint->hash = cursor->world.hash;
         checkpoint->rules = RULES_VERSION;
-        checkpoint->format = CHECKPOINT_FORMAT;
+        checkpoint->format = STATE_FORMAT;
         checkpoint->unix_time = time(NULL);
     }
     return part;
@@ -83,10 +83,10 @@ bool checkpoint_verify(Database *database, const Checkpoint *checkpoint, Error *
 }
 
 static bool restore(Database *database, const Checkpoint *checkpoint, Simulation *simulation, Error *error) {
-    if (checkpoint->format < 1 || checkpoint->format > CHECKPOINT_FORMAT)
+    if (checkpoint->format < 1 || checkpoint->format > STATE_FORMAT)
         return failure(error, ERROR_STORAGE, "its parts are in format %u, and this release reads up to format %d",
-                       checkpoint->format, CHECKPOINT_FORMAT);
-    Restorer *restorer = restorer_create();
+                       checkpoint->format, STATE_FORMAT);
+    Restorer *restorer = restorer_create(checkpoint->format);
     Bytes part = {0};
     bool read = true;
     for (uint32_t number = 0; read && number < checkpoint->part_count; number++)

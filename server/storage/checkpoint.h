@@ -5,9 +5,6 @@
 #include "server/storage/checkpoint_rows.h"
 #include "server/storage/simulation.h"
 
-// The format of the parts that this release writes. It reads every earlier one.
-enum { CHECKPOINT_FORMAT = 1 };
-
 // All zeros is the start.
 typedef struct {
     SaveCursor world;

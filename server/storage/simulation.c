@@ -1,5 +1,6 @@
 #include "server/storage/simulation.h"
 
+#include "common/build/create.h"
 #include "proto/rpc_value.h"
 
 void simulation_free(Simulation *simulation) {

@@ -1,11 +1,12 @@
 // What the parts of the loader share.
 #pragma once
 
+#include "common/build/build.h"
 #include "common/cli/document_parse.h"
-#include "common/commands/thing_spec.h"
+#include "common/commands/read_thing.h"
 #include "server/worldfile/world_file.h"
 
-// A thing with `vent` or `pins`, which may name things that come after it.
+// A thing with a key such as `pins`, which may name things that come after it.
 typedef struct {
     ThingRef thing;
     Cursor item;
@@ -15,6 +16,7 @@ typedef struct {
     const WorldSource *source;
     WorldFile *file;
     World *world;
+    Builder builder;
     Document document;
     Error *error;
 

@@ -16,7 +16,7 @@ bool load_solid(Loader *loader, Value *item) {
            require_key(found[FROM], item, "a solid", "from", error) &&
            require_key(found[TO], item, "a solid", "to", error) && read_coord(found[FROM], "from", &from, error) &&
            read_coord(found[TO], "to", &to, error) &&
-           (world_add_solid(loader->world, from, to, error) || error_locate(error, item));
+           (build_solid(&loader->builder, from, to, error) || error_locate(error, item));
 }
 
 static bool read_room_cells(Loader *loader, const Value *list, RoomSpec *room) {
@@ -45,7 +45,7 @@ bool load_room(Loader *loader, Value *item) {
            read_coord(found[TO], "to", &room.to, error) &&
            (!found[CELLS] || read_room_cells(loader, found[CELLS], &room)) &&
            read_gas(found[GAS], "gas", &room.gas, error) && read_boolean(found[WALLS], "walls", &room.walls, error) &&
-           (world_add_room(loader->world, &room, error) || error_locate(error, item));
+           (build_room(&loader->builder, &room, error) || error_locate(error, item));
 }
 
 bool load_cell(Loader *loader, Value *item) {
@@ -60,7 +60,7 @@ bool load_cell(Loader *loader, Value *item) {
            require_key(found[AT], item, "a cell", "at", error) && read_coord(found[AT], "at", &at, error) &&
            read_quantity(found[VOLUME], "volume", UNIT_VOLUME, MIN_CELL_VOLUME_L, CELL_VOLUME_L, &volume_l, error) &&
            read_gas(found[GAS], "gas", &gas, error) &&
-           (world_set_cell(loader->world, at, volume_l, found[GAS] ? &gas : NULL, error) || error_locate(error, item));
+           (build_cell(&loader->builder, at, volume_l, found[GAS] ? &gas : NULL, error) || error_locate(error, item));
 }
 
 static bool read_own_name(const Value *found, const Value *item, const char *what, const char **name, Error *error) {
@@ -79,7 +79,7 @@ bool load_pipe(Loader *loader, Value *item) {
            read_own_name(found[NAME], item, "a pipe network", &name, error) &&
            read_quantity(found[VOLUME], "volume", UNIT_VOLUME, 0, MAX_VOLUME_L, &volume_l, error) &&
            read_gas(found[GAS], "gas", &gas, error) &&
-           (world_add_pipe_network(loader->world, name, volume_l, &gas, error) || error_locate(error, item));
+           (build_pipe_network(&loader->builder, name, volume_l, &gas, error) || error_locate(error, item));
 }
 
 bool load_cable(Loader *loader, Value *item) {
@@ -92,7 +92,7 @@ bool load_cable(Loader *loader, Value *item) {
     return read_keys(item, "a cable network", keys, COUNT_OF(keys), found, error) &&
            read_own_name(found[NAME], item, "a cable network", &name, error) &&
            read_quantity(found[SUPPLY], "supply", UNIT_POWER, 0, DBL_MAX, &supply_w, error) &&
-           (world_add_cable_network(loader->world, name, supply_w, error) || error_locate(error, item));
+           (build_cable_network(&loader->builder, name, supply_w, error) || error_locate(error, item));
 }
 
 static bool read_rocket_state(const Value *value, RocketState *state, Error *error) {
@@ -116,5 +116,5 @@ bool load_rocket(Loader *loader, Value *item) {
            read_own_name(found[NAME], item, "a rocket", &name, error) &&
            read_rocket_state(found[STATE], &state, error) &&
            read_whole(found[SPEED], "speed", 1, MAX_ROCKET_SPEED, &speed, error) &&
-           (world_add_rocket(loader->world, name, state, (int32_t)speed, error) || error_locate(error, item));
+           (build_rocket(&loader->builder, name, state, (int32_t)speed, error) || error_locate(error, item));
 }

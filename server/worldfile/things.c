@@ -1,6 +1,6 @@
 // The section `things`, and the scripts that it names.
 #include "common/cli/script_file.h"
-#include "common/things/spawn.h"
+#include "common/things/own_keys.h"
 #include "server/worldfile/loader.h"
 
 #include <limits.h>
@@ -69,10 +69,8 @@ bool load_thing(Loader *loader, Value *item) {
     ThingSpec spec;
     ThingRef thing;
     if (!read_thing_with_script(loader, item, &spec)) return false;
-    if (!world_spawn(loader->world, &spec, &thing, loader->error)) return error_locate(loader->error, item);
-    bool names_others = spec.vent != NULL;
-    for (size_t pin = 0; pin < PIN_COUNT; pin++) names_others |= spec.pins[pin] != NULL;
-    if (names_others) list_push(&loader->loose_ends, (LooseEnd){thing, loader->item_start});
+    if (!build_thing(&loader->builder, &spec, &thing, loader->error)) return error_locate(loader->error, item);
+    if (thing_spec_names_things(&spec)) list_push(&loader->loose_ends, (LooseEnd){thing, loader->item_start});
     return true;
 }
 

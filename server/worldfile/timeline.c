@@ -1,5 +1,5 @@
 // The sections `events` and `expect`.
-#include "common/devices/ic_housing.h"
+#include "common/ic10/housing.h"
 #include "common/questions/inspect.h"
 #include "common/things/spawn.h"
 #include "common/things/target.h"
@@ -32,7 +32,8 @@ static bool check_spawn_networks(Loader *loader, const Value *thing, const Thing
                  (!spec->cable || strcmp(spec->cable, "none") == 0 ||
                   name_find(world, NAMED_CABLE, spec->cable, "cable", error) != NO_ID);
     for (size_t port = 0; known && port < PIPE_PORT_COUNT; port++)
-        known = !spec->pipes[port] || name_find(world, NAMED_PIPE, spec->pipes[port], port_keys[port], error) != NO_ID;
+        known = !spec->pipes[port] ||
+                name_find(world, NAMED_PIPE, spec->pipes[port], spec->type->ports[port].name, error) != NO_ID;
     return known || error_locate(error, thing);
 }
 
@@ -48,7 +49,8 @@ static bool prepare_spawn(Loader *loader, Value *thing) {
     ThingSpec spec;
     if (!inline_script(loader, thing, &script_name) || !read_thing(thing, &loader->item_arena, &spec, loader->error))
         return false;
-    if (!thing_spec_check(&spec, loader->error) || (spec.source && !check_source(loader, spec.source, script_name)))
+    const Value *source = thing_spec_key(&spec, "source");
+    if (!thing_spec_check(&spec, loader->error) || (source && !check_source(loader, source->string, script_name)))
         return error_locate(loader->error, thing);
     if (spec.name) id_map_put(&loader->file->spawned_names, XXH3_64bits(spec.name, strlen(spec.name)), 0);
     return check_spawn_networks(loader, thing, &spec);

@@ -3,9 +3,9 @@
 #include "common/cli/files.h"
 #include "common/cli/terminal.h"
 #include "common/world/names.h"
-#include "server/embedded.h"
 #include "server/import/import.h"
 #include "server/worldfile/digest.h"
+#include "server/worldfile/embedded.h"
 #include "server/worldfile/loader.h"
 
 #include <ctype.h>
@@ -182,7 +182,9 @@ static bool create_world(Loader *loader, const Part parts[KEY_COUNT]) {
     for (TopKey key = NAME; key <= RULES; key++)
         if (given(&parts[key]))
             loader->file->digest = digest_add(loader->file->digest, top_keys[key], &parts[key].value);
-    loader->world = loader->file->world = world_create(ROLE_AUTHORITY, &spec);
+    loader->world = world_create(ROLE_AUTHORITY, &spec);
+    loader->file->world = loader->world;
+    loader->builder.world = loader->world;
     return true;
 }
 
@@ -202,16 +204,16 @@ static bool load_section(Loader *loader, const Part parts[KEY_COUNT], TopKey key
     return true;
 }
 
-// A network's gas can be judged only once its pieces have brought their volume. The one at fault is the first that
-// still waits for its gas; if none does, the world as a whole is too large.
+// A network's gas can be judged only once its pieces have brought their volume. If no network is at fault, the
+// world as a whole is too large.
 static bool finish_world(Loader *loader, const Part parts[KEY_COUNT]) {
-    if (world_finish_loading(loader->world, loader->error)) return true;
+    if (build_finish(&loader->builder, loader->error)) return true;
     Cursor cursor = parts[PIPES].items;
     for (uint32_t i = 0; i < parts[PIPES].value.count; i++) {
         Value item;
         arena_clear(&loader->item_arena);
         if (!document_read(&loader->document, &cursor, &loader->item_arena, &item, loader->error)) return false;
-        if (loader->world->pipes.items[i].first_gas) return error_locate(loader->error, &item);
+        if (i == loader->builder.refused_pipe) return error_locate(loader->error, &item);
     }
     const Value root = document_enter(&loader->document, &(Cursor){0});
     return error_locate(loader->error, &root);
@@ -255,6 +257,7 @@ bool world_file_load(const WorldSource *source, WorldFile *file, Error *error) {
     Loader loader = {.source = source, .file = file, .error = error};
     const bool loaded = parse_source(source, &loader.document, error) && build(&loader);
     progress_clear();
+    builder_free(&loader.builder);
     document_free(&loader.document);
     arena_free(&loader.item_arena);
     arena_free(&loader.arena);

@@ -1,8 +1,10 @@
 // Chips that never yield, and so run their 128 lines in every tick. Each figure is from whole ticks, in process.
+#include "common/devices/catalogue.h"
 #include "common/ic10/chip.h"
 #include "common/things/spawn.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/stations.h"
+#include "tests/support/building.h"
 
 enum { OPERATIONS_PER_LOOP = 6 };
 
@@ -14,13 +16,12 @@ static World *chip_station(const char *source, int chips, int sensors_and_lights
     for (int i = 0; i < 2 * sensors_and_lights; i++) {
         ThingSpec device = thing_spec_default(i % 2 ? THING_LIGHT : THING_GAS_SENSOR);
         device.name = i == 0 ? "sensor" : i == 1 ? "light" : NULL;
-        insist(world_spawn(world, &device, NULL, &error), &error, "adding a device");
+        insist(building_add(world, &device, NULL, &error), &error, "adding a device");
     }
     ThingSpec housing = thing_spec_default(THING_IC_HOUSING);
-    housing.source = source;
-    housing.pins[0] = "sensor";
-    housing.pins[1] = "light";
-    for (int i = 0; i < chips; i++) insist(world_spawn(world, &housing, NULL, &error), &error, "adding a chip");
+    spec_add_key(&housing, "source", value_of_text(source));
+    spec_add_key(&housing, "pins", value_of_pins((const char *[]){"sensor", "light"}, 2));
+    for (int i = 0; i < chips; i++) insist(building_add(world, &housing, NULL, &error), &error, "adding a chip");
     return world;
 }
 

@@ -1,11 +1,12 @@
 // ThingAtmosphereTick with the networks' clean-up, and `why`, in process.
-#include "common/build/build.h"
+#include "common/devices/catalogue.h"
 #include "common/questions/routes.h"
 #include "common/questions/why.h"
 #include "common/things/spawn.h"
 #include "common/tick/tick.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/stations.h"
+#include "tests/support/building.h"
 
 #include <stdio.h>
 
@@ -16,7 +17,7 @@ static const StationPlan stirred_rooms = {{10, 10, 10}, THINGS / 1000, .species 
 typedef struct {
     ThingKind kind;
     double first_kpa; // of the network that it draws from
-    LogicWrite logic[2];
+    FieldValue logic[2];
 } Fitting;
 
 static void add_network(World *world, char name[16], int port, uint32_t number, double kpa) {
@@ -24,26 +25,26 @@ static void add_network(World *world, char name[16], int port, uint32_t number, 
     GasSpec gas = gas_spec_air();
     gas.pressure_kpa = kpa;
     snprintf(name, 16, "p%d-%u", port, number);
-    insist(world_add_pipe_network(world, name, 1000, &gas, &error), &error, "adding a network");
+    insist(build_pipe_network(builder_of(world), name, 1000, &gas, &error), &error, "adding a network");
 }
 
 // One thing in each cell, and at each of its ports a network that four of them share.
 static World *fitted_station(StationPlan plan, const Fitting *fitting) {
     World *world = station_begin(plan);
     ThingSpec spec = thing_spec_default(fitting->kind);
-    spec.filters = thing_types[spec.kind]->keys & KEY_FILTERS ? 1U << SPECIES_OXYGEN : 0;
+    if (spec.type->traits & TRAIT(FILTER)) spec_add_key(&spec, "filters", value_of_species(1U << SPECIES_OXYGEN));
     spec.logic = fitting->logic;
     while (spec.logic_count < COUNT_OF(fitting->logic) && spec.logic[spec.logic_count].field) spec.logic_count++;
     char names[PIPE_PORT_COUNT][16];
     for (uint32_t i = 0, per_room = world->rooms.items[0].count; i < THINGS; i++) {
         for (int port = 0; i % THINGS_PER_NETWORK == 0 && port < PIPE_PORT_COUNT; port++) {
-            if (!(thing_types[spec.kind]->keys & (uint32_t)KEY_PIPE << port)) continue;
+            if (!(type_has_port(thing_types[spec.kind], (Port)port))) continue;
             add_network(world, names[port], port, i, port <= PORT_INPUT ? fitting->first_kpa : 0);
             spec.pipes[port] = names[port];
         }
         Error error;
         spec.at = place_coord(&world->grid, world->rooms.items[i / per_room].places[i % per_room]);
-        insist(world_spawn(world, &spec, NULL, &error), &error, "adding a thing");
+        insist(building_add(world, &spec, NULL, &error), &error, "adding a thing");
     }
     station_finish(world);
     game_tick(world);
@@ -97,7 +98,7 @@ static void at_rest(const char *what, Fitting fitting) {
 }
 
 void bench_devices(void) {
-    const LogicWrite on = {FIELD_On, 1};
+    const FieldValue on = {FIELD_On, 1};
     at_work("32,000 active vents, filling their rooms",
             (Fitting){THING_ACTIVE_VENT, 50000, {on, {FIELD_PressureExternal, 10000}}});
     at_work("32,000 volume pumps", (Fitting){THING_VOLUME_PUMP, 1000, {on, {FIELD_Setting, 1}}});

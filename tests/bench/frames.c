@@ -1,6 +1,7 @@
 // Snapshots and deltas, in process: from the publisher straight into a replica.
 #include "client/lib/replica.h"
 #include "common/commands/target_commands.h"
+#include "common/devices/catalogue.h"
 #include "common/things/spawn.h"
 #include "common/things/target.h"
 #include "common/tick/tick.h"
@@ -8,6 +9,7 @@
 #include "proto/quantise.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/stations.h"
+#include "tests/support/building.h"
 
 #include <malloc.h>
 #include <stdio.h>
@@ -170,7 +172,7 @@ static void many_things(void) {
         ThingSpec spec = thing_spec_default(THING_DOOR);
         spec.at = (Coord){i % 300, -20, i / 300};
         Error error;
-        insist(world_spawn(world, &spec, NULL, &error), &error, "spawning");
+        insist(building_add(world, &spec, NULL, &error), &error, "spawning");
     }
     station_finish(world);
     Publisher *publisher = publisher_create(world);

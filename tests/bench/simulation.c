@@ -1,11 +1,12 @@
 // The tick, in process.
-#include "common/build/build.h"
 #include "common/commands/target_commands.h"
+#include "common/devices/catalogue.h"
 #include "common/things/spawn.h"
 #include "common/things/target.h"
 #include "common/tick/tick.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/stations.h"
+#include "tests/support/building.h"
 
 static const Coord ten_cubed = {10, 10, 10};
 
@@ -84,7 +85,7 @@ static double active_room_ns(uint32_t resting_rooms) {
     Error error;
     const RoomSpec room = {
         .name = "active", .from = {-3, 0, 0}, .to = {-1, 1, 2}, .walls = true, .gas = gas_spec_air()};
-    insist(world_add_room(world, &room, &error), &error, "adding a room");
+    insist(build_room(builder_of(world), &room, &error), &error, "adding a room");
     station_finish(world);
     game_tick(world);
     double samples[SAMPLES];
@@ -114,7 +115,7 @@ static double edit_us(uint32_t rooms, bool door) {
     ThingSpec spec = thing_spec_default(door ? THING_DOOR : THING_WALL);
     spec.at = (Coord){4, 0, 0};
     Error error;
-    insist(world_spawn(world, &spec, NULL, &error), &error, "building");
+    insist(building_add(world, &spec, NULL, &error), &error, "building");
     station_finish(world);
     double samples[EDITS];
     for (int i = 0; i < EDITS; i++) {
@@ -128,7 +129,7 @@ static double edit_us(uint32_t rooms, bool door) {
                &error, "opening");
         game_tick(world);
         samples[i] = 1e6 * (cpu_seconds() - start);
-        insist(door ? target_set(world, face, FIELD_Open, 0, &error) : world_spawn(world, &spec, NULL, &error), &error,
+        insist(door ? target_set(world, face, FIELD_Open, 0, &error) : building_add(world, &spec, NULL, &error), &error,
                "shutting");
     }
     world_destroy(world);

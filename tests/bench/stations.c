@@ -1,8 +1,8 @@
 #include "tests/bench/stations.h"
 
-#include "common/build/build.h"
 #include "common/tick/tick.h"
 #include "tests/bench/bench.h"
+#include "tests/support/building.h"
 
 #include <stdio.h>
 
@@ -25,8 +25,8 @@ static void stir_room(World *world, StationPlan plan, const Room *room, Random *
         const double volume_l =
             plan.rocky && random_below(random, 2) ? 1000 + random_below(random, 7000) : CELL_VOLUME_L;
         const GasSpec gas = random_gas(random, plan.species, volume_l);
-        insist(world_set_cell(world, place_coord(&world->grid, room->places[i]), volume_l, &gas, &error), &error,
-               "filling a cell");
+        insist(build_cell(builder_of(world), place_coord(&world->grid, room->places[i]), volume_l, &gas, &error),
+               &error, "filling a cell");
     }
 }
 
@@ -35,7 +35,7 @@ World *station_begin(StationPlan plan) {
     Random random = {1};
     WorldSpec spec = {0};
     insist(planet_preset(plan.planet ? plan.planet : "moon", &spec.planet, &error), &error, "choosing a planet");
-    World *world = world_create(ROLE_AUTHORITY, &spec);
+    World *world = building_begin(ROLE_AUTHORITY, &spec);
     for (uint32_t i = 0; i < plan.rooms; i++) {
         char name[16];
         snprintf(name, sizeof name, "r%u", i);
@@ -45,7 +45,7 @@ World *station_begin(StationPlan plan) {
                                .to = {from.x + plan.size.x - 1, from.y + plan.size.y - 1, from.z + plan.size.z - 1},
                                .walls = true,
                                .gas = random_gas(&random, plan.species, CELL_VOLUME_L)};
-        insist(world_add_room(world, &room, &error), &error, "adding a room");
+        insist(build_room(builder_of(world), &room, &error), &error, "adding a room");
         if (plan.stirred) stir_room(world, plan, &world->rooms.items[i], &random);
     }
     return world;
@@ -53,7 +53,7 @@ World *station_begin(StationPlan plan) {
 
 void station_finish(World *world) {
     Error error;
-    insist(world_finish_loading(world, &error), &error, "loading");
+    insist(build_finish(builder_of(world), &error), &error, "loading");
 }
 
 double yardstick_ns(int side, uint32_t rooms, int ticks) {

@@ -7,13 +7,14 @@
 #include "common/things/target.h"
 #include "server/storage/checkpoint.h"
 #include "tests/fuzz/fuzz.h"
+#include "tests/support/building.h"
 
 static void save_and_restore(const World *world) {
     Bytes bytes = {0};
     SaveCursor cursor = {0};
     Error error;
     world_save_part(world, &cursor, &bytes, SIZE_MAX);
-    Restorer *restorer = restorer_create();
+    Restorer *restorer = restorer_create(STATE_FORMAT);
     restorer_read(restorer, bytes.items, bytes.count, &error);
     World *copy = restorer_finish(restorer, &error);
     fuzz_require(copy && world_hash(copy) == cursor.hash);
@@ -41,11 +42,11 @@ static void remove_some_things(World *world) {
             target_remove(world, (Target){.kind = TARGET_THING, .index = i}, &error);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+static void restore_as(unsigned format, const uint8_t *data, size_t size) {
     ByteReader rest = reader_of(data, size);
     const ByteReader first = take_blob(&rest);
     Simulation simulation = {0};
-    Restorer *restorer = restorer_create();
+    Restorer *restorer = restorer_create(format);
     Error error;
     if (checkpoint_take_part(restorer, &simulation, first.at, (size_t)(first.end - first.at), &error))
         checkpoint_take_part(restorer, &simulation, rest.at, (size_t)(rest.end - rest.at), &error);
@@ -60,5 +61,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         world_hash(world);
     }
     simulation_free(&simulation);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    for (unsigned format = 1; format <= STATE_FORMAT; format++) restore_as(format, data, size);
     return 0;
 }

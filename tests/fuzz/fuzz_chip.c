@@ -1,12 +1,13 @@
 // Any bytes as a script. One that loads runs among a device of every type, in two worlds that must stay alike:
 // the second takes the general path for every line, and its chip is saved and restored after every tick.
-#include "common/build/build.h"
-#include "common/devices/ic_housing.h"
+#include "common/devices/catalogue.h"
 #include "common/ic10/chip.h"
+#include "common/ic10/housing.h"
 #include "common/state/hash.h"
 #include "common/things/spawn.h"
 #include "common/tick/tick.h"
 #include "tests/fuzz/fuzz.h"
+#include "tests/support/building.h"
 
 #include <string.h>
 
@@ -18,33 +19,37 @@ static void require_printable(const char *text) {
 }
 
 static World *station_with(const char *source, Thing **housing) {
-    World *world = world_create(ROLE_AUTHORITY, &(WorldSpec){.name = "fuzz"});
+    World *world = building_begin(ROLE_AUTHORITY, &(WorldSpec){.name = "fuzz"});
     const GasSpec air = gas_spec_air();
-    fuzz_require(world_add_room(world, &(RoomSpec){.name = "hab", .walls = true, .gas = air}, NULL));
-    fuzz_require(world_add_pipe_network(world, "a", 100, &air, NULL) &&
-                 world_add_pipe_network(world, "b", 50, &air, NULL));
+    fuzz_require(build_room(builder_of(world), &(RoomSpec){.name = "hab", .walls = true, .gas = air}, NULL));
+    fuzz_require(build_pipe_network(builder_of(world), "a", 100, &air, NULL) &&
+                 build_pipe_network(builder_of(world), "b", 50, &air, NULL));
     ThingRef ref = {0};
     for (ThingKind kind = THING_NONE + 1; kind < THING_KIND_COUNT; kind++) {
-        if (!thing_types[kind]->is_device) continue;
+        if (!type_is_device(thing_types[kind])) continue;
         ThingSpec spec = thing_spec_default(kind);
         spec.name = thing_types[kind]->name;
         spec.at.x = thing_types[kind]->stands == STANDS_ON_FACE ? (int32_t)kind : 0;
         for (unsigned port = 0; port < PIPE_PORT_COUNT; port++)
-            if (thing_types[kind]->keys & (uint32_t)KEY_PIPE << port) spec.pipes[port] = port < PORT_OUTPUT ? "a" : "b";
-        if (kind == THING_IC_HOUSING) spec.source = source;
-        fuzz_require(world_spawn(world, &spec, kind == THING_IC_HOUSING ? &ref : NULL, NULL));
+            if (type_has_port(thing_types[kind], (Port)port)) spec.pipes[port] = port < PORT_OUTPUT ? "a" : "b";
+        if (kind == THING_IC_HOUSING) spec_add_key(&spec, "source", value_of_text(source));
+        fuzz_require(building_add(world, &spec, kind == THING_IC_HOUSING ? &ref : NULL, NULL));
     }
-    const ThingSpec pins = {.pins = {"active_vent", "force_field_door", "gas_sensor", "volume_pump", "button"}};
-    fuzz_require(world_connect(world, ref, &pins, NULL) && world_finish_loading(world, NULL));
+    ThingSpec pins = thing_spec_default(THING_IC_HOUSING);
+    const char *const devices[] = {"active_vent", "force_field_door", "gas_sensor", "volume_pump", "button"};
+    spec_add_key(&pins, "pins", value_of_pins(devices, COUNT_OF(devices)));
+    fuzz_require(world_connect(world, ref, &pins, NULL) && build_finish(builder_of(world), NULL));
     *housing = thing_of(&world->things, ref);
     return world;
 }
 
 static void save_and_restore(World *world, Thing *housing) {
-    const HousingState state = housing_state(housing);
     Chip *old = chip_of(housing);
-    housing->extra = NULL;
-    fuzz_require(housing_restore(world, housing, &state, NULL));
+    const ChipState state = chip_state(old);
+    housing->chip = allocate_zeroed(1, sizeof(Chip));
+    memcpy(housing->chip->pins, old->pins, sizeof old->pins);
+    fuzz_require(housing_load(world, housing, old->program->source, NULL, NULL));
+    fuzz_require(chip_restore(housing->chip, &state, NULL));
     chip_free(old);
 }
 
@@ -69,7 +74,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Text source = {0};
     text_append(&source, (const char *)data, size);
     ScriptReport report;
-    if (script_check(source.items, size, &report))
+    if (script_check(&thing_type_table, source.items, size, &report))
         run_both_ways(source.items);
     else
         require_printable(report.error.text);

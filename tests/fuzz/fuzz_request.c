@@ -6,6 +6,7 @@
 #include "server/serve/server.h"
 #include "server/worldfile/world_file.h"
 #include "tests/fuzz/fuzz.h"
+#include "tests/support/building.h"
 
 #include <string.h>
 

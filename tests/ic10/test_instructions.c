@@ -1,5 +1,7 @@
 // Every instruction, through the quick loop and again through the general path alone.
+#include "common/devices/catalogue.h"
 #include "common/ic10/chip.h"
+#include "tests/support/building.h"
 #include "tests/support/rig.h"
 #include "tests/support/suite.h"
 
@@ -270,7 +272,7 @@ START_TEST(four_instructions_cannot_be_loaded) {
     for (size_t i = 0; i < 2 * COUNT_OF(unloadable); i++) {
         const char *script = formatted("%s r0 1%s", unloadable[i / 2], i % 2 ? " 0" : "");
         ScriptReport report;
-        ck_assert(!script_check(script, strlen(script), &report));
+        ck_assert(!script_check(&thing_type_table, script, strlen(script), &report));
         ck_assert_str_eq(report.error.code, i % 2 ? "IncorrectArgumentCount" : "Unknown");
         script_report_free(&report);
     }

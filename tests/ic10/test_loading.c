@@ -1,5 +1,7 @@
 // Load errors, warnings, and scripts as players save them.
+#include "common/devices/catalogue.h"
 #include "common/ic10/check.h"
+#include "tests/support/building.h"
 #include "tests/support/process.h"
 #include "tests/support/rig.h"
 #include "tests/support/suite.h"
@@ -75,8 +77,8 @@ static void check_finding(const Case *wanted, const Finding *found) {
 
 static ScriptReport report_of(const char *script, bool loads) {
     ScriptReport report;
-    ck_assert_msg(script_check(with_newlines(script), strlen(script), &report) == loads, "%.200s: %s", script,
-                  report.error.text);
+    ck_assert_msg(script_check(&thing_type_table, with_newlines(script), strlen(script), &report) == loads,
+                  "%.200s: %s", script, report.error.text);
     return report;
 }
 

@@ -1,7 +1,9 @@
 // What a chip does from tick to tick.
 #include "common/commands/target_commands.h"
-#include "common/devices/ic_housing.h"
+#include "common/devices/catalogue.h"
 #include "common/ic10/chip.h"
+#include "common/ic10/housing.h"
+#include "tests/support/building.h"
 #include "tests/support/process.h"
 #include "tests/support/rig.h"
 #include "tests/support/suite.h"
@@ -134,13 +136,13 @@ START_TEST(pins_and_batches_follow_spawning_and_removal) {
     ck_assert(after(world, 1, "ic.r0") == 3 && scene_get(world, "ic.r1") == 0);
 
     ThingSpec spec = scene_spec(THING_IC_HOUSING, "fresh", AT(0, 0, 0), 0);
-    spec.source = "l r0 d0 Setting\ns d1 Setting r0";
-    spec.pins[0] = "thing/11";
+    spec_add_key(&spec, "source", value_of_text("l r0 d0 Setting\ns d1 Setting r0"));
+    ThingSpec misspelt = spec;
+    spec_add_key(&misspelt, "pins", value_of_pins((const char *[]){"thing/11", "secnd"}, 2));
     Error refusal;
-    spec.pins[1] = "secnd";
-    ck_assert(!world_spawn(world, &spec, NULL, &refusal));
+    ck_assert(!building_add(world, &misspelt, NULL, &refusal));
     assert_contains(refusal.message, "\"second\"");
-    spec.pins[1] = "fresh";
+    spec_add_key(&spec, "pins", value_of_pins((const char *[]){"thing/11", "fresh"}, 2));
     scene_spawn(world, spec);
     ck_assert(after(world, 1, "fresh.Setting") == 7);
     world_destroy(world);
@@ -180,19 +182,21 @@ END_TEST
 START_TEST(an_impossible_saved_state_is_refused) {
     World *world = rig_with("alias x r0;push 1;sleep 5;yield");
     scene_run(world, 1);
-    const HousingState sound = housing_state(thing_named(world, "ic"));
-    HousingState states[] = {sound, sound, sound, sound, sound, sound, sound, sound, sound};
-    states[1].chip.line = 5;
-    states[2].chip.line = 3; // asleep, and not on a `sleep`
-    states[3].chip.sleep_ticks = NAN;
-    states[4].chip.fault = 3;
-    states[5].chip.stack_count = STACK_SIZE + 1;
-    states[6].chip.alias_count--;
-    states[7].chip.aliases = (const uint8_t[]){1, 1, 1, BINDING_COUNT};
-    states[8].source = "nonsense";
+    const Thing *housing = thing_named(world, "ic");
+    const ChipState sound = chip_state(chip_of(housing));
+    ChipState states[] = {sound, sound, sound, sound, sound, sound, sound, sound};
+    states[1].line = 5;
+    states[2].line = 3; // asleep, and not on a `sleep`
+    states[3].sleep_ticks = NAN;
+    states[4].fault = 3;
+    states[5].stack_count = STACK_SIZE + 1;
+    states[6].alias_count--;
+    states[7].aliases = (const uint8_t[]){1, 1, 1, BINDING_COUNT};
     for (size_t i = 0; i < COUNT_OF(states); i++) {
-        Thing copy = {0};
-        ck_assert_msg(housing_restore(world, &copy, &states[i], NULL) == (i == 0), "state %zu", i);
+        Thing copy = {.chip = allocate_zeroed(1, sizeof(Chip))};
+        ck_assert(!housing_load(world, &copy, "nonsense", NULL, NULL));
+        ck_assert(housing_load(world, &copy, housing_source(housing), NULL, NULL));
+        ck_assert_msg(chip_restore(chip_of(&copy), &states[i], NULL) == (i == 0), "state %zu", i);
         chip_free(chip_of(&copy));
     }
     world_destroy(world);

@@ -34,7 +34,7 @@ static const char *still_base(size_t index, const char *events) {
     const char *text = formatted("%s\nevents:\n%s", base.world, events);
     for (uint32_t i = 0; i < file.world->things.slots; i++) {
         const Thing *thing = thing_at(&file.world->things, i);
-        if (thing_type(thing)->draws_power && thing_type(thing)->keys & (KEY_PIPE | KEY_INPUT))
+        if (type_draws_power(thing->type) && type_has_pipe_ports(thing->type))
             text = formatted("%s  - {tick: 0, set: [%s.On, 0]}\n", text, thing->name);
     }
     world_file_free(&file);

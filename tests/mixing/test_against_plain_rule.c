@@ -87,7 +87,8 @@ static void scatter_gas(World *world, Random *random, int gases, bool small_cell
             for (int species = 0; species < gases; species++) gas.amounts[species] = 100 * random_unit(random);
             const double volume_l =
                 small_cells && !random_below(random, 3) ? 10 + 7000 * random_unit(random) : CELL_VOLUME_L;
-            world_set_cell(world, place_coord(&world->grid, world->rooms.items[room].places[i]), volume_l, &gas, NULL);
+            build_cell(builder_of(world), place_coord(&world->grid, world->rooms.items[room].places[i]), volume_l, &gas,
+                       NULL);
         }
     }
 }

@@ -178,8 +178,8 @@ START_TEST(cells_are_published_within_their_precision) {
             gas.amounts[random_below(&random, i % 3 ? GAS_COUNT : SPECIES_COUNT)] =
                 moles * spread_between(&random, 1e-4, 1);
         const double volume_l = i % 5 ? CELL_VOLUME_L : spread_between(&random, 10, 8000);
-        assert_accepted(
-            world_set_cell(world, AT(i % SIDE - 9, i / SIDE % SIDE, i / SIDE / SIDE - 9), volume_l, &gas, &error));
+        assert_accepted(build_cell(builder_of(world), AT(i % SIDE - 9, i / SIDE % SIDE, i / SIDE / SIDE - 9), volume_l,
+                                   &gas, &error));
     }
     scene_finish(world);
     Publisher *publisher = publisher_create(world);

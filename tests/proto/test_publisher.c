@@ -90,7 +90,8 @@ START_TEST(a_large_snapshot_is_prepared_in_slices_and_comes_in_parts) {
         scene_spawn(world, scene_spec(THING_DOOR, formatted("door%d", i), AT(i % 60 * 2, 40, i / 60), FACE_PLUS_X));
     for (int i = 0; i < 80000; i++) {
         const GasSpec gas = {GAS_BY_PRESSURE, 1000 * random_unit(&random), 1 + 999 * random_unit(&random), {1, 1}};
-        assert_accepted(world_set_cell(world, AT(i % 100, 8 + i / 10000, i / 100 % 100), CELL_VOLUME_L, &gas, &error));
+        assert_accepted(
+            build_cell(builder_of(world), AT(i % 100, 8 + i / 10000, i / 100 % 100), CELL_VOLUME_L, &gas, &error));
     }
     start_publishing();
     Observer observers[2] = {observer_join(publisher, all_cells())};

@@ -1,13 +1,15 @@
-#include "common/build/build.h"
 #include "common/commands/target_commands.h"
+#include "common/devices/catalogue.h"
 #include "common/questions/inspect.h"
 #include "common/questions/why.h"
 #include "common/state/hash.h"
 #include "common/state/save.h"
+#include "common/things/logic.h"
 #include "common/things/spawn.h"
 #include "common/things/target.h"
 #include "common/tick/tick.h"
 #include "common/tick/validate.h"
+#include "tests/support/building.h"
 #include "tests/support/station.h"
 #include "tests/support/suite.h"
 
@@ -18,13 +20,13 @@ static Bytes saved(const World *world) {
 }
 
 static World *restored(const uint8_t *bytes, size_t length, Error *error) {
-    Restorer *restorer = restorer_create();
+    Restorer *restorer = restorer_create(STATE_FORMAT);
     restorer_read(restorer, bytes, length, error);
     return restorer_finish(restorer, error);
 }
 
 static World *reloaded(const World *world, size_t part_bytes) {
-    Restorer *restorer = restorer_create();
+    Restorer *restorer = restorer_create(STATE_FORMAT);
     SaveCursor cursor = {0};
     Error error = {0};
     for (bool done = false; !done;) {
@@ -39,11 +41,30 @@ static World *reloaded(const World *world, size_t part_bytes) {
     return copy;
 }
 
-// Leaves what a save must keep, so that a member which the table of members lacks is noticed.
+// Leaves what a save must keep, so that a member which its table lacks is noticed.
 static void blank_the_rest(Thing *thing) {
-    thing->index = thing->place = thing->atmosphere = thing->mount = thing->crew_module.index = thing->partner.index =
-        0;
-    thing->name = thing->label = thing->prefab = thing->extra = NULL;
+    thing->index = thing->place = thing->atmosphere = thing->mount = thing->watching = thing->needs_clean_up = 0;
+    thing->name = thing->label = thing->prefab = NULL;
+    thing->chip = NULL;
+    bool owns_memory = thing->type->state_size > INLINE_STATE_BYTES;
+    FOR_EACH_MEMBER (member, thing->type->members)
+        owns_memory |=
+            thing->type->state_size && member->hooks && member->hooks->release && !type_holds_chip(thing->type);
+    if (owns_memory) {
+        memset(&thing->state, 0, sizeof thing->state);
+        return;
+    }
+    FOR_EACH_MEMBER (member, thing->type->members)
+        if (member->storage == STORED_AS_THING_REF) ((ThingRef *)member_address(thing, member))->index = 0;
+}
+
+static void assert_same_fields(const World *world, const Thing *thing, const World *copy, const Thing *restored) {
+    FieldValue first[FIELD_COUNT], second[FIELD_COUNT];
+    const uint32_t count = thing_inspect(world, thing, first);
+    ck_assert_uint_eq(thing_inspect(copy, restored, second), count);
+    for (uint32_t i = 0; i < count; i++)
+        if (first[i].value != second[i].value && !(isnan(first[i].value) && isnan(second[i].value)))
+            ck_abort_msg("a restored %s has another %s", thing->type->name, field_table[first[i].field].name);
 }
 
 static void assert_same_things(const World *world, const World *copy) {
@@ -52,11 +73,12 @@ static void assert_same_things(const World *world, const World *copy) {
     for (uint32_t slot = 0; slot < world->pool.members.count; slot++) {
         Thing first = *thing_at(&world->things, pool_item_index(world->pool.members.items[slot]));
         Thing second = *thing_at(&copy->things, pool_item_index(copy->pool.members.items[slot]));
+        assert_same_fields(world, &first, copy, &second);
         blank_the_rest(&first);
         blank_the_rest(&second);
         for (size_t i = 0; i < offsetof(Thing, name); i++)
             if (((uint8_t *)&first)[i] != ((uint8_t *)&second)[i])
-                ck_abort_msg("a restored %s differs at byte %zu", thing_type(&first)->name, i);
+                ck_abort_msg("a restored %s differs at byte %zu", first.type->name, i);
     }
 }
 
@@ -114,11 +136,12 @@ START_TEST(the_cached_hash_is_that_of_everything_however_seldom_it_is_asked) {
 END_TEST
 
 static World *two_rooms(const char *name, bool with_empty_block) {
-    World *world = world_create(ROLE_AUTHORITY, &(WorldSpec){.name = name});
+    World *world = building_begin(ROLE_AUTHORITY, &(WorldSpec){.name = name});
     if (with_empty_block) grid_make(&world->grid, (Coord){100, 0, 0});
-    ck_assert(world_add_room(world, &(RoomSpec){"a", .to = {5, 1, 5}, .walls = true, .gas = gas_spec_air()}, NULL));
-    ck_assert(world_add_room(world, &(RoomSpec){"b", .from = {6, 0, 0}, .to = {7, 0, 0}, .walls = true}, NULL));
-    ck_assert(world_finish_loading(world, NULL));
+    ck_assert(
+        build_room(builder_of(world), &(RoomSpec){"a", .to = {5, 1, 5}, .walls = true, .gas = gas_spec_air()}, NULL));
+    ck_assert(build_room(builder_of(world), &(RoomSpec){"b", .from = {6, 0, 0}, .to = {7, 0, 0}, .walls = true}, NULL));
+    ck_assert(build_finish(builder_of(world), NULL));
     return world;
 }
 
@@ -181,20 +204,23 @@ static const char busy_script[] = "alias total r3\n"
                                   "j loop\n";
 
 static World *scripted_world(void) {
-    World *world = world_create(ROLE_AUTHORITY, &(WorldSpec){.seed = 5});
+    World *world = building_begin(ROLE_AUTHORITY, &(WorldSpec){.seed = 5});
     ThingSpec specs[] = {thing_spec_default(THING_IC_HOUSING), thing_spec_default(THING_IC_HOUSING),
                          thing_spec_default(THING_IC_HOUSING), thing_spec_default(THING_GENERIC),
                          thing_spec_default(THING_MEMORY)};
-    specs[0].source = specs[2].source = busy_script;
-    specs[0].pins[0] = specs[2].pins[0] = specs[2].pins[1] = specs[3].name = "gauge";
-    specs[0].pins[1] = specs[4].name = "note";
+    spec_add_key(&specs[0], "source", value_of_text(busy_script));
+    spec_add_key(&specs[2], "source", value_of_text(busy_script));
+    spec_add_key(&specs[0], "pins", value_of_pins((const char *[]){"gauge", "note"}, 2));
+    spec_add_key(&specs[2], "pins", value_of_pins((const char *[]){"gauge", "gauge"}, 2));
+    specs[3].name = "gauge";
+    specs[4].name = "note";
     specs[0].name = "chip";
-    specs[3].logic = &(LogicWrite){FIELD_Setting, 0};
+    specs[3].logic = &(FieldValue){FIELD_Setting, 0};
     specs[3].logic_count = 1;
     ThingRef things[COUNT_OF(specs)];
-    for (size_t i = 0; i < COUNT_OF(specs); i++) ck_assert(world_spawn(world, &specs[i], &things[i], NULL));
+    for (size_t i = 0; i < COUNT_OF(specs); i++) ck_assert(building_add(world, &specs[i], &things[i], NULL));
     for (size_t i = 0; i < COUNT_OF(specs); i++) ck_assert(world_connect(world, things[i], &specs[i], NULL));
-    ck_assert(world_finish_loading(world, NULL));
+    ck_assert(build_finish(builder_of(world), NULL));
     return world;
 }
 

@@ -131,7 +131,7 @@ START_TEST(a_sound_checkpoint_that_cannot_be_read_stops_the_start_and_is_kept) {
                                        .tick = 40,
                                        .journal_id = run_sql(folder, "SELECT max(id) FROM journal"),
                                        .rules = RULES_VERSION,
-                                       .format = CHECKPOINT_FORMAT + newer,
+                                       .format = STATE_FORMAT + newer,
                                        .part_count = 1};
         uint8_t unknown_part[] = {99, 1, 2, 3};
         Database *database = open_to_write(folder);

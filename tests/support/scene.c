@@ -3,17 +3,17 @@
 World *scene_begin(Role role, const char *planet) {
     WorldSpec spec = {.name = "scene", .seed = 1};
     assert_accepted(planet_preset(planet, &spec.planet, &error));
-    return world_create(role, &spec);
+    return building_begin(role, &spec);
 }
 
 void scene_room(World *world, const char *name, Coord from, Coord to, double air_kpa) {
     RoomSpec spec = {.name = name, .from = from, .to = to, .walls = true, .gas = gas_spec_air()};
     spec.gas.pressure_kpa = air_kpa;
-    assert_accepted(world_add_room(world, &spec, &error));
+    assert_accepted(build_room(builder_of(world), &spec, &error));
 }
 
 void scene_pipe(World *world, const char *name, double volume_l) {
-    assert_accepted(world_add_pipe_network(world, name, volume_l, &(GasSpec){0}, &error));
+    assert_accepted(build_pipe_network(builder_of(world), name, volume_l, &(GasSpec){0}, &error));
 }
 
 ThingSpec scene_spec(ThingKind kind, const char *name, Coord at, Face face) {
@@ -24,7 +24,7 @@ ThingSpec scene_spec(ThingKind kind, const char *name, Coord at, Face face) {
     return spec;
 }
 
-void scene_spawn(World *world, ThingSpec spec) { assert_accepted(world_spawn(world, &spec, NULL, &error)); }
+void scene_spawn(World *world, ThingSpec spec) { assert_accepted(building_add(world, &spec, NULL, &error)); }
 
 void scene_vent(World *world, const char *name, Coord at, const char *pipe) {
     ThingSpec spec = scene_spec(THING_PASSIVE_VENT, name, at, 0);
@@ -32,7 +32,7 @@ void scene_vent(World *world, const char *name, Coord at, const char *pipe) {
     scene_spawn(world, spec);
 }
 
-void scene_finish(World *world) { assert_accepted(world_finish_loading(world, &error)); }
+void scene_finish(World *world) { assert_accepted(build_finish(builder_of(world), &error)); }
 
 void scene_run(World *world, int ticks) {
     for (int i = 0; i < ticks; i++) game_tick(world);

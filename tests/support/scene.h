@@ -1,7 +1,6 @@
 // Building small worlds on the C interface. Anything that is refused fails the test.
 #pragma once
 
-#include "common/build/build.h"
 #include "common/commands/target_commands.h"
 #include "common/questions/inspect.h"
 #include "common/things/spawn.h"
@@ -9,6 +8,7 @@
 #include "common/tick/tick.h"
 #include "common/tick/validate.h"
 #include "common/world/rooms.h"
+#include "tests/support/building.h"
 
 #include <check.h>
 

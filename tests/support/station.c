@@ -53,20 +53,21 @@ static void spawn_random(World *world, Random *random, uint32_t number) {
     Word pipes[PIPE_PORT_COUNT];
     for (int port = 0; port < PIPE_PORT_COUNT; port++) {
         pipes[port] = numbered("pipe", random_below(random, PIPES));
-        if (type->keys & (uint32_t)KEY_PIPE << port && !one_in(random, 10)) spec.pipes[port] = pipes[port].text;
+        if (type_has_port(type, (Port)port) && !one_in(random, 10)) spec.pipes[port] = pipes[port].text;
     }
-    if (type->keys & KEY_GAS) spec.gas = random_gas(random);
-    if (type->keys & KEY_HEIGHT) spec.height_m = random_unit(random);
-    if (type->keys & KEY_FILTERS) spec.filters = (SpeciesSet)random_next(random) & ALL_SPECIES;
-    if (type->keys & KEY_ROCKET && one_in(random, 5)) spec.rocket = "lifter";
-    if (type->keys & KEY_VENT && !world->loading) spec.vent = vent.text;
-    if (type->is_device && one_in(random, 3)) spec.cable = "backup";
-    const LogicWrite on = {FIELD_On, 1};
-    if (type->draws_power && one_in(random, 2)) {
+    if (type_has_port(type, PORT_VESSEL)) spec.gas = random_gas(random);
+    if (type_find_member(type, "height")) spec_add_key(&spec, "height", value_of_number(random_unit(random)));
+    if (type_find_member(type, "filters"))
+        spec_add_key(&spec, "filters", value_of_species((SpeciesSet)random_next(random) & ALL_SPECIES));
+    if (!type_is_structure(type) && one_in(random, 5)) spec.rocket = "lifter";
+    if (type_find_member(type, "vent") && !world->loading) spec_add_key(&spec, "vent", value_of_text(vent.text));
+    if (type_is_device(type) && one_in(random, 3)) spec.cable = "backup";
+    const FieldValue on = {FIELD_On, 1};
+    if (type_draws_power(type) && one_in(random, 2)) {
         spec.logic = &on;
         spec.logic_count = 1;
     }
-    world_spawn(world, &spec, NULL, NULL);
+    building_add(world, &spec, NULL, NULL);
 }
 
 World *random_station(uint64_t seed) {
@@ -74,13 +75,13 @@ World *random_station(uint64_t seed) {
     Random random = {scramble(seed)};
     WorldSpec world_spec = {.name = "station", .seed = seed, .off_cuts_power = one_in(&random, 3)};
     planet_preset(planets[random_below(&random, COUNT_OF(planets))], &world_spec.planet, NULL);
-    World *world = world_create(ROLE_AUTHORITY, &world_spec);
+    World *world = building_begin(ROLE_AUTHORITY, &world_spec);
     Coord corner = {between(&random, -9, 3), 0, 0};
     corner.y = one_in(&random, 6) ? SPACE_HEIGHT - 1 : between(&random, -2, 2);
     corner.z = between(&random, -6, 3);
     if (one_in(&random, 2))
-        assert_accepted(world_add_solid(world, AT(corner.x - 3, corner.y - 2, corner.z - 3),
-                                        AT(corner.x + 6, corner.y - 1, corner.z + 9), &error));
+        assert_accepted(build_solid(builder_of(world), AT(corner.x - 3, corner.y - 2, corner.z - 3),
+                                    AT(corner.x + 6, corner.y - 1, corner.z + 9), &error));
     for (uint32_t i = 0; i < ROOMS; i++) {
         const Word name = numbered("room", i);
         RoomSpec room = {.name = name.text,
@@ -89,19 +90,20 @@ World *random_station(uint64_t seed) {
         room.to.y += between(&random, 0, 1);
         room.walls = !one_in(&random, 12);
         room.gas = random_gas(&random);
-        assert_accepted(world_add_room(world, &room, &error));
+        assert_accepted(build_room(builder_of(world), &room, &error));
     }
     for (int i = between(&random, 0, 4); i > 0; i--) {
         const Coord at = random_coord(world, &random);
-        world_set_cell(world, at, between(&random, 10, 8000), NULL, NULL);
+        build_cell(builder_of(world), at, between(&random, 10, 8000), NULL, NULL);
     }
     for (uint32_t i = 0; i < PIPES; i++) {
         const GasSpec gas = random_gas(&random);
         assert_accepted(
-            world_add_pipe_network(world, numbered("pipe", i).text, between(&random, 1, 500), &gas, &error));
+            build_pipe_network(builder_of(world), numbered("pipe", i).text, between(&random, 1, 500), &gas, &error));
     }
-    assert_accepted(world_add_cable_network(world, "backup", 1500, &error));
-    assert_accepted(world_add_rocket(world, "lifter", ROCKET_ON_LAUNCH_MOUNT, one_in(&random, 2) ? 1 : 90, &error));
+    assert_accepted(build_cable_network(builder_of(world), "backup", 1500, &error));
+    assert_accepted(
+        build_rocket(builder_of(world), "lifter", ROCKET_ON_LAUNCH_MOUNT, one_in(&random, 2) ? 1 : 90, &error));
     for (uint32_t i = 0; i < NAMED_THINGS * 3 / 4; i++) spawn_random(world, &random, i);
     scene_finish(world);
     return world;

@@ -1,7 +1,7 @@
 // What each device does in one tick, against the rules worked out by hand.
 #include "common/commands/target_commands.h"
-#include "common/devices/generic.h"
 #include "common/questions/inspect.h"
+#include "tests/support/building.h"
 #include "tests/support/rig.h"
 #include "tests/support/suite.h"
 
@@ -182,8 +182,15 @@ START_TEST(a_generic_device_holds_just_what_it_lists) {
     ck_assert_uint_eq(target_inspect(world, scene_target(world, "it"), values), 6);
     ck_assert(!target_set(world, scene_target(world, "it"), FIELD_Setting, 1, NULL));
     const Field refused[] = {FIELD_None, FIELD_PrefabHash, FIELD_Health, (Field)159, (Field)9999};
-    for (size_t i = 0; i < COUNT_OF(refused); i++)
-        ck_assert(!generic_restore(&(Thing){0}, &(LogicWrite){refused[i], 0}, 1, NULL));
+    for (size_t i = 0; i < COUNT_OF(refused); i++) {
+        Bytes saved = {0};
+        put_whole(&saved, refused[i]);
+        put_double(&saved, 0);
+        ByteReader in = reader_of(saved.items, saved.count);
+        Thing *generic = thing_at(&world->things, scene_target(world, "it").index);
+        ck_assert(!type_find_member(&generic_type, "fields")->hooks->take(&(MemberReader){.in = &in}, generic));
+        list_free(&saved);
+    }
     finish(world);
 }
 END_TEST

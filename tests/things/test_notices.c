@@ -1,4 +1,5 @@
 // Each notice comes once for its cause, names who caused it, and stays away from scripts that are right.
+#include "tests/support/building.h"
 #include "tests/support/process.h"
 #include "tests/support/rig.h"
 #include "tests/support/suite.h"

@@ -5,7 +5,7 @@
 static World *leaking_room(Role role) {
     World *world = scene_begin(role, "mars");
     scene_room(world, "hab", AT(0, 0, 0), AT(2, 0, 2), 100);
-    assert_accepted(world_set_cell(world, AT(0, 0, 0), CELL_VOLUME_L, &(GasSpec){0}, &error));
+    assert_accepted(build_cell(builder_of(world), AT(0, 0, 0), CELL_VOLUME_L, &(GasSpec){0}, &error));
     scene_pipe(world, "line", 70);
     scene_vent(world, "inside", AT(1, 0, 1), "line");
     scene_vent(world, "outside", AT(6, 0, 1), "line");
@@ -35,7 +35,7 @@ START_TEST(a_clients_clone_fails_for_an_existing_and_a_missing_cell) {
     const uint32_t blocks = world->grid.blocks.count;
     for (size_t i = 0; i < COUNT_OF(cells); i++) {
         Error error = {0};
-        ck_assert_uint_eq(clone_global_atmosphere(world, cells[i], &error), NO_ID);
+        ck_assert_uint_eq(clone_global_atmosphere(world, grid_find(&world->grid, cells[i]), &error), NO_ID);
         ck_assert_int_eq(error.code, ERROR_NOT_AUTHORITY);
     }
     ck_assert_uint_eq(world->cell_count, 9);
@@ -50,10 +50,11 @@ END_TEST
 
 START_TEST(clone_gives_the_live_cell_and_seeds_a_new_one_from_the_planet) {
     World *world = leaking_room(ROLE_AUTHORITY);
-    ck_assert_uint_eq(clone_global_atmosphere(world, AT(1, 0, 1), NULL), sampled_atmosphere(world, AT(1, 0, 1)));
-    const AtmosphereId ground = clone_global_atmosphere(world, AT(50, 499, 0), NULL);
-    const AtmosphereId orbit = clone_global_atmosphere(world, AT(50, 500, 0), NULL);
-    ck_assert_uint_eq(clone_global_atmosphere(world, AT(50, 499, 0), NULL), ground);
+    ck_assert_uint_eq(clone_global_atmosphere(world, grid_make(&world->grid, AT(1, 0, 1)), NULL),
+                      sampled_atmosphere(world, AT(1, 0, 1)));
+    const AtmosphereId ground = clone_global_atmosphere(world, grid_make(&world->grid, AT(50, 499, 0)), NULL);
+    const AtmosphereId orbit = clone_global_atmosphere(world, grid_make(&world->grid, AT(50, 500, 0)), NULL);
+    ck_assert_uint_eq(clone_global_atmosphere(world, grid_make(&world->grid, AT(50, 499, 0)), NULL), ground);
     ck_assert_uint_eq(world->cell_count, 11);
     assert_near(atmosphere_moles(&world->atmospheres, ground, SPECIES_CARBON_DIOXIDE), 8.66, 1e-15);
     ck_assert_double_eq(atmosphere_total_moles(&world->atmospheres, orbit), 0);

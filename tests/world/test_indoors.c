@@ -9,7 +9,7 @@ static void bury(World *world, Coord far) {
             to[face / 2] = -1;
         else
             from[face / 2] = to[face / 2];
-        assert_accepted(world_add_solid(world, AT(from[0], from[1], from[2]), AT(to[0], to[1], to[2]), &error));
+        assert_accepted(build_solid(builder_of(world), AT(from[0], from[1], from[2]), AT(to[0], to[1], to[2]), &error));
     }
 }
 

@@ -8,8 +8,8 @@ START_TEST(a_seeded_world_ends_in_its_pinned_hash) {
     const Outcome outcome = run_program(ATMOSD, "run", "--json", ATMOS_SOURCE_DIR "/tests/world/pinned.yaml");
     assert_status(outcome, 0);
     json_t *result = parse_json(outcome.out);
-    ck_assert_int_eq(RULES_VERSION, 1);
-    ck_assert_str_eq(json_string_value(json_object_get(result, "hash")), "672f63992cdbd404");
+    ck_assert_int_eq(RULES_VERSION, 2);
+    ck_assert_str_eq(json_string_value(json_object_get(result, "hash")), "d8656c7443c8ebdc");
     json_decref(result);
 }
 END_TEST

@@ -1,4 +1,4 @@
-# atmos_embed(TARGET SYMBOL FILE) builds FILE, which may be generated, into TARGET. server/embedded.h declares it.
+# atmos_embed(TARGET SYMBOL FILE) builds FILE, which may be generated, into TARGET. server/worldfile/embedded.h declares it.
 function(atmos_embed target symbol file)
   set(source ${CMAKE_CURRENT_BINARY_DIR}/embedded_${symbol}.c)
   add_custom_command(
@@ -12,6 +12,6 @@ endfunction()
 if(CMAKE_SCRIPT_MODE_FILE)
   file(READ ${INPUT} digits HEX)
   string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${digits}")
-  file(WRITE ${OUTPUT} "#include \"server/embedded.h\"\nstatic const char bytes[] = \"${escaped}\";\n"
+  file(WRITE ${OUTPUT} "#include \"server/worldfile/embedded.h\"\nstatic const char bytes[] = \"${escaped}\";\n"
                        "const Embedded ${SYMBOL} = {bytes, sizeof bytes - 1};\n")
 endif()

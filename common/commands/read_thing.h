@@ -1,9 +1,9 @@
 // A thing as users describe it, in world files and in commands alike.
 #pragma once
 
+#include "common/devices/catalogue.h"
 #include "common/values/field_spec.h"
 #include "common/values/gas_spec.h"
-#include "common/world/thing.h"
 
 // `spec` borrows from `value` and from `arena`. Nothing here opens a file, so `script` is refused: the loader of world
 // files puts `source` in its place first.

@@ -1,0 +1,78 @@
+#include "common/build/create.h"
+
+#include "common/devices/catalogue.h"
+#include "common/ic10/chip_caches.h"
+#include "common/mixing/outdoors.h"
+#include "common/things/power.h"
+#include "common/world/indoors.h"
+
+World *world_create(Role role, const WorldSpec *spec) {
+    World *world = allocate_zeroed(1, sizeof *world);
+    world->role = role;
+    world->types = thing_type_table;
+    world->name = copy_string(spec->name ? spec->name : "world");
+    world->off_cuts_power = spec->off_cuts_power;
+    world->loading = true;
+    world->random.state = spec->seed;
+    world->planet = gas_from_spec(&spec->planet, CELL_VOLUME_L, &(Gas){0});
+    world->planet_atmosphere = world_create_atmosphere(world, CELL_VOLUME_L, true);
+    world->space_atmosphere = world_create_atmosphere(world, CELL_VOLUME_L, true);
+    atmosphere_write(&world->atmospheres, world->planet_atmosphere, &world->planet);
+    world->first_placeholder = world->atmospheres.count;
+    for (int i = 0; run_simulation(world) && i < PLACEHOLDER_COUNT; i++) {
+        const AtmosphereId placeholder = world_create_atmosphere(world, CELL_VOLUME_L, true);
+        world->atmospheres.traits[placeholder] |= ATMOSPHERE_PLACEHOLDER;
+    }
+    const TurnKernel *kernels[MAX_TURN_KERNELS];
+    turn_kernels(kernels);
+    world->kernel = kernels[0];
+    cable_network_add(world, "mains", DEFAULT_SUPPLY_W);
+    return world;
+}
+
+static void free_named(World *world) {
+    for (uint32_t i = 0; i < world->rooms.count; i++) {
+        free(world->rooms.items[i].name);
+        free(world->rooms.items[i].places);
+        free(world->rooms.items[i].sample);
+    }
+    for (uint32_t i = 0; i < world->pipes.count; i++) {
+        free(world->pipes.items[i].name);
+        list_free(&world->pipes.items[i].watchers);
+    }
+    for (uint32_t i = 0; i < world->cables.count; i++) {
+        free(world->cables.items[i].name);
+        list_free(&world->cables.items[i].devices);
+    }
+    for (uint32_t i = 0; i < world->rockets.count; i++) {
+        free(world->rockets.items[i].name);
+        list_free(&world->rockets.items[i].riders);
+    }
+    list_free(&world->rooms);
+    list_free(&world->pipes);
+    list_free(&world->cables);
+    list_free(&world->rockets);
+    id_map_free(&world->names);
+}
+
+void world_destroy(World *world) {
+    if (!world) return;
+    free_named(world);
+    indoors_forget_enclosure(world);
+    things_free(&world->things);
+    chip_caches_free(world->things.chip_caches);
+    atmospheres_free(&world->atmospheres);
+    grid_free(&world->grid);
+    zones_free(&world->zones);
+    books_free(&world->books);
+    changes_free(&world->changes);
+    notices_free(&world->notices);
+    list_free(&world->pool.members);
+    list_free(&world->indoors_seeds);
+    list_free(&world->unclean_pipes);
+    list_free(&world->unsettled_cables);
+    free_aligned(world->cells);
+    free(world->hash_cache);
+    free(world->name);
+    free(world);
+}

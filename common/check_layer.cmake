@@ -1,0 +1,12 @@
+# Fails if one of FILES includes a header from a folder that is not among ALLOWED. See layer.cmake.
+cmake_minimum_required(VERSION 3.18)
+foreach(file ${FILES})
+  file(STRINGS ${file} includes REGEX "^#include \".*/")
+  foreach(include ${includes})
+    string(REGEX REPLACE "^#include \"(.*)/.*" "\\1" folder "${include}")
+    if(NOT folder IN_LIST ALLOWED)
+      message(FATAL_ERROR "error: ${file} includes ${folder}, which is not below its own folder")
+    endif()
+  endforeach()
+endforeach()
+file(TOUCH ${CHECKED})

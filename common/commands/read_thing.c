@@ -1,0 +1,201 @@
+#include "common/commands/read_thing.h"
+
+#include "common/base/bounds.h"
+#include "common/things/own_keys.h"
+
+#include <string.h>
+
+// The keys that a type takes, in this order: those of all types; those that follow from where it stands and from its
+// ports; and its members'. A key that the type lacks keeps its position, as NULL.
+enum {
+    TYPE,
+    AT,
+    NAME,
+    ID,
+    LABEL,
+    PREFAB,
+    BUILD_STATE,
+    CABLE,
+    LOGIC,
+    FIRST_KEY_OF_SOME,
+    FACE = FIRST_KEY_OF_SOME,
+    FIRST_PIPE,
+    VOLUME = FIRST_PIPE + PIPE_PORT_COUNT,
+    GAS,
+    ROCKET,
+    SCRIPT,
+    FIRST_OWN_KEY,
+    MAX_KEYS = FIRST_OWN_KEY + 24
+};
+
+typedef struct {
+    const char *names[MAX_KEYS];
+    const Value *found[MAX_KEYS];
+    unsigned count;
+} Keys;
+
+static void list_keys(const ThingType *type, Keys *keys) {
+    static const char *const of_all[] = {"type",   "at",          "name",  "id",   "label",
+                                         "prefab", "build_state", "cable", "logic"};
+    memcpy(keys->names, of_all, sizeof of_all);
+    keys->names[FACE] = type->stands == STANDS_ON_FACE ? "face" : NULL;
+    for (int port = 0; port < PIPE_PORT_COUNT; port++) keys->names[FIRST_PIPE + port] = type->ports[port].name;
+    keys->names[VOLUME] = type->ports[PORT_VESSEL].is_resizable || type->ports[PORT_OWN].is_resizable ? "volume" : NULL;
+    keys->names[GAS] = type_has_port(type, PORT_VESSEL) ? "gas" : NULL;
+    keys->names[ROCKET] = type_is_structure(type) ? NULL : "rocket";
+    keys->names[SCRIPT] = type_holds_chip(type) ? "script" : NULL;
+    keys->count = FIRST_OWN_KEY;
+    FOR_EACH_MEMBER (member, type->members) {
+        if (!member->is_key) continue;
+        assert(keys->count < MAX_KEYS);
+        keys->names[keys->count++] = member->name;
+    }
+}
+
+// The count if there is no such key.
+static unsigned position_of(const Keys *keys, const Value *key) {
+    unsigned position = 0;
+    while (position < keys->count && !(keys->names[position] && value_is_word(key, keys->names[position]))) position++;
+    return position;
+}
+
+static bool is_key_of_any_type(const Value *key) {
+    for (ThingKind kind = THING_NONE + 1; kind < THING_KIND_COUNT; kind++) {
+        Keys keys;
+        list_keys(thing_types[kind], &keys);
+        if (position_of(&keys, key) < keys.count) return true;
+    }
+    return false;
+}
+
+// The error offers the nearest of `keys`.
+static bool refuse_unknown_key(const Keys *keys, const Value *key, Error *error) {
+    const char *names[MAX_KEYS];
+    size_t count = 0;
+    for (unsigned i = 0; i < keys->count; i++)
+        if (keys->names[i]) names[count++] = keys->names[i];
+    size_t ignored = 0;
+    key_find(key, "a thing", names, count, &ignored, error);
+    return false;
+}
+
+static bool refuse_key(const ThingType *type, const Keys *keys, const Value *key, Error *error) {
+    if (!is_key_of_any_type(key)) return refuse_unknown_key(keys, key, error);
+    Text own = {0};
+    text_append(&own, "", 0);
+    for (unsigned i = FIRST_KEY_OF_SOME; i < keys->count; i++)
+        if (keys->names[i] && i != SCRIPT)
+            text_printf(&own, "%s%s", own.count ? ", " : "; its own keys are ", keys->names[i]);
+    error_set(error, ERROR_BAD_REQUEST, NULL, "type %s has no key \"%s\"%s", type->name, key->string, own.items);
+    list_free(&own);
+    return error_locate(error, key);
+}
+
+static bool find_keys(const Value *map, const ThingType *type, Keys *keys, Error *error) {
+    list_keys(type, keys);
+    for (unsigned i = 0; i < keys->count; i++) keys->found[i] = NULL;
+    for (size_t i = 0; i < map->count; i++) {
+        const Value *key = &map->items[2 * i];
+        const unsigned position = position_of(keys, key);
+        if (position == keys->count) return refuse_key(type, keys, key, error);
+        if (keys->found[position]) return repeated_key(error, key);
+        keys->found[position] = key + 1;
+    }
+    return true;
+}
+
+// A misspelt key is the likelier fault, so that is reported first.
+static bool refuse_without_type(const Value *map, Error *error) {
+    Keys keys;
+    list_keys(&wall_type, &keys);
+    for (size_t i = 0; i < map->count; i++)
+        if (!is_key_of_any_type(&map->items[2 * i])) return refuse_unknown_key(&keys, &map->items[2 * i], error);
+    return require_key(NULL, map, "a thing", "type", error);
+}
+
+static bool read_kind(const Value *map, ThingKind *kind, Error *error) {
+    if (map->kind != VALUE_MAP) return wrong_value(error, map, "a thing", "a map of keys and values");
+    const Value *type = value_member(map, "type");
+    const char *name = NULL;
+    if (!type) return refuse_without_type(map, error);
+    return read_text(type, "type", MAX_NAME_BYTES, &name, error) &&
+           (thing_kind_find(name, kind, error) || error_locate(error, type));
+}
+
+static bool read_face(const Value *value, Face *face, Error *error) {
+    if (!value) return true;
+    for (Face candidate = 0; (int)candidate < FACE_COUNT; candidate++) {
+        if (!value_is_word(value, face_names[candidate])) continue;
+        *face = candidate;
+        return true;
+    }
+    return wrong_value(error, value, "face", "+x, -x, +y, -y, +z or -z");
+}
+
+static bool read_logic(const Value *map, Arena *arena, ThingSpec *spec, Error *error) {
+    if (!map) return true;
+    if (map->kind != VALUE_MAP) return wrong_value(error, map, "logic", "a map such as {On: 1, Setting: 50}");
+    FieldValue *writes = arena_allocate(arena, map->count * sizeof *writes);
+    bool seen[FIELD_COUNT] = {0};
+    for (size_t i = 0; i < map->count; i++) {
+        const Value *key = &map->items[2 * i];
+        // A YAML 1.1 tool, such as Python's, reads On as a boolean and writes it back so. No other field is one.
+        const char *name = value_is_word(key, "true") ? "On" : key->string;
+        if (!field_find(name, &writes[i].field, error)) return error_locate(error, key);
+        if (seen[writes[i].field]) return repeated_key(error, key);
+        seen[writes[i].field] = true;
+        if (!read_field_value(key + 1, writes[i].field, &writes[i].value, error)) return false;
+    }
+    spec->logic = writes;
+    spec->logic_count = map->count;
+    return true;
+}
+
+static bool read_identity(const Value *const *found, ThingSpec *spec, Error *error) {
+    int64_t build_state = spec->build_state;
+    const bool valid =
+        read_name(found[NAME], "name", &spec->name, error) &&
+        read_whole(found[ID], "id", 1, MAX_REFERENCE_ID, &spec->reference_id, error) &&
+        read_text(found[LABEL], "label", MAX_LABEL_BYTES, &spec->label, error) &&
+        read_text(found[PREFAB], "prefab", MAX_LABEL_BYTES, &spec->prefab, error) &&
+        read_whole(found[BUILD_STATE], "build_state", -1, spec->type->finished_state, &build_state, error);
+    spec->build_state = (int)build_state;
+    return valid;
+}
+
+static bool read_connections(const Keys *keys, ThingSpec *spec, Error *error) {
+    for (size_t port = 0; port < PIPE_PORT_COUNT; port++)
+        if (!read_name(keys->found[FIRST_PIPE + port], keys->names[FIRST_PIPE + port], &spec->pipes[port], error))
+            return false;
+    return read_name(keys->found[CABLE], "cable", &spec->cable, error) &&
+           read_name(keys->found[ROCKET], "rocket", &spec->rocket, error);
+}
+
+static bool read_own_keys(const Keys *keys, Arena *arena, ThingSpec *spec, Error *error) {
+    OwnKey *own = NULL;
+    for (unsigned i = FIRST_OWN_KEY; i < keys->count; i++) {
+        if (!keys->found[i]) continue;
+        if (!own) own = arena_allocate(arena, (keys->count - i) * sizeof *own);
+        own[spec->key_count++] = (OwnKey){keys->names[i], *keys->found[i]};
+    }
+    spec->keys = own;
+    return own_keys_read(&(KeyReading){.spec = spec, .error = error}, ALL_KEYS);
+}
+
+bool read_thing(const Value *value, Arena *arena, ThingSpec *spec, Error *error) {
+    ThingKind kind = THING_NONE;
+    Keys keys;
+    if (!read_kind(value, &kind, error) || !find_keys(value, thing_types[kind], &keys, error)) return false;
+    const Value *const *found = keys.found;
+    if (found[SCRIPT])
+        return failure_at(error, found[SCRIPT] - 1, ERROR_BAD_REQUEST,
+                          "only a world file may name a \"script\"; give its text as \"source\"");
+    *spec = thing_spec_default(kind);
+    const ThingType *type = spec->type;
+    return require_key(found[AT], value, type->name, "at", error) && read_coord(found[AT], "at", &spec->at, error) &&
+           (type->stands != STANDS_ON_FACE || require_key(found[FACE], value, type->name, "face", error)) &&
+           read_face(found[FACE], &spec->face, error) && read_identity(found, spec, error) &&
+           read_connections(&keys, spec, error) && read_logic(found[LOGIC], arena, spec, error) &&
+           read_quantity(found[VOLUME], "volume", UNIT_VOLUME, 0, MAX_VOLUME_L, &spec->volume_l, error) &&
+           read_gas(found[GAS], "gas", &spec->gas, error) && read_own_keys(&keys, arena, spec, error);
+}

@@ -1,0 +1,92 @@
+#include "common/ic10/housing.h"
+
+#include "common/ic10/chip_caches.h"
+#include "common/things/write_notices.h"
+
+static bool check_report(const ScriptReport *report, const char *script_name, Error *error) {
+    return !report->error.code || failure_at_key(error, ERROR_BAD_REQUEST, "source", "%.120s does not load: %s",
+                                                 script_name ? script_name : "the script", report->error.text);
+}
+
+// NULL if it does not load.
+static Program *acquire(World *world, const char *source, const char *script_name, Error *error) {
+    Program *program = program_acquire(&world->things, source);
+    if (check_report(&program->report, script_name, error)) return program;
+    program_release(program);
+    return NULL;
+}
+
+bool housing_load(World *world, Thing *housing, const char *source, const char *script_name, Error *error) {
+    Program *program = acquire(world, source, script_name, error);
+    if (!program) return false;
+    Chip *chip = chip_of(housing);
+    chip_load(chip, program);
+    free(chip->script_name);
+    chip->script_name = copy_string(script_name);
+    return true;
+}
+
+static void notice_warnings(World *world, const Thing *housing) {
+    const Program *program = chip_of(housing)->program;
+    for (uint32_t i = 0; i < program->report.warnings.count; i++) {
+        const Finding *warning = &program->report.warnings.items[i];
+        if (!notice_is_new(&world->notices, warning->code, program->source_hash + i)) continue;
+        Text script = {0};
+        append_script(world, housing, &script);
+        notice_add(&world->notices, world->tick, warning->code, "%s, %s", script.items, warning->text);
+        list_free(&script);
+    }
+}
+
+bool housing_check_script(World *world, const char *source, const char *script_name, Error *error) {
+    Program *program = acquire(world, source, script_name, error);
+    program_release(program);
+    return program != NULL;
+}
+
+bool housing_program(World *world, Thing *housing, const char *source, const char *script_name, Error *error) {
+    if (!housing_load(world, housing, source, script_name, error)) return false;
+    housing->error = false;
+    thing_changed(world, housing);
+    notice_warnings(world, housing);
+    return true;
+}
+
+const char *housing_source(const Thing *housing) {
+    const Program *program = chip_of(housing)->program;
+    return program ? program->source : NULL;
+}
+
+ScriptPosition housing_script_position(const Thing *housing) {
+    const Chip *chip = chip_of(housing);
+    return (ScriptPosition){chip->script_name, chip->program ? chip->program->source_hash : 0, chip->line};
+}
+
+bool housing_append_error(const World *world, const Thing *housing, Text *text) {
+    if (!chip_of(housing)->fault) return false;
+    if (chip_of(housing)->script_name) {
+        text_append_printable(text, chip_of(housing)->script_name);
+        text_printf(text, ", ");
+    }
+    chip_explain_fault(world, housing, text);
+    return true;
+}
+
+static void notice_fault(World *world, const Thing *housing) {
+    static const char code[] = "chip_error";
+    const Chip *chip = chip_of(housing);
+    const uint64_t place = (uint64_t)housing->serial << 32 | (uint64_t)chip->fault << 24 | chip->line;
+    if (!notice_is_new(&world->notices, code, chip->program->source_hash + place)) return;
+    Text text = {0};
+    append_script(world, housing, &text);
+    text_printf(&text, ", ");
+    chip_explain_fault(world, housing, &text);
+    notice_add(&world->notices, world->tick, code, "%s", text.items);
+    list_free(&text);
+}
+
+void housing_run_chip(World *world, Thing *housing) {
+    if (!thing_is_running(housing)) return;
+    chip_run(world, housing);
+    if (chip_of(housing)->fault) notice_fault(world, housing);
+}

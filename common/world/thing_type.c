@@ -1,0 +1,35 @@
+#include "common/world/thing_type.h"
+
+#include <zlib.h>
+
+const char *const trait_names[TRAIT_COUNT] = {
+#define X(name, word) word,
+    THING_TRAITS(X)
+#undef X
+};
+
+const char *const slot_class_names[SLOT_CLASS_COUNT] = {
+#define X(name, word) [SLOT_##name] = (word),
+    SLOT_CLASSES(X)
+#undef X
+};
+
+bool type_has_pipe_ports(const ThingType *type) {
+    for (int port = 0; port < PIPE_PORT_COUNT; port++)
+        if (type_has_port(type, (Port)port)) return true;
+    return false;
+}
+
+bool type_has_readings(const ThingType *type) {
+    for (int ending = 0; ending < PIPE_PORT_COUNT; ending++)
+        if (type->readings[ending].is_offered) return true;
+    return false;
+}
+
+const Member *type_find_member(const ThingType *type, const char *name) {
+    FOR_EACH_MEMBER (member, type->members)
+        if (strcmp(member->name, name) == 0) return member;
+    return NULL;
+}
+
+int32_t game_hash(const char *text) { return (int32_t)crc32_z(0, (const Bytef *)text, strlen(text)); }

@@ -1,0 +1,149 @@
+// What describes one type of thing. Each file of common/devices/ defines one or more, and a world is given their table.
+#pragma once
+
+#include "common/world/member.h"
+
+// A type's row in the table. Frames carry these numbers along with the names; stored worlds carry only the names.
+typedef uint16_t ThingKind;
+enum { THING_NONE, THING_KIND_BITS = 10, MAX_THING_KINDS = 1 << THING_KIND_BITS };
+
+// What a type is, for the rules, the importer and clients, none of which should test for a particular type.
+#define THING_TRAITS(X)                                                                                                \
+    X(WALL, "wall")                                                                                                    \
+    X(FRAME, "frame")                                                                                                  \
+    X(DOOR, "door")                                                                                                    \
+    X(FORCE_FIELD, "force_field")                                                                                      \
+    X(TRANSPARENT, "transparent")                                                                                      \
+    X(CABIN, "cabin") /* its vessel fills its cell, and stands for it */                                               \
+    X(PIPE, "pipe")   /* nothing but a length of its network */                                                        \
+    X(VENT, "vent")                                                                                                    \
+    X(PUMP, "pump")                                                                                                    \
+    X(VALVE, "valve")                                                                                                  \
+    X(FILTER, "filter")                                                                                                \
+    X(TANK, "tank") /* its vessel is always pooled with its pipe */                                                    \
+    X(HEATER, "heater")                                                                                                \
+    X(SENSOR, "sensor")                                                                                                \
+    X(BUTTON, "button")                                                                                                \
+    X(LEVER, "lever")                                                                                                  \
+    X(LIGHT, "light")                                                                                                  \
+    X(DISPLAY, "display")                                                                                              \
+    X(LOGIC, "logic")                                                                                                  \
+    X(STAND_IN, "stand_in") /* it holds fields, and is not simulated */                                                \
+    X(IGNORES_ON, "ignores_on")                                                                                        \
+    X(IGNORES_SETTING, "ignores_setting")
+
+enum {
+#define X(name, word) TRAIT_BIT_##name,
+    THING_TRAITS(X)
+#undef X
+        TRAIT_COUNT
+};
+
+typedef uint64_t TraitSet;
+#define TRAIT(name) ((TraitSet)1 << TRAIT_BIT_##name)
+_Static_assert(TRAIT_COUNT <= 64, "a TraitSet has one bit for each trait");
+extern const char *const trait_names[TRAIT_COUNT];
+
+typedef struct {
+    const char *name;  // NULL if the type lacks the port. A pipe port's name is its key in a world file
+    double volume_l;   // a vessel's size, or what a piece of pipe adds to its network; by default, if it is resizable
+    bool is_resizable; // by the key `volume`
+} PortSpec;
+
+// The entries of ThingType.ports.
+// clang-format off
+#define PIPE_PORT(port, key) [PORT_##port] = {key}
+#define INPUT_AND_OUTPUT_PORTS PIPE_PORT(INPUT, "input"), PIPE_PORT(OUTPUT, "output")
+#define PIECE_PORT(litres, ...) [PORT_OWN] = {"pipe", litres, __VA_ARGS__}
+#define VESSEL_PORT(litres, ...) [PORT_VESSEL] = {"vessel", litres, __VA_ARGS__}
+#define CELL_PORT [PORT_CELL] = {"cell"}
+#define DATA_PORT [PORT_DATA] = {"data"}
+#define POWER_AND_DATA_PORTS [PORT_POWER] = {"power"}, DATA_PORT
+// clang-format on
+
+// An entry of ThingType.readings: the fields with one ending read the atmosphere at one port.
+typedef struct {
+    bool is_offered;
+    uint8_t port;
+} ReadingSource;
+#define READINGS_OF(ending, source) [PORT_##ending] = {true, PORT_##source}
+
+// What a slot holds.
+#define SLOT_CLASSES(X) X(CHIP, "chip") X(GAS_FILTER, "gas_filter")
+
+typedef enum {
+    SLOT_NONE,
+#define X(name, word) SLOT_##name,
+    SLOT_CLASSES(X)
+#undef X
+        SLOT_CLASS_COUNT
+} SlotClass;
+extern const char *const slot_class_names[SLOT_CLASS_COUNT];
+
+// Where a chip stands in its script, for notices.
+typedef struct {
+    const char *file_name; // NULL if it came from no file
+    uint64_t source_hash;
+    uint32_t line;
+} ScriptPosition;
+
+struct ThingType {
+    const char *name, *prefab;
+    TraitSet traits;
+    enum { STANDS_ANYWHERE, STANDS_ON_FACE, STANDS_IN_CENTRE } stands;
+    int8_t finished_state;
+    bool registers; // joins the dense pool
+    bool draws_while_off, starts_on, indestructible;
+    bool reads_only_while_running; // otherwise its readings are -1
+    double draw_w;
+
+    size_t state_size;     // of its own struct; see THING_STATE
+    const Member *members; // beyond the fields that follow from its ports and from `stands`
+    PortSpec ports[PORT_COUNT];
+    ReadingSource readings[PIPE_PORT_COUNT];
+    const SlotClass *slots; // in the game's order, ending in SLOT_NONE; may be NULL
+
+    // Every hook may be NULL.
+    void (*spawned)(World *world, Thing *thing, const ThingSpec *spec); // after its keys, and before its `logic`
+    void (*tick)(World *world, Thing *thing);
+    void (*run_chip)(World *world, Thing *thing);
+    void (*after_chips)(World *world, Thing *thing);
+    void (*written)(World *world, Thing *thing, Field field, double before); // after each write, changed or not
+    bool (*ignores_rewrite)(const Thing *thing, Field field); // whether `written` would do nothing if it is unchanged
+    void (*press)(World *world, Thing *thing);
+    bool (*can_air_pass)(const Thing *thing);
+    const char *(*explain_seal)(const Thing *thing);       // a few words on why air passes it, for `why`
+    void (*update_draw)(World *world, Thing *thing);       // on loading and spawning, before power is settled
+    ScriptPosition (*script_position)(const Thing *thing); // for any type with `run_chip`
+    // For a type whose things differ in their fields: those of one thing, and the rule of one (NULL if it lacks it).
+    uint32_t (*list_held_fields)(const Thing *thing, Field fields[FIELD_COUNT]);
+    const Member *(*find_held_field)(const Thing *thing, Field field);
+};
+
+typedef struct {
+    const ThingType *const *rows; // by ThingKind; NULL for THING_NONE
+    ThingKind count;
+} TypeTable;
+
+static inline bool type_has_port(const ThingType *type, Port port) { return type->ports[port].name != NULL; }
+static inline bool type_draws_power(const ThingType *type) { return type_has_port(type, PORT_POWER); }
+
+// A device is on a cable network, where chips can reach it.
+static inline bool type_is_device(const ThingType *type) { return type_has_port(type, PORT_DATA); }
+
+// A wall, window, frame or door.
+static inline bool type_is_structure(const ThingType *type) {
+    return type->stands != STANDS_ANYWHERE && !(type->traits & TRAIT(CABIN));
+}
+
+// Whether one with nothing to tell it apart can be kept in its block alone, with no Thing.
+static inline bool type_can_be_plain(const ThingType *type) { return type_is_structure(type) && !type->registers; }
+
+static inline bool type_holds_chip(const ThingType *type) { return type->run_chip != NULL; }
+
+bool type_has_pipe_ports(const ThingType *type);
+bool type_has_readings(const ThingType *type);
+const Member *type_find_member(const ThingType *type, const char *name); // NULL for none
+
+// The game's hash of a prefab's name or a label: its CRC-32, read as signed.
+int32_t game_hash(const char *text);
