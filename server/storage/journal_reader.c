@@ -12,12 +12,12 @@ static bool buffer_row(void *context, const JournalRow *row, bool intact) {
     JournalReader *reader = context;
     BufferedRow buffered = {.row = *row, .intact = intact};
     buffered.row.outcomes = copy_bytes(reader, row->outcomes, row->outcome_bytes);
-    BufferedRow *previous = reader->rows.count ? &reader->rows.items[reader->rows.count - 1] : NULL;
-    if (previous && intact && previous->row.id == row->id - 1) {
-        previous->outcomes = buffered.row.outcomes;
-        previous->outcome_bytes = row->outcome_bytes;
+    const uint32_t count = reader->rows.count;
+    if (count && intact && reader->rows.items[count - 1].row.id == row->id - 1) {
+        reader->rows.items[count - 1].outcomes = buffered.row.outcomes;
+        reader->rows.items[count - 1].outcome_bytes = row->outcome_bytes;
     }
-    if (previous && reader->buffered_bytes >= RUN_BYTES) {
+    if (count && reader->buffered_bytes >= RUN_BYTES) {
         reader->rest = JOURNAL_HAS_MORE;
         return false;
     }
