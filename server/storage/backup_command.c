@@ -100,7 +100,6 @@ static bool verify_copy(Backup *backup, const char *path, Error *error) {
     bool sound = replay.database && replay_begin(&replay, error) && replay_run(&replay, error);
     if (sound && (replay.found_damage || world_hash(replay.simulation.world) != backup->hash))
         sound = failure(error, ERROR_STORAGE, "the copy does not read back as it was written");
-    if (sound) backup->bytes = database_bytes(replay.database);
     database_close(replay.database);
     replay_free(&replay);
     return sound;
@@ -118,6 +117,7 @@ static bool copy_into(Backup *backup, Database *source, Folder *folder, Error *e
     const bool copied =
         written && verify_copy(backup, folder->draft_path, error) && folder_install_draft(folder, error);
     folder_remove_draft(folder);
+    backup->bytes = folder_database_bytes(folder);
     return copied;
 }
 

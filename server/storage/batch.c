@@ -9,6 +9,8 @@ static size_t bytes_left(ByteReader in) { return (size_t)(in.end - in.at); }
 
 void batch_put(Bytes *batch, const char *user, const char *command, const Value *arguments) {
     Bytes encoded = {0}, members = {0};
+    list_reserve(&encoded, USUAL_COMMAND_BYTES);
+    list_reserve(&members, USUAL_COMMAND_BYTES);
     put_command(&encoded, command, arguments);
     put_whole(&members, MEMBER_USER);
     put_text(&members, user);

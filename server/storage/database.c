@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -227,13 +226,6 @@ void database_close(Database *database) {
 void database_abandon(Database *database) {
     sqlite3_db_config(database->sqlite, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
     free_database(database);
-}
-
-uint64_t database_bytes(Database *database) {
-    const char *path = sqlite3_db_filename(database->sqlite, "main");
-    struct stat file;
-    const uint64_t bytes = stat(path, &file) == 0 ? (uint64_t)file.st_size : 0;
-    return bytes + (stat(sqlite3_filename_wal(path), &file) == 0 ? (uint64_t)file.st_size : 0);
 }
 
 bool origin_read(Database *database, Origin *origin, Error *error) {

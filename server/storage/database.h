@@ -39,8 +39,6 @@ bool database_failure_may_have_committed(const Database *database);
 // Reads every page, and returns true if the file's structure is broken.
 bool database_has_broken_pages(Database *database);
 
-uint64_t database_bytes(Database *database);
-
 // Writes go to a log first. Folding it into the file waits for the disk, so the caller picks the moment.
 bool database_log_is_long(const Database *database);
 void database_fold_log(Database *database);

@@ -203,6 +203,10 @@ bool folder_files_are_in_place(Folder *folder) {
     return true;
 }
 
+uint64_t folder_database_bytes(const Folder *folder) {
+    return (uint64_t)(folder->files[FILE_WORLD].bytes + folder->files[FILE_LOG].bytes);
+}
+
 static bool lock_again_if_replaced(Folder *folder, Error *error) {
     struct stat locked;
     if (fstat(folder->lock, &locked) == 0 && is_same_file(identity_of(&locked), identity_at(folder->directory, "")))

@@ -51,8 +51,9 @@ void folder_remove_database(const char *path); // with its log
 // SQLite goes on writing to files that have been deleted, without complaint. So the store notes which files it has
 // opened, and looks for them around each write.
 void folder_note_files(Folder *folder);
-bool folder_files_are_whole(const Folder *folder); // each is in its place, and no shorter than it was
-bool folder_files_are_in_place(Folder *folder);    // for after a write, which may change their sizes
+bool folder_files_are_whole(const Folder *folder);    // each is in its place, and no shorter than it was
+bool folder_files_are_in_place(Folder *folder);       // for after a write, which may change their sizes
+uint64_t folder_database_bytes(const Folder *folder); // with its log, as last noted
 
 // After the files were lost: makes and locks the folder again if need be. Fails if the path now holds another world.
 bool folder_reclaim(Folder *folder, Error *error);

@@ -23,7 +23,7 @@ static void adopt(Store *store, const Rewrite *rewrite) {
     store->journal_id = rewrite->journal_id;
     store->journal_bytes = rewrite->journal_bytes;
     writer->oldest_tick = rewrite->oldest_tick;
-    writer->database_bytes = database_bytes(writer->database);
+    writer->database_bytes = folder_database_bytes(&writer->folder);
     store->counters.checkpoints++;
     store->counters.bytes_written += writer->database_bytes;
     store->counters.checkpoint_tick = rewrite->checkpoint.tick;

@@ -19,6 +19,7 @@ static int append_packed(void *bytes, const char *packed, size_t length) {
 
 void put_command(Bytes *out, const char *name, const Value *arguments) {
     Bytes packed = {0};
+    list_reserve(&packed, USUAL_COMMAND_BYTES);
     pack_value(&(msgpack_packer){&packed, append_packed}, arguments);
     put_text(out, name);
     put_blob(out, packed.items, packed.count);

@@ -188,7 +188,7 @@ bool startup_load(Store *store, const StoreOptions *options, Error *error) {
     if (!loaded) return false;
     Writer *writer = &store->writer;
     folder_note_files(&writer->folder);
-    writer->database_bytes = database_bytes(writer->database);
+    writer->database_bytes = folder_database_bytes(&writer->folder);
     store->counters.durable_tick = store->simulation.world->tick;
     store->counters.checkpoint_tick = store->checkpoint.tick;
     store->counters.oldest_tick = writer->oldest_tick;

@@ -111,5 +111,5 @@ void writer_run(Writer *writer) {
         database_fold_log(writer->database);
         folder_files_are_in_place(&writer->folder);
     }
-    writer->database_bytes = database_bytes(writer->database);
+    writer->database_bytes = folder_database_bytes(&writer->folder);
 }
