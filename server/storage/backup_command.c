@@ -9,6 +9,7 @@
 #include "server/storage/folder.h"
 #include "server/storage/replay.h"
 #include "server/storage/rewrite.h"
+#include "server/storage/scavenge.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -43,6 +44,7 @@ typedef struct {
     const char *at_fault; // which of the two an error is about
     uint64_t to_tick;
     CommandIds skipped;
+    bool source_is_foreign; // it is no stored world that this release can open
     uint64_t tick, hash, bytes;
 } Backup;
 
@@ -56,7 +58,6 @@ static Replay recovery_of(Backup *backup, Database *database, uint64_t tick) {
 }
 
 static bool recover_source(Backup *backup, Replay *replay, Error *error) {
-    if (!replay_begin(replay, error)) return false;
     const bool passed = replay_run(replay, error);
     backup->tick = replay->simulation.world->tick;
     if (!passed && !replay->is_cut) return false;
@@ -105,15 +106,41 @@ static bool verify_copy(Backup *backup, const char *path, Error *error) {
     return sound;
 }
 
-static bool copy_into(Backup *backup, Database *source, Folder *folder, Error *error) {
+// Leaves the database in `replay`, for the caller to close. `error` keeps the reason why the source itself would not
+// do.
+static bool begin_source(Backup *backup, Replay *replay, const char *work_path, Error *error) {
+    *replay = recovery_of(backup, database_open(backup->source_path, DATABASE_READ, error), backup->to_tick);
+    replay->skipped = backup->skipped;
+    if (replay->database && replay_begin(replay, error)) return true;
+    if (replay->database && !replay->found_damage) return false;
+    backup->source_is_foreign = !replay->database;
+    database_close(replay->database);
+    replay_free(replay);
+
+    *replay = recovery_of(backup, scavenge_database(backup->source_path, work_path), backup->to_tick);
+    replay->skipped = backup->skipped;
+    // A wrong hash would mean that the search has picked up a stale part.
+    if (!replay->database || !replay_begin(replay, NULL) || replay->diverged) return false;
+    backup->source_is_foreign = false;
+    print_warning(backup, "it is damaged, and was searched page by page");
+    return true;
+}
+
+static bool copy_into(Backup *backup, Folder *folder, Error *error) {
     if (path_exists(folder->world_path))
         return failure(error, ERROR_BAD_REQUEST, "it already holds a world, which a backup never replaces");
-    Replay replay = recovery_of(backup, source, backup->to_tick);
-    replay.skipped = backup->skipped;
-    const bool recovered = recover_source(backup, &replay, error);
-    const bool written = recovered && write_copy(backup, &replay, folder->draft_path, error);
-    replay_free(&replay);
+    Text work_path = {0};
+    text_printf(&work_path, "%s.source", folder->world_path);
+    Replay replay;
+    const bool recovered =
+        begin_source(backup, &replay, work_path.items, error) && recover_source(backup, &replay, error);
     if (!recovered) backup->at_fault = backup->source_path;
+    const bool written = recovered && write_copy(backup, &replay, folder->draft_path, error);
+    database_close(replay.database);
+    replay_free(&replay);
+    folder_remove_database(work_path.items);
+    list_free(&work_path);
+
     const bool copied =
         written && verify_copy(backup, folder->draft_path, error) && folder_install_draft(folder, error);
     folder_remove_draft(folder);
@@ -122,19 +149,19 @@ static bool copy_into(Backup *backup, Database *source, Folder *folder, Error *e
 }
 
 static ExitStatus back_up(Backup *backup, Error *error) {
-    backup->at_fault = backup->source_path;
-    Database *source = database_open(backup->source_path, DATABASE_READ, error);
-    if (!source) return STATUS_BAD_INPUT;
+    if (!database_is_readable(backup->source_path, error)) {
+        backup->at_fault = backup->source_path;
+        return STATUS_BAD_INPUT;
+    }
     Folder folder = {.lock = -1};
-    backup->at_fault = NULL;
     bool copied = folder_make(backup->destination, error) && folder_lock(&folder, backup->destination, error);
     if (copied) {
         backup->at_fault = backup->destination;
-        copied = copy_into(backup, source, &folder, error);
+        copied = copy_into(backup, &folder, error);
     }
     folder_unlock(&folder);
-    database_close(source);
-    return copied ? STATUS_OK : error->code == ERROR_BAD_REQUEST ? STATUS_BAD_INPUT : STATUS_FAILED;
+    if (copied) return STATUS_OK;
+    return backup->source_is_foreign || error->code == ERROR_BAD_REQUEST ? STATUS_BAD_INPUT : STATUS_FAILED;
 }
 
 static CommandId read_command_id(const char *text) {

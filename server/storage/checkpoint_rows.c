@@ -13,8 +13,12 @@ bool checkpoint_last_id(Database *database, int64_t *id, Error *error) {
                             id, 1, error);
 }
 
+static int64_t part_checksum(int64_t id, uint32_t number, const Bytes *part) {
+    return sql_checksum(NUMBERS(id, number), part->items, part->count);
+}
+
 bool checkpoint_write_part(Database *database, int64_t id, uint32_t number, const Bytes *part, Error *error) {
-    const int64_t checksum = sql_checksum(NUMBERS(id, number), part->items, part->count);
+    const int64_t checksum = part_checksum(id, number, part);
     sqlite3_stmt *statement =
         sql_prepare(database, "REPLACE INTO checkpoint_parts VALUES(?, ?, ?, ?)", NUMBERS(id, number, checksum), error);
     if (statement) sqlite3_bind_blob64(statement, 4, part->items, part->count, SQLITE_STATIC);
@@ -33,7 +37,7 @@ static bool find_part(Database *database, const char *text, int64_t id, uint32_t
     }
     if (!sql_finish(database, statement, status, error)) return false;
     if (status != SQLITE_ROW) return failure(error, ERROR_STORAGE, "part %u is missing", number);
-    return checksum == sql_checksum(NUMBERS(id, number), part->items, part->count) ||
+    return checksum == part_checksum(id, number, part) ||
            failure(error, ERROR_STORAGE, "the checksum of part %u is wrong", number);
 }
 
@@ -44,6 +48,24 @@ bool checkpoint_read_part(Database *database, int64_t id, uint32_t number, Bytes
         "SELECT checksum, body FROM checkpoint_parts NOT INDEXED WHERE checkpoint = ? AND part = ?";
     return find_part(database, by_index, id, number, part, error) ||
            find_part(database, by_scan, id, number, part, NULL);
+}
+
+bool checkpoint_adopt_parts(Database *database, const char *query) {
+    sqlite3_stmt *statement = sql_prepare(database, query, NO_NUMBERS, NULL);
+    Bytes part = {0};
+    bool written = true;
+    while (written && statement && sqlite3_step(statement) == SQLITE_ROW) {
+        const int64_t id = sqlite3_column_int64(statement, 0);
+        const uint32_t number = (uint32_t)sqlite3_column_int64(statement, 1);
+        const void *body = sqlite3_column_blob(statement, 3);
+        part.count = 0;
+        put_bytes(&part, body, (size_t)sqlite3_column_bytes(statement, 3));
+        if (sqlite3_column_int64(statement, 2) == part_checksum(id, number, &part))
+            written = checkpoint_write_part(database, id, number, &part, NULL);
+    }
+    sqlite3_reset(statement);
+    list_free(&part);
+    return written;
 }
 
 static int64_t row_checksum(const int64_t columns[COLUMN_COUNT]) {

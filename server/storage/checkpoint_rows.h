@@ -33,6 +33,10 @@ bool checkpoint_is_gone(Database *database, int64_t id);
 // Replaces the contents of `part`, having checked its checksum.
 bool checkpoint_read_part(Database *database, int64_t id, uint32_t number, Bytes *part, Error *error);
 
+// Writes each row of a constant `query` that is a sound part, as far as the rows can be read. Returns false if a write
+// fails.
+bool checkpoint_adopt_parts(Database *database, const char *query);
+
 // Deletes its row, and leaves its parts to be pruned.
 bool checkpoint_forget(Database *database, int64_t id, Error *error);
 

@@ -11,8 +11,6 @@
 enum {
     APPLICATION_ID = 0x41544D53, // "ATMS"
     LONG_LOG_BYTES = 2 << 20,
-    SMALL_PAGE_BYTES = 4 << 10,
-    LARGE_PAGE_BYTES = 32 << 10,
     BUSY_TIMEOUT_MS = 2000,
 };
 
@@ -191,11 +189,15 @@ static bool open_draft(Database *database, const char *path, int page_bytes, Err
     return opened;
 }
 
+bool database_is_readable(const char *path, Error *error) {
+    return access(path, R_OK) == 0 ||
+           failure(error, ERROR_STORAGE, "%s", errno == ENOENT ? "no world is stored there" : strerror(errno));
+}
+
 static bool open_in_mode(Database *database, const char *path, DatabaseMode mode, Error *error) {
     if (mode == DATABASE_DRAFT) return open_draft(database, path, SMALL_PAGE_BYTES, error);
     if (mode == DATABASE_LARGE_DRAFT) return open_draft(database, path, LARGE_PAGE_BYTES, error);
-    if (access(path, R_OK) != 0)
-        return failure(error, ERROR_STORAGE, "%s", errno == ENOENT ? "no world is stored there" : strerror(errno));
+    if (!database_is_readable(path, error)) return false;
     return mode == DATABASE_READ ? open_reader(database, path, error) : open_writer(database, path, error);
 }
 

@@ -8,6 +8,8 @@
 // Rises whenever an older release could not read what this one writes.
 enum { STORAGE_FORMAT = 2 };
 
+enum { SMALL_PAGE_BYTES = 4 << 10, LARGE_PAGE_BYTES = 32 << 10 };
+
 typedef struct Database Database;
 
 typedef enum {
@@ -16,6 +18,8 @@ typedef enum {
     DATABASE_DRAFT,
     DATABASE_LARGE_DRAFT, // large pages: a checkpoint takes fewer system calls, and each journal row more bytes
 } DatabaseMode;
+
+bool database_is_readable(const char *path, Error *error); // it exists, and this user may read it
 
 // Errors here give the cause and leave the path to the caller. A draft is a new file that nothing else uses yet.
 Database *database_open(const char *path, DatabaseMode mode, Error *error);

@@ -77,8 +77,10 @@ static void take_over(Store *store, Replay *replay) {
 }
 
 static void advise_starting_over(const Store *store) {
-    store_log(store, STORE_LOG_ERROR,
-              "if the stored world is beyond repair, serve a backup, or add --fresh to move it aside and start again");
+    store_log(
+        store, STORE_LOG_ERROR,
+        "if the file is damaged, \"atmosd backup\" copies what can be rescued. Failing that, serve an earlier backup, "
+        "or add --fresh to move it aside and start again");
 }
 
 static bool recover(Store *store, Error *error) {

@@ -20,13 +20,18 @@ static const char *folder_with_long_history(int stop_signal, Reply *last) {
     return served.state_folder;
 }
 
+static void overwrite_with_zeros(const char *folder, int64_t first_page, int pages) {
+    static const char zeros[PAGE_BYTES];
+    FILE *file = fopen(formatted("%s/world.db", folder), "r+e");
+    ck_assert(file && fseek(file, (first_page - 1) * PAGE_BYTES, SEEK_SET) == 0);
+    for (int i = 0; i < pages; i++) ck_assert_uint_eq(fwrite(zeros, sizeof zeros, 1, file), 1);
+    fclose(file);
+}
+
 static const char *copy_with_page_zeroed(const char *folder, int64_t page) {
-    size_t size = 0;
-    char *bytes = read_whole_file(formatted("%s/world.db", folder), &size);
-    memset(bytes + (page - 1) * PAGE_BYTES, 0, PAGE_BYTES);
-    const char *name = formatted("page-%d", (int)page);
-    write_temp_bytes(formatted("%s/world.db", name), bytes, size);
-    return temp_path(name);
+    const char *copy = copy_of_world(folder, formatted("page-%d", (int)page));
+    overwrite_with_zeros(copy, page, 1);
+    return copy;
 }
 
 static bool starts(const char *folder, Served *served) {
@@ -48,7 +53,7 @@ static void assert_no_damage_lasts(Served *served) {
     assert_status(run_program(ATMOSD, "replay", served->state_folder), 0);
 }
 
-typedef enum { STARTED_WHOLE, RESCUED_IN_PART, BEYOND_RESCUE, FATE_COUNT } Fate;
+typedef enum { STARTED_WHOLE, RESCUED_WHOLE, RESCUED_IN_PART, FATE_COUNT } Fate;
 
 static Fate rescue(const char *folder, const Reply *last) {
     const char *copy = formatted("%s-copy", folder);
@@ -63,10 +68,12 @@ static Fate rescue(const char *folder, const Reply *last) {
     }
     const char *advice = strstr(log_of(&served), "atmosd backup --to ");
     if (!advice) {
-        assert_contains(log_of(&served), "--fresh");
-        served = serve_in_folder(folder, ARGUMENTS(leaky(), "--fresh"));
-        served_stop(&served);
-        return BEYOND_RESCUE;
+        assert_contains(log_of(&served), "\"atmosd backup\" copies what can be rescued");
+        assert_status(copied, 0);
+        ck_assert(starts(copy, &served));
+        assert_state(&served, *last);
+        assert_no_damage_lasts(&served);
+        return RESCUED_WHOLE;
     }
     const long tick = strtol(advice + strlen("atmosd backup --to "), NULL, 10);
     assert_status(run_program(ATMOSD, "backup", folder, copy, "--to", formatted("%ld", tick)), 0);
@@ -81,14 +88,9 @@ static void zero_each_page(int stop_signal, unsigned fates[FATE_COUNT]) {
     Reply last;
     const char *folder = folder_with_long_history(stop_signal, &last);
     const int64_t pages = run_sql(folder, "PRAGMA page_count");
-    const int64_t parts_root = run_sql(folder, "SELECT rootpage FROM sqlite_schema WHERE name = 'checkpoint_parts'");
-    for (int64_t page = 1; page <= pages; page++) {
-        const Fate fate = rescue(copy_with_page_zeroed(folder, page), &last);
-        ck_assert_msg(fate != BEYOND_RESCUE || page == 1 || page == parts_root, "page %d loses the world", (int)page);
-        fates[fate]++;
-    }
-    printf("%d pages: %u started whole, %u rescued in part, %u beyond rescue\n", (int)pages, fates[STARTED_WHOLE],
-           fates[RESCUED_IN_PART], fates[BEYOND_RESCUE]);
+    for (int64_t page = 1; page <= pages; page++) fates[rescue(copy_with_page_zeroed(folder, page), &last)]++;
+    printf("%d pages: %u started whole, %u rescued whole, %u rescued in part\n", (int)pages, fates[STARTED_WHOLE],
+           fates[RESCUED_WHOLE], fates[RESCUED_IN_PART]);
 }
 
 START_TEST(after_a_clean_stop_no_page_of_the_journal_is_needed) {
@@ -105,15 +107,29 @@ START_TEST(after_a_kill_the_world_starts_whole_or_the_advice_works) {
 }
 END_TEST
 
+// The second has large pages. Both have commands that are only in the log.
+START_TEST(a_lost_first_page_is_replaced_without_losing_the_log) {
+    const char *const worlds[] = {
+        leaky(), write_temp_file("hall.yaml", "rooms: [{name: hall, from: [0, 0, 0], to: [40, 40, 40], gas: air}]")};
+    for (size_t i = 0; i < COUNT_OF(worlds); i++) {
+        Served served = serve_world(worlds[i], "--paused");
+        call(&served, "set", "[\"mains.Supply\", 42]");
+        const Reply last = status_of(&served);
+        process_stop(&served.process, SIGKILL);
+        overwrite_with_zeros(served.state_folder, 1, 1);
+        const Outcome copied =
+            run_program(ATMOSD, "backup", served.state_folder, formatted("%s-copy", served.state_folder), "--json");
+        ck_assert_uint_eq(state_in(copied).hash, last.hash);
+    }
+}
+END_TEST
+
 START_TEST(damage_that_a_running_server_meets_is_replaced) {
     Reply last;
     const char *folder = folder_with_long_history(SIGTERM, &last);
     Served served = serve_in_folder(folder, ARGUMENTS(leaky(), "--paused", "--history", "1"));
     call(&served, "save", "[]");
-    FILE *file = fopen(formatted("%s/world.db", folder), "r+e");
-    static const char zeros[8 * PAGE_BYTES];
-    ck_assert(file && fseek(file, 7L * PAGE_BYTES, SEEK_SET) == 0 && fwrite(zeros, sizeof zeros, 1, file) == 1);
-    fclose(file);
+    overwrite_with_zeros(folder, 8, 8);
     // Enough journal that the oldest history has to go.
     call(&served, "spawn", "[{\"name\": \"chip\", \"type\": \"ic_housing\", \"at\": [0, 0, 0]}]");
     for (int i = 0; i < 30; i++) call(&served, "program", formatted("[\"chip\", \"#%060000d\"]", i));
@@ -149,7 +165,10 @@ START_TEST(a_command_that_uses_up_memory_is_named_and_can_be_left_out) {
     // They are sent while it is stopped, so that they share a commit.
     process_signal(&served.process, SIGSTOP);
     for (int i = 0; i < 10; i++) atmos_call_json(client, "set", "[\"mains.Supply\", 2]", note_reply, &replies[i]);
-    atmos_call_json(client, "inject", "[\"field\", {\"moles\": {\"oxygen\": 9, \"nitrogen\": 1, \"methane\": 1, \"helium\": 1, \"ozone\": 1, \"steam\": 1, \"water\": 1}}]", note_reply, &replies[10]);
+    atmos_call_json(client, "inject",
+                    "[\"field\", {\"moles\": {\"oxygen\": 9, \"nitrogen\": 1, \"methane\": 1, \"helium\": 1, "
+                    "\"ozone\": 1, \"steam\": 1, \"water\": 1}}]",
+                    note_reply, &replies[10]);
     atmos_call_json(client, "set", "[\"late.Supply\", 3]", note_reply, &replies[11]);
     for (int turn = 0; turn < 3; turn++) uv_run(&loop, UV_RUN_NOWAIT);
     process_signal(&served.process, SIGCONT);
@@ -180,5 +199,6 @@ START_TEST(a_command_that_uses_up_memory_is_named_and_can_be_left_out) {
 END_TEST
 
 TEST_SUITE("rescue", after_a_clean_stop_no_page_of_the_journal_is_needed,
-           after_a_kill_the_world_starts_whole_or_the_advice_works, damage_that_a_running_server_meets_is_replaced,
+           after_a_kill_the_world_starts_whole_or_the_advice_works,
+           a_lost_first_page_is_replaced_without_losing_the_log, damage_that_a_running_server_meets_is_replaced,
            a_command_that_uses_up_memory_is_named_and_can_be_left_out)
