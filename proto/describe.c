@@ -16,12 +16,7 @@ static inline void take_in(Bounds *bounds, Coord at) {
 
 bool bounds_follow_grid(Bounds *bounds, const Grid *grid) {
     const Bounds before = *bounds;
-    while (bounds->count < grid->blocks.count) {
-        const Block *block = grid->blocks.items[bounds->count];
-        if (!bounds->count++) bounds->from = bounds->to = block->origin;
-        take_in(bounds, block->origin);
-        take_in(bounds, block_coord(block, BLOCK_CELLS - 1));
-    }
+    *bounds = (Bounds){grid->lowest, grid->highest, grid->blocks.count};
     return !coord_equal(before.from, bounds->from) || !coord_equal(before.to, bounds->to);
 }
 

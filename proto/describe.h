@@ -8,7 +8,7 @@ typedef struct {
     uint32_t count; // of the cells or blocks that it has taken in
 } Bounds;
 
-// Takes in the blocks made since it was last called. False if the corners stay as they were.
+// Copies the corners of the grid's blocks. False if they stay as they were.
 bool bounds_follow_grid(Bounds *bounds, const Grid *grid);
 
 // Appends one msgpack map. `bounds` serves TARGET_WORLD.

@@ -6,6 +6,7 @@
 
 // Up to this many blocks, a region's hash is summed when it is needed, so that small regions cost nothing between.
 enum { NARROW_REGION_BLOCKS = 64 };
+enum { FEWEST_BLOCKS_BETWEEN_FORGETTING = 4096 };
 
 typedef struct {
     uint8_t *bytes;
@@ -20,7 +21,8 @@ typedef struct PublishedBlock {
     uint64_t geometry_seq, cells_seq; // at which each last changed
     uint64_t previous_cells_seq;      // `change` turns the cells of this `seq` into those of `cells_seq`
     uint32_t geometry_sum, cells_sum, term;
-    bool geometry_is_stale, cells_are_stale;
+    Coord origin;
+    bool geometry_is_stale, cells_are_stale, is_unused;
 } PublishedBlock;
 
 static void encoded_set(Encoded *encoded, const uint8_t *start, const uint8_t *end, uint8_t flags) {
@@ -35,8 +37,8 @@ static void encoded_set(Encoded *encoded, const uint8_t *start, const uint8_t *e
     encoded->flags = flags;
 }
 
-static Coord position_of(const World *world, uint32_t index) {
-    const Coord origin = world->grid.blocks.items[index]->origin;
+static Coord position_of(const PublishedBlocks *published, uint32_t id) {
+    const Coord origin = published->blocks.items[id].origin;
     return (Coord){origin.x / BLOCK_SIDE, origin.y / BLOCK_SIDE, origin.z / BLOCK_SIDE};
 }
 
@@ -51,54 +53,60 @@ static uint64_t region_size(const Region *region) {
 }
 
 // The region's `nth` block, or NO_ID if the copy has no such block.
-static uint32_t region_block(const PublishedBlocks *published, const World *world, const Region *region, uint64_t nth) {
+static uint32_t region_block(const PublishedBlocks *published, const Region *region, uint64_t nth) {
     const uint64_t width = (uint64_t)(region->to.x - region->from.x) + 1;
     const uint64_t height = (uint64_t)(region->to.y - region->from.y) + 1;
-    const Place place =
-        grid_find(&world->grid, (Coord){(region->from.x + (int32_t)(nth % width)) * BLOCK_SIDE,
-                                        (region->from.y + (int32_t)(nth / width % height)) * BLOCK_SIDE,
-                                        (region->from.z + (int32_t)(nth / width / height)) * BLOCK_SIDE});
-    return place != NO_ID && place / BLOCK_CELLS < published->blocks.count ? place / BLOCK_CELLS : NO_ID;
+    const Coord origin = {(region->from.x + (int32_t)(nth % width)) * BLOCK_SIDE,
+                          (region->from.y + (int32_t)(nth / width % height)) * BLOCK_SIDE,
+                          (region->from.z + (int32_t)(nth / width / height)) * BLOCK_SIDE};
+    return id_map_get(&published->by_key, block_key(origin));
 }
 
-void blocks_find(const PublishedBlocks *published, const World *world, const Region *region, uint64_t since,
-                 IdList *found) {
+void blocks_find(const PublishedBlocks *published, const Region *region, uint64_t since, IdList *found) {
     const uint64_t size = region_size(region);
     uint64_t walked = 0;
     found->count = 0;
-    FOR_EACH_SINCE(index, &published->recency, since) {
+    FOR_EACH_SINCE(id, &published->recency, since) {
         if (++walked > size) break;
-        if (region_holds(region, position_of(world, index))) list_push(found, index);
+        if (region_holds(region, position_of(published, id))) list_push(found, id);
     }
     if (walked <= size) return;
     // More blocks have changed than the region has, so it is quicker to look at the region's own.
     found->count = 0;
     for (uint64_t nth = 0; nth < size; nth++) {
-        const uint32_t index = region_block(published, world, region, nth);
-        if (index != NO_ID && published->recency.links.items[index].seq > since) list_push(found, index);
+        const uint32_t id = region_block(published, region, nth);
+        if (id != NO_ID && published->recency.links.items[id].seq > since) list_push(found, id);
     }
 }
 
-uint32_t region_hash(const PublishedBlocks *published, const World *world, const Region *region) {
+uint32_t region_hash(const PublishedBlocks *published, const Region *region) {
     const uint64_t size = region_size(region);
     if (size > NARROW_REGION_BLOCKS) return region->hash;
     uint32_t hash = 0;
     for (uint64_t nth = 0; nth < size; nth++) {
-        const uint32_t index = region_block(published, world, region, nth);
-        if (index != NO_ID) hash += published->blocks.items[index].term;
+        const uint32_t id = region_block(published, region, nth);
+        if (id != NO_ID) hash += published->blocks.items[id].term;
     }
     return hash;
 }
 
-void blocks_watch(PublishedBlocks *published, const World *world, Region *region) {
+void blocks_watch(PublishedBlocks *published, Region *region) {
     published->region_count++;
     if (region_size(region) <= NARROW_REGION_BLOCKS) return;
     IdList found = {0};
-    blocks_find(published, world, region, 0, &found);
+    blocks_find(published, region, 0, &found);
     region->hash = 0;
     for (uint32_t i = 0; i < found.count; i++) region->hash += published->blocks.items[found.items[i]].term;
     list_free(&found);
     list_push(&published->wide_regions, region);
+}
+
+static void block_free(PublishedBlock *block) {
+    free(block->cells.halves);
+    free(block->geometry.bytes);
+    free(block->whole.bytes);
+    free(block->change.bytes);
+    *block = (PublishedBlock){.is_unused = true};
 }
 
 void blocks_unwatch(PublishedBlocks *published, Region *region) {
@@ -108,40 +116,29 @@ void blocks_unwatch(PublishedBlocks *published, Region *region) {
     assert(published->region_count > 0);
     published->region_count--;
     if (published->region_count) return;
-    for (uint32_t i = 0; i < published->blocks.count; i++) {
-        PublishedBlock *block = &published->blocks.items[i];
-        free(block->cells.halves);
-        free(block->geometry.bytes);
-        free(block->whole.bytes);
-        free(block->change.bytes);
-    }
+    for (uint32_t i = 0; i < published->blocks.count; i++) block_free(&published->blocks.items[i]);
     list_free(&published->blocks);
+    list_free(&published->of_grid_index);
+    list_free(&published->unused);
+    id_map_free(&published->by_key);
     list_free(&published->recency.links);
     list_free(&published->wide_regions);
+    *published = (PublishedBlocks){0};
 }
 
-void blocks_take_changes(PublishedBlocks *published, World *world, IdList changed_gas, uint64_t seq) {
-    published->seq = seq;
-    list_reserve(&published->blocks, world->grid.blocks.count);
-    while (published->blocks.count < world->grid.blocks.count) {
-        recency_touch(&published->recency, published->blocks.count, seq);
-        list_push(&published->blocks, (PublishedBlock){.geometry_is_stale = true, .cells_are_stale = true});
-    }
-    for (uint32_t i = 0; i < changed_gas.count; i++) {
-        published->blocks.items[changed_gas.items[i]].cells_are_stale = true;
-        recency_touch(&published->recency, changed_gas.items[i], seq);
-    }
-    const IdList changed_geometry = world_take_changes(world, READER_PUBLISHER, CHANGED_GEOMETRY);
-    for (uint32_t i = 0; i < changed_geometry.count; i++) {
-        published->blocks.items[changed_geometry.items[i]].geometry_is_stale = true;
-        recency_touch(&published->recency, changed_geometry.items[i], seq);
-    }
+// The world's block at the same position, or NULL.
+static const Block *source_of(const World *world, const PublishedBlock *block) {
+    const Place first = grid_find(&world->grid, block->origin);
+    return first == NO_ID ? NULL : place_block(&world->grid, first);
 }
 
-static void refresh_geometry(PublishedBlock *block, const World *world, uint32_t index, uint64_t seq) {
+static void refresh_geometry(PublishedBlock *block, const World *world, const Block *source, uint64_t seq) {
     static const GeometryRows empty;
     GeometryRows rows;
-    quantise_geometry(world->types, world->grid.blocks.items[index], &rows);
+    if (source)
+        quantise_geometry(world->types, source, &rows);
+    else
+        rows = empty;
     if (!block->geometry_seq && !memcmp(&rows, &empty, sizeof rows)) return;
     uint8_t bytes[GEOMETRY_MAX_BYTES];
     const uint8_t *end = write_geometry(bytes, &rows);
@@ -153,7 +150,9 @@ static void refresh_geometry(PublishedBlock *block, const World *world, uint32_t
 
 static void refresh_cells(PublishedBlock *block, const World *world, const Block *source, uint64_t seq) {
     CellRows before, after;
-    quantise_cells(world, source, &after);
+    after.present = 0;
+    after.channels = 0;
+    if (source) quantise_cells(world, source, &after);
     held_cells_unpack(&block->cells, &before);
     uint8_t bytes[CELLS_MAX_BYTES], flags = 0;
     const uint8_t *end = write_cells(bytes, &before, &after, &flags);
@@ -172,19 +171,89 @@ static void refresh_cells(PublishedBlock *block, const World *world, const Block
     block->cells_seq = seq;
 }
 
-static PublishedBlock *refreshed(PublishedBlocks *published, const World *world, uint32_t index) {
-    PublishedBlock *block = &published->blocks.items[index];
+static PublishedBlock *refreshed(PublishedBlocks *published, const World *world, uint32_t id) {
+    PublishedBlock *block = &published->blocks.items[id];
     if (!block->geometry_is_stale && !block->cells_are_stale) return block;
-    if (block->geometry_is_stale) refresh_geometry(block, world, index, published->seq);
-    if (block->cells_are_stale) refresh_cells(block, world, world->grid.blocks.items[index], published->seq);
-    block->geometry_is_stale = block->cells_are_stale = false;
+    const Block *source = source_of(world, block);
+    if (block->geometry_is_stale) refresh_geometry(block, world, source, published->seq);
+    if (block->cells_are_stale) refresh_cells(block, world, source, published->seq);
+    block->geometry_is_stale = false;
+    block->cells_are_stale = false;
 
-    const Coord at = position_of(world, index);
+    const Coord at = position_of(published, id);
     const uint32_t gain = block_term(at.x, at.y, at.z, block->geometry_sum + block->cells_sum) - block->term;
     block->term += gain;
     for (uint32_t i = 0; gain && i < published->wide_regions.count; i++)
         if (region_holds(published->wide_regions.items[i], at)) published->wide_regions.items[i]->hash += gain;
     return block;
+}
+
+static uint32_t find_or_add(PublishedBlocks *published, Coord origin) {
+    uint32_t id = id_map_get(&published->by_key, block_key(origin));
+    if (id != NO_ID) return id;
+    if (!published->unused.count) {
+        list_push(&published->unused, published->blocks.count);
+        list_push(&published->blocks, (PublishedBlock){0});
+    }
+    published->unused.count--;
+    id = published->unused.items[published->unused.count];
+    published->blocks.items[id] = (PublishedBlock){.origin = origin};
+    id_map_put(&published->by_key, block_key(origin), id);
+    return id;
+}
+
+static void mark_stale(PublishedBlocks *published, uint32_t id, bool geometry, bool cells) {
+    published->blocks.items[id].geometry_is_stale |= geometry;
+    published->blocks.items[id].cells_are_stale |= cells;
+    recency_touch(&published->recency, id, published->seq);
+}
+
+// The change may be to the block that had this index before, or to the one that has it now.
+static void take_change(PublishedBlocks *published, const World *world, uint32_t index, ChangeKind kind) {
+    const Block *source = world->grid.blocks.items[index];
+    uint32_t *id = &published->of_grid_index.items[index];
+    if (*id != NO_ID && !published->blocks.items[*id].is_unused) {
+        const bool is_same = coord_equal(published->blocks.items[*id].origin, source->origin);
+        mark_stale(published, *id, !is_same || kind == CHANGED_GEOMETRY, !is_same || kind == CHANGED_GAS);
+        if (is_same) return;
+    }
+    *id = block_is_empty(source) ? NO_ID : find_or_add(published, source->origin);
+    if (*id != NO_ID) mark_stale(published, *id, true, true);
+}
+
+// Frees the blocks that were already empty at the previous call. Those emptied since are kept, so only a subscriber
+// that is far behind has to start again with a snapshot.
+static void forget_emptied_blocks(PublishedBlocks *published, const World *world) {
+    for (uint32_t id = 0; id < published->blocks.count; id++) {
+        PublishedBlock *block = &published->blocks.items[id];
+        const uint64_t changed_seq = published->recency.links.items[id].seq;
+        if (block->is_unused || changed_seq >= published->last_forgetting_seq) continue;
+        const Block *source = source_of(world, block);
+        if (source && !block_is_empty(source)) continue;
+        const bool was_published = block->geometry_seq || block->cells_seq;
+        if (was_published && changed_seq > published->oldest_base) published->oldest_base = changed_seq;
+        refreshed(published, world, id); // takes it out of the regions' hashes
+        assert(!block->term);
+        id_map_remove(&published->by_key, block_key(block->origin));
+        block_free(block);
+        list_push(&published->unused, id);
+    }
+    published->last_forgetting_seq = published->seq;
+    published->forget_at = published->by_key.count + FEWEST_BLOCKS_BETWEEN_FORGETTING + published->blocks.count / 4;
+}
+
+void blocks_take_changes(PublishedBlocks *published, World *world, IdList changed_gas, uint64_t seq) {
+    published->seq = seq;
+    list_reserve(&published->blocks, world->grid.blocks.count);
+    for (uint32_t index = published->of_grid_index.count; index < world->grid.blocks.count; index++) {
+        list_push(&published->of_grid_index, NO_ID);
+        take_change(published, world, index, CHANGED_GEOMETRY);
+    }
+    for (uint32_t i = 0; i < changed_gas.count; i++) take_change(published, world, changed_gas.items[i], CHANGED_GAS);
+    const IdList changed_geometry = world_take_changes(world, READER_PUBLISHER, CHANGED_GEOMETRY);
+    for (uint32_t i = 0; i < changed_geometry.count; i++)
+        take_change(published, world, changed_geometry.items[i], CHANGED_GEOMETRY);
+    if (published->by_key.count >= published->forget_at) forget_emptied_blocks(published, world);
 }
 
 static const Encoded *whole_cells(PublishedBlock *block) {
@@ -197,34 +266,32 @@ static const Encoded *whole_cells(PublishedBlock *block) {
     return &block->whole;
 }
 
-bool block_is_fresh(const PublishedBlocks *published, uint32_t index) {
-    const PublishedBlock *block = &published->blocks.items[index];
+bool block_is_fresh(const PublishedBlocks *published, uint32_t id) {
+    const PublishedBlock *block = &published->blocks.items[id];
     return !block->geometry_is_stale && !block->cells_are_stale;
 }
 
-void block_refresh(PublishedBlocks *published, const World *world, uint32_t index) {
-    refreshed(published, world, index);
+void block_refresh(PublishedBlocks *published, const World *world, uint32_t id) { refreshed(published, world, id); }
+
+bool block_is_prepared(const PublishedBlocks *published, uint32_t id) {
+    const PublishedBlock *block = &published->blocks.items[id];
+    return block_is_fresh(published, id) && (block->whole.flags || !block->cells.present);
 }
 
-bool block_is_prepared(const PublishedBlocks *published, uint32_t index) {
-    const PublishedBlock *block = &published->blocks.items[index];
-    return block_is_fresh(published, index) && (block->whole.flags || !block->cells.present);
-}
-
-void block_prepare(PublishedBlocks *published, const World *world, uint32_t index) {
-    PublishedBlock *block = refreshed(published, world, index);
+void block_prepare(PublishedBlocks *published, const World *world, uint32_t id) {
+    PublishedBlock *block = refreshed(published, world, id);
     if (block->cells.present) whole_cells(block);
 }
 
-void block_append(PublishedBlocks *published, const World *world, uint32_t index, uint64_t since, Text *out) {
+void block_append(PublishedBlocks *published, const World *world, uint32_t id, uint64_t since, Text *out) {
     static const Encoded nothing;
-    PublishedBlock *block = refreshed(published, world, index);
+    PublishedBlock *block = refreshed(published, world, id);
     const Encoded *geometry = block->geometry_seq > since ? &block->geometry : &nothing, *cells = &nothing;
     if (block->cells_seq > since && (since || block->cells.present))
         cells = block->change.flags && block->previous_cells_seq <= since ? &block->change : whole_cells(block);
     if (!geometry->flags && !cells->flags) return;
 
-    const Coord at = position_of(world, index);
+    const Coord at = position_of(published, id);
     uint8_t head[RECORD_HEAD_MAX_BYTES];
     uint8_t *end = write_signed(write_signed(write_signed(head, at.x), at.y), at.z);
     *end++ = geometry->flags | cells->flags;

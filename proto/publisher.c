@@ -157,7 +157,7 @@ static Stream *stream_for(Publisher *publisher, const StreamKey *key) {
 
     Stream *stream = allocate_zeroed(1, sizeof *stream);
     *stream = (Stream){.key = *key, .region = {key->from, key->to, 0}, .slot = publisher->streams.count};
-    if (key->cells) blocks_watch(&publisher->blocks, publisher->world, &stream->region);
+    if (key->cells) blocks_watch(&publisher->blocks, &stream->region);
     id_map_put(&publisher->stream_by_key, key_hash(key), stream->slot);
     list_push(&publisher->streams, stream);
     return stream;
@@ -221,7 +221,7 @@ static Frame *write_last(Publisher *publisher, const Stream *stream, uint64_t ba
     contents.has_pace = !base || publisher->pace_seq > base;
     contents.moment = &publisher->moment;
     contents.hash = publisher->entries.state_hash + (stream->key.index ? publisher->entries.index_hash : 0) +
-                    (stream->key.cells ? region_hash(&publisher->blocks, publisher->world, &stream->region) : 0);
+                    (stream->key.cells ? region_hash(&publisher->blocks, &stream->region) : 0);
     contents.entries = entries;
     contents.blocks = &publisher->records;
     contents.notice_count = publisher->notice_count - notices_seen;
@@ -233,7 +233,7 @@ static Frame *write_last(Publisher *publisher, const Stream *stream, uint64_t ba
 
 static void find_blocks(Publisher *publisher, const Stream *stream, uint64_t since) {
     publisher->found.count = publisher->records.count = 0;
-    if (stream->key.cells) blocks_find(&publisher->blocks, publisher->world, &stream->region, since, &publisher->found);
+    if (stream->key.cells) blocks_find(&publisher->blocks, &stream->region, since, &publisher->found);
 }
 
 static const PackedEntries *changes_since(Publisher *publisher, uint64_t base) {
@@ -420,6 +420,7 @@ bool publisher_deliver(Publisher *publisher, Subscriber *subscriber, Delivery *d
     if (!is_due && publisher->everyone_seq <= subscriber->seq) return false;
     take_changes(publisher);
     if (subscriber->seq < publisher->entries.oldest_base) subscriber_start_again(subscriber);
+    if (stream->key.cells && subscriber->seq < publisher->blocks.oldest_base) subscriber_start_again(subscriber);
 
     if (subscriber->seq) {
         Frame *const *delta = delta_for(publisher, subscriber);

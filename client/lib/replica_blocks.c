@@ -2,11 +2,13 @@
 // are listed as unmirrored, and replica_blocks_mirror turns just those back into geometry and moles in a World.
 #include "client/lib/replica_blocks.h"
 
+#include "common/world/empty_blocks.h"
 #include "common/world/geometry.h"
 #include "proto/frame_hash.h"
 
 // A tick can take a world a little past the limits that refuse commands.
 enum { MOST_BLOCKS = 2 * MAX_BLOCKS, MOST_CELLS = 2 * MAX_CELLS };
+enum { FEWEST_BLOCKS_BETWEEN_DROPS = 1024 };
 
 // Stands for a pressure that was rounded to 0, so that the cell still has a temperature and shares.
 #define FAINT_PRESSURE_KPA 0.0005
@@ -16,7 +18,9 @@ typedef struct HeldBlock {
     uint32_t geometry_sum, cells_sum;
     HeldCells cells;
     Text new_geometry; // as it was sent, until it is mirrored
+    bool has_geometry;
     bool is_unmirrored;
+    bool is_in_world; // it held something when it was last mirrored
 } HeldBlock;
 
 static uint32_t term_of(const HeldBlock *block) {
@@ -45,6 +49,8 @@ static void apply_geometry(HeldBlock *block, ByteReader *reader) {
     const uint8_t *start = reader->at;
     GeometryRows rows;
     read_geometry(reader, &rows);
+    static const GeometryRows empty;
+    block->has_geometry = memcmp(&rows, &empty, sizeof rows) != 0;
     block->geometry_sum = geometry_rows_sum(&rows);
     block->new_geometry.count = 0;
     text_append(&block->new_geometry, (const char *)start, (size_t)(reader->at - start));
@@ -57,6 +63,32 @@ static void apply_cells(ReplicaBlocks *held, HeldBlock *block, ByteReader *reade
     held->cell_count += (uint64_t)(__builtin_popcountll(rows.present) - __builtin_popcountll(block->cells.present));
     held_cells_pack(&block->cells, &rows);
     sum_cell_rows(&rows, &block->cells_sum);
+}
+
+static bool holds_anything(const HeldBlock *block) { return block->has_geometry || block->cells.present; }
+
+static void block_free(HeldBlock *block) {
+    free(block->cells.halves);
+    list_free(&block->new_geometry);
+}
+
+// An empty block is the same as one that was never sent, once the World too has heard that it is empty.
+static void drop_empty_blocks(ReplicaBlocks *held) {
+    const uint32_t count = held->blocks.count;
+    held->blocks.count = 0;
+    held->unmirrored.count = 0;
+    id_map_free(&held->by_key);
+    for (uint32_t i = 0; i < count; i++) {
+        HeldBlock block = held->blocks.items[i];
+        if (!holds_anything(&block) && !block.is_in_world) {
+            block_free(&block);
+            continue;
+        }
+        id_map_put(&held->by_key, block_key(block.origin), held->blocks.count);
+        if (block.is_unmirrored) list_push(&held->unmirrored, held->blocks.count);
+        list_push(&held->blocks, block);
+    }
+    held->drop_at = held->blocks.count + held->blocks.count / 2 + FEWEST_BLOCKS_BETWEEN_DROPS;
 }
 
 bool replica_apply_blocks(ReplicaBlocks *held, const uint8_t *records, size_t size) {
@@ -75,6 +107,7 @@ bool replica_apply_blocks(ReplicaBlocks *held, const uint8_t *records, size_t si
         held->hash += term_of(block);
         if (reader.problem || held->blocks.count > MOST_BLOCKS || held->cell_count > MOST_CELLS) return false;
     }
+    if (held->blocks.count >= held->drop_at) drop_empty_blocks(held);
     return true;
 }
 
@@ -157,15 +190,14 @@ void replica_blocks_mirror(ReplicaBlocks *held, World *world) {
         list_free(&block->new_geometry);
         mirror_cells(&block->cells, world, first);
         block->is_unmirrored = false;
+        block->is_in_world = holds_anything(block);
     }
     held->unmirrored.count = 0;
+    empty_blocks_release_if_due(world);
 }
 
 void replica_blocks_free(ReplicaBlocks *held) {
-    for (uint32_t i = 0; i < held->blocks.count; i++) {
-        free(held->blocks.items[i].cells.halves);
-        list_free(&held->blocks.items[i].new_geometry);
-    }
+    for (uint32_t i = 0; i < held->blocks.count; i++) block_free(&held->blocks.items[i]);
     list_free(&held->blocks);
     list_free(&held->unmirrored);
     id_map_free(&held->by_key);

@@ -10,6 +10,7 @@ typedef struct {
     IdList unmirrored;
     uint64_t cell_count;
     uint32_t hash;
+    uint32_t drop_at; // the count of blocks at which empty ones are next dropped
 } ReplicaBlocks;
 
 void replica_blocks_free(ReplicaBlocks *held); // and leaves it empty

@@ -4,6 +4,7 @@
 #include "common/things/enlist.h"
 #include "common/things/power.h"
 #include "common/things/spawn.h"
+#include "common/world/empty_blocks.h"
 #include "common/world/indoors.h"
 #include "common/world/names.h"
 
@@ -72,7 +73,7 @@ static bool add_room_cell(World *world, Room *room, Coord at, const char *key, E
     block->rooms[place_slot(place)] = index;
     block->in_room |= place_bit(place);
     room->places[room->count++] = place;
-    return grid_check_limit(&world->grid, 0, key, error);
+    return blocks_check_limit(world, 0, key, error);
 }
 
 static bool add_room_cells(World *world, Room *room, const RoomSpec *spec, Box box, Error *error) {
@@ -130,7 +131,7 @@ bool build_room(Builder *builder, const RoomSpec *spec, Error *error) {
     world->room_cell_count += room->count;
     fill_room(world, room, &spec->gas);
     if (spec->walls) wall_room(world, room);
-    return grid_check_limit(&world->grid, 0, key, error);
+    return blocks_check_limit(world, 0, key, error);
 }
 
 bool build_cell(Builder *builder, Coord at, double volume_l, const GasSpec *gas, Error *error) {
@@ -146,7 +147,7 @@ bool build_cell(Builder *builder, Coord at, double volume_l, const GasSpec *gas,
         if (!cells_check_limit(world, 1, "at", error)) return false;
         id = cell_create(world, place);
     }
-    if (id == NO_ID) return grid_check_limit(&world->grid, 0, "at", error);
+    if (id == NO_ID) return blocks_check_limit(world, 0, "at", error);
     const Holder owner = holder_of_place(&world->grid, place);
     if (gas) {
         const Gas contents = gas_for_place(world, gas, place);
@@ -155,7 +156,7 @@ bool build_cell(Builder *builder, Coord at, double volume_l, const GasSpec *gas,
         atmosphere_copy_gases(atmospheres, id, id, volume_l / atmospheres->volumes[id].total_l);
     }
     atmosphere_set_volume(atmospheres, id, volume_l);
-    return grid_check_limit(&world->grid, 0, "at", error);
+    return blocks_check_limit(world, 0, "at", error);
 }
 
 static bool check_network(const World *world, const char *name, uint32_t count, const char *plural, Error *error) {

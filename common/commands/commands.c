@@ -4,6 +4,7 @@
 #include "common/commands/target_commands.h"
 #include "common/things/spawn.h"
 #include "common/things/target.h"
+#include "common/world/empty_blocks.h"
 
 #include <float.h>
 #include <string.h>
@@ -101,8 +102,11 @@ bool command_check(const Command *command, const Value *arguments, Error *error)
 }
 
 bool command_apply(World *world, const Command *command, const Value *arguments, Error *error) {
-    if (arguments->kind == VALUE_LIST && arguments->count == command->parameter_count)
-        return command->run(world, arguments->items, error);
+    if (arguments->kind == VALUE_LIST && arguments->count == command->parameter_count) {
+        if (!command->run(world, arguments->items, error)) return false;
+        if (world) empty_blocks_release_if_due(world); // a paused world has no tick to do it
+        return true;
+    }
     Text wanted = {0};
     for (size_t i = 0; i < command->parameter_count; i++)
         text_printf(&wanted, "%s%s", i ? ", " : "", command->parameters[i].name);

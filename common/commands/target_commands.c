@@ -7,6 +7,7 @@
 #include "common/things/spawn.h"
 #include "common/things/structure.h"
 #include "common/things/target.h"
+#include "common/world/empty_blocks.h"
 
 #include <math.h>
 
@@ -61,7 +62,7 @@ static bool inject_cell(World *world, Coord at, const GasSpec *spec, Error *erro
     const Place found = grid_find(&world->grid, at);
     const bool is_new =
         place_atmosphere(&world->grid, found) == NO_ID && !(found != NO_ID && crew_module_at(world, found));
-    if (is_new && !(cells_check_limit(world, 1, NULL, error) && grid_check_limit(&world->grid, 1, NULL, error)))
+    if (is_new && !(cells_check_limit(world, 1, NULL, error) && blocks_check_limit(world, 1, NULL, error)))
         return false;
     inject_at(world, grid_make(&world->grid, at), spec);
     return true;

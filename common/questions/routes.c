@@ -53,7 +53,7 @@ static bool is_conduit(Holder which) { return holder_kind(which) == HOLDER_PIPE 
 
 // A breached room's own cells can be gone, and then gas meets the planet at faces inside it.
 static bool lies_inside(const Search *search, Via via) {
-    if (via.serial || via.index == NO_ID || mount_of(via.index) == MOUNT_CENTRE) return false;
+    if (!via_is_mount(via) || mount_of(via.index) == MOUNT_CENTRE) return false;
     const Grid *grid = &search->world->grid;
     const Place lower = mount_place(via.index), upper = place_step(grid, lower, (Face)(mount_of(via.index) * 2));
     return upper != NO_ID && holder_of_place(grid, lower) == search->room &&

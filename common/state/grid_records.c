@@ -287,13 +287,13 @@ static int compare_coords(const void *first, const void *second) {
 
 bool put_indoors_seeds(RecordWriter *writer, uint32_t index) {
     (void)index;
-    const IdList *places = &writer->world->indoors_seeds;
-    if (!places->count) return false;
-    Coord *seeds = reallocate(NULL, places->count, sizeof *seeds);
-    for (uint32_t i = 0; i < places->count; i++) seeds[i] = place_coord(&writer->world->grid, places->items[i]);
-    qsort(seeds, places->count, sizeof *seeds, compare_coords);
+    const uint32_t listed = writer->world->indoors_seeds.count;
+    if (!listed) return false;
+    Coord *seeds = reallocate(NULL, listed, sizeof *seeds);
+    memcpy(seeds, writer->world->indoors_seeds.items, listed * sizeof *seeds);
+    qsort(seeds, listed, sizeof *seeds, compare_coords);
     uint32_t count = 1;
-    for (uint32_t i = 1; i < places->count; i++)
+    for (uint32_t i = 1; i < listed; i++)
         if (!coord_equal(seeds[i], seeds[count - 1])) seeds[count++] = seeds[i];
     const OpenValue items = member_begin(writer->out, TAG_ITEMS, LONG_VALUE);
     for (uint32_t i = 0; i < count; i++) put_coord(writer->out, seeds[i]);
@@ -305,7 +305,7 @@ bool put_indoors_seeds(RecordWriter *writer, uint32_t index) {
 void take_indoors_seeds(Restorer *restorer) {
     restorer_open(restorer, TAG_ITEMS);
     while (restorer->in.at != restorer->in.end) {
-        const Place seed = take_place(restorer);
+        const Coord seed = take_coord(&restorer->in);
         list_push(&restorer->world->indoors_seeds, seed);
     }
 }

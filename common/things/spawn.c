@@ -6,6 +6,7 @@
 #include "common/things/own_keys.h"
 #include "common/things/power.h"
 #include "common/things/structure.h"
+#include "common/world/empty_blocks.h"
 #include "common/world/names.h"
 #include "common/world/watchers.h"
 
@@ -44,10 +45,10 @@ static bool check_mount(const World *world, const ThingSpec *spec, const Thing *
 }
 
 // Makes sure that a thing fits within the limits, whatever it displaces.
-static bool check_limits(const World *world, Error *error) {
+static bool check_limits(World *world, Error *error) {
     if (world->things.count >= MAX_THINGS)
         return failure(error, ERROR_LIMIT, "a world holds at most %d things", MAX_THINGS);
-    return grid_check_limit(&world->grid, 1, "at", error);
+    return blocks_check_limit(world, 1, "at", error);
 }
 
 static bool check_identity(const World *world, const ThingSpec *spec, Error *error) {

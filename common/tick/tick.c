@@ -5,6 +5,7 @@
 #include "common/things/power.h"
 #include "common/things/rocket.h"
 #include "common/tick/validate.h"
+#include "common/world/empty_blocks.h"
 #include "common/world/indoors.h"
 #include "common/world/watchers.h"
 
@@ -73,6 +74,7 @@ static void simulate(World *world) {
 
     begin_phase(world, PHASE_COUNT);
     world->ticking = false;
+    empty_blocks_release_if_due(world);
 }
 
 void game_tick(World *world) {

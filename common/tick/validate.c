@@ -39,8 +39,30 @@ static bool validate_links(const World *world, AtmosphereId id, Error *error) {
            require(zone != NO_ID || world->zones.stale.count, "a zone");
 }
 
+static bool validate_position(const Grid *grid, uint32_t index, Error *error) {
+    const Block *block = grid->blocks.items[index];
+    const bool is_found = grid_find(grid, block->origin) == index * BLOCK_CELLS;
+    if (block->is_released) return require(!is_found && block_is_empty(block), "a released block");
+    for (Face face = 0; face < (Face)FACE_COUNT; face++) {
+        const uint32_t neighbour = id_map_get(&grid->by_origin, block_key(block_step(block->origin, face)));
+        if (!require(block->neighbours[face] == neighbour, "a block's neighbour")) return false;
+    }
+    return require(is_found, "a block's position");
+}
+
+static bool validate_flows(const Grid *grid, const FlowList *flows, Error *error) {
+    for (uint32_t i = 0; i < flows->count; i++) {
+        const Via via = flows->items[i].via;
+        if (via_is_mount(via) && !require(!place_block(grid, mount_place(via.index))->is_released, "a flow's face"))
+            return false;
+    }
+    return true;
+}
+
 static bool validate_block(const World *world, uint32_t index, Error *error) {
     const Block *block = world->grid.blocks.items[index];
+    if (!validate_position(&world->grid, index, error)) return false;
+    if (block->is_released) return true;
     for (unsigned slot = 0; slot < BLOCK_CELLS; slot++) {
         const Place place = index * BLOCK_CELLS + slot;
         const AtmosphereId id = block->atmospheres[slot];
@@ -61,6 +83,9 @@ static bool validate_thing(const World *world, const Thing *thing, Error *error)
     if (thing->type->registers && !require(thing->pool_slot < world->pool.members.count &&
                                                world->pool.members.items[thing->pool_slot] == pool_item(thing),
                                            "the pool"))
+        return false;
+    if (!require(thing->place == NO_ID || thing->place == grid_find(&world->grid, thing_coord(world, thing)),
+                 "a thing's place"))
         return false;
     if (thing->mount == NO_ID) return true;
     const Place place = mount_place(thing->mount);
@@ -84,6 +109,9 @@ bool world_validate(const World *world, Error *error) {
         if (!validate_contents(&world->atmospheres, world->pipes.items[i].atmosphere, error)) return false;
     const bool indoors_is_due = run_simulation(world) && !world->indoors_seeds.count;
     return require(!indoors_is_due || indoors_is_current(world), "indoors") &&
+           validate_flows(&world->grid, &world->books.flows, error) &&
+           validate_flows(&world->grid, &world->books.last_tick_flows, error) &&
+           require(grid_live_count(&world->grid) == world->grid.by_origin.count, "the count of blocks") &&
            require(cells == world->cell_count, "the count of cells") &&
            require(registered == world->pool.members.count, "the pool's size");
 }

@@ -58,6 +58,8 @@ typedef struct {
 } Via;
 #define VIA_NOTHING ((Via){NO_ID, 0})
 
+static inline bool via_is_mount(Via via) { return !via.serial && via.index != NO_ID; }
+
 static inline Via via_face(Grid *grid, Place place, Face face) {
     return (Via){mount_id(face & 1 ? grid_make_step(grid, place, face) : place, (Mount)(face / 2)), 0};
 }

@@ -6,6 +6,7 @@
 typedef struct World World;
 
 typedef enum {
+    // A block's index may by now be that of a block elsewhere: see empty_blocks.c.
     CHANGED_GAS,      // by block index: contents, flags or presence of cells
     CHANGED_GEOMETRY, // by block index: structures, rooms, rock, volumes or indoors
     CHANGED_ROOM,
@@ -18,7 +19,15 @@ typedef enum {
     CHANGE_KIND_COUNT
 } ChangeKind;
 
-typedef enum { READER_HASH, READER_LEDGER, READER_PUBLISHER, READER_CHECKPOINT, READER_ROOMS, READER_COUNT } Reader;
+typedef enum {
+    READER_HASH,
+    READER_LEDGER,
+    READER_PUBLISHER,
+    READER_CHECKPOINT,
+    READER_ROOMS,
+    READER_BLOCK_COUNT,
+    READER_COUNT
+} Reader;
 
 _Static_assert(READER_COUNT <= 8, "each reader has a bit of a byte");
 

@@ -44,28 +44,29 @@ unsigned open_faces(const Grid *grid, Place place) {
     return open;
 }
 
-static bool is_indoors(const Grid *grid, Place place) { return place_block(grid, place)->indoors & place_bit(place); }
+static bool is_indoors(const Grid *grid, Place place) {
+    return place != NO_ID && place_block(grid, place)->indoors & place_bit(place);
+}
 
 static void face_changed(World *world, Place lower, Mount mount, bool was_occupied, bool occupied) {
-    const Place upper = grid_make_step(&world->grid, lower, (Face)(mount * 2));
+    const Place upper = place_step(&world->grid, lower, (Face)(mount * 2));
     zones_invalidate_place(world, lower);
     zones_invalidate_place(world, upper);
     // Dividing a space that is indoors leaves both parts indoors.
     if (was_occupied == occupied || (occupied && is_indoors(&world->grid, lower) && is_indoors(&world->grid, upper)))
         return;
-    list_push(&world->indoors_seeds, lower);
-    list_push(&world->indoors_seeds, upper);
+    const Coord at = place_coord(&world->grid, lower);
+    list_push(&world->indoors_seeds, at);
+    list_push(&world->indoors_seeds, coord_step(at, (Face)(mount * 2)));
 }
 
 static void centre_changed(World *world, Place place, bool was_airtight, bool airtight) {
     zones_invalidate_around(world, place);
     if (was_airtight == airtight) return;
     place_block(&world->grid, place)->indoors &= ~place_bit(place);
-    list_push(&world->indoors_seeds, place);
-    for (Face face = 0; face < (Face)FACE_COUNT; face++) {
-        const Place next = grid_make_step(&world->grid, place, face);
-        list_push(&world->indoors_seeds, next);
-    }
+    const Coord at = place_coord(&world->grid, place);
+    list_push(&world->indoors_seeds, at);
+    for (Face face = 0; face < (Face)FACE_COUNT; face++) list_push(&world->indoors_seeds, coord_step(at, face));
 }
 
 void geometry_put(World *world, MountId mount_at, Structure structure, bool airtight) {

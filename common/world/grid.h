@@ -12,9 +12,9 @@ extern const char *const face_names[FACE_COUNT]; // "+x", "-x", ...
 // Where a cell can hold a structure. A face belongs to the cell on its lower side.
 typedef enum { MOUNT_PLUS_X, MOUNT_PLUS_Y, MOUNT_PLUS_Z, MOUNT_CENTRE, MOUNT_COUNT } Mount;
 
-// A block's index times 64, plus a slot, which is x + 4y + 16z within the block. Blocks are never moved or
-// freed, so a place is good for the life of the world. It depends on the order in which blocks were made, so
-// neither results nor saved state may depend on its value.
+// A block's index times 64, plus a slot, which is x + 4y + 16z within the block. A place is good while its block holds
+// anything; empty_blocks.h says when an empty block's index is reused. A place depends on the order in which blocks
+// were made, so neither results nor saved state may depend on its value.
 typedef uint32_t Place; // NO_ID for none
 
 // What stands in a mount, packed as geometry.h describes. 0 is nothing.
@@ -24,6 +24,8 @@ typedef uint16_t Structure;
 typedef struct {
     Coord origin; // its lowest cell
     uint32_t neighbours[FACE_COUNT];
+    bool is_released;                // it is empty, lies nowhere and waits in Grid.released
+    bool is_referred_to, is_counted; // for empty_blocks.c
     uint64_t solid, in_room;
     uint64_t occupied[MOUNT_COUNT]; // a structure is there
     uint64_t airtight[MOUNT_COUNT]; // and air cannot pass it; a crew module counts
@@ -37,6 +39,9 @@ typedef struct {
 typedef struct {
     LIST(Block *) blocks;
     IdMap by_origin;
+    IdList released;
+    uint32_t release_at, holding_count; // for empty_blocks.c
+    Coord lowest, highest;              // the corners of all the blocks that there have been
     bool has_small_cells;
 } Grid;
 
@@ -87,6 +92,8 @@ static inline double block_cell_volume_l(const Block *block, uint64_t slot) {
     return block->volumes_l ? block->volumes_l[slot] : CELL_VOLUME_L;
 }
 
+static inline uint32_t grid_live_count(const Grid *grid) { return grid->blocks.count - grid->released.count; }
+
 // The place across `face`, or NO_ID if its block does not exist.
 static inline Place place_step(const Grid *grid, Place place, Face face) {
     const unsigned stride = 1U << (face & 6), along = place >> (face & 6) & 3, span = stride * (BLOCK_SIDE - 1);
@@ -99,6 +106,7 @@ bool coord_check(Coord at, const char *key, Error *error); // within MAX_COORDIN
 Place grid_find(const Grid *grid, Coord at);               // NO_ID if its block does not exist
 Place grid_make(Grid *grid, Coord at);
 Place grid_make_step(Grid *grid, Place place, Face face);
-bool grid_check_limit(const Grid *grid, uint64_t more_blocks, const char *key, Error *error); // within MAX_BLOCKS
+bool block_is_empty(const Block *block);       // whether it is just as if it did not exist
+void grid_release(Grid *grid, uint32_t index); // of an empty block
 void grid_set_cell_volume(Grid *grid, Place place, double volume_l);
 void grid_free(Grid *grid);

@@ -179,8 +179,7 @@ void indoors_update(World *world) {
     if (!world->indoors_seeds.count) return;
     indoors_forget_enclosure(world);
     Survey survey = {.grid = &world->grid};
-    for (uint32_t i = 0; i < world->indoors_seeds.count; i++)
-        classify(world, &survey, place_coord(&world->grid, world->indoors_seeds.items[i]));
+    for (uint32_t i = 0; i < world->indoors_seeds.count; i++) classify(world, &survey, world->indoors_seeds.items[i]);
     world->indoors_seeds.count = 0;
     survey_free(&survey);
 }

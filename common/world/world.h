@@ -74,9 +74,9 @@ struct World {
     Grid grid;
     Cell *cells; // as long as the table of atmospheres
     uint32_t cell_capacity, cell_count, room_cell_count;
-    IdList indoors_seeds;     // places from which indoors must be worked out again
-    uint64_t geometry_edits;  // rises whenever a mount's structure changes
-    struct Survey *enclosure; // around the cells that were last freed, or NULL
+    LIST(Coord) indoors_seeds; // cells from which indoors must be worked out again
+    uint64_t geometry_edits;   // rises whenever a mount's structure changes
+    struct Survey *enclosure;  // around the cells that were last freed, or NULL
     Zones zones;
     const struct TurnKernel *kernel; // the widest that this processor runs
 

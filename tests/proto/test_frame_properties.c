@@ -77,6 +77,7 @@ static void check_blocks(const World *world, const Observer *observer) {
     const Grid *mirror = &replica_world(observer->replica)->grid;
     for (uint32_t index = 0; index < world->grid.blocks.count; index++) {
         const Block *block = world->grid.blocks.items[index];
+        if (block->is_released) continue;
         const Coord origin = block->origin;
         const Place first = grid_find(mirror, origin);
         if (!wanted->cells || !is_between(origin.x, wanted->from.x, wanted->to.x) ||
