@@ -46,6 +46,6 @@ enum {
     TAG_PALETTE, // the different structures in a block: each a type's name, a build state and whether it has a Thing
     TAG_MOUNTS,  // for each Mount: the mask of those occupied, of those that air passes, and each one's palette entry
     TAG_COUNT,   // of a room's cells
-    TAG_ITEMS,   // a room's runs of cells along z; coordinates of seeds; or flows
+    TAG_ITEMS,   // a room's runs of cells along z; coordinates of seeds; flows; or a world's retired ids
     MAX_TAGS = 128
 };

@@ -5,10 +5,30 @@
 #include "common/state/plain_members.h"
 #include "common/world/names.h"
 
+static void put_retired_ids(Bytes *out, const ReferenceIdList *retired) {
+    if (!retired->count) return;
+    const OpenValue items = member_begin(out, TAG_ITEMS, SHORT_VALUE);
+    for (uint32_t i = 0; i < retired->count; i++) put_whole(out, (uint64_t)retired->items[i]);
+    value_end(out, items);
+}
+
+static void take_retired_ids(Restorer *restorer, Things *things) {
+    ByteReader *in = &restorer->in;
+    restorer_open(restorer, TAG_ITEMS);
+    uint64_t most = MAX_REFERENCE_ID;
+    while (in->at != in->end) {
+        const int64_t id = (int64_t)take_whole(in, most);
+        if (!reader_require(in, id > things->last_reference_id, "a retired id has been passed")) return;
+        list_push(&things->retired_ids, id);
+        most = (uint64_t)id - 1;
+    }
+}
+
 // The name is not hashed: a world is the same world under another file name.
 bool put_world(RecordWriter *writer, uint32_t index) {
     (void)index;
     put_plain_members(writer->out, &world_members, writer->world);
+    put_retired_ids(writer->out, &writer->world->things.retired_ids);
     writer->hashed_end = writer->out->count;
     put_text_member(writer->out, TAG_NAME, writer->world->name);
     return true;
@@ -19,6 +39,7 @@ void take_world(Restorer *restorer) {
     restorer->world = world;
     thing_allocate(&world->things); // see restorer_find_thing
     take_plain_members(restorer, &world_members, world);
+    take_retired_ids(restorer, &world->things);
     free(world->name);
     restorer_open(restorer, TAG_NAME);
     world->name = restorer_take_text(restorer, MAX_NAME_BYTES);

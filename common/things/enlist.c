@@ -1,5 +1,6 @@
 #include "common/things/enlist.h"
 
+#include "common/things/reference_ids.h"
 #include "common/world/names.h"
 
 #include <string.h>
@@ -69,6 +70,7 @@ void thing_delist(World *world, Thing *thing) {
     Things *things = &world->things;
     if (thing->name) name_remove(world, thing->name);
     id_map_remove(&things->by_reference_id, (uint64_t)thing->reference_id);
+    reference_id_retire(things, thing->reference_id);
     id_map_remove(&things->by_mount, thing->mount);
     Listing listings[MAX_LISTINGS];
     for (unsigned i = 0, count = listings_of(world, thing, listings); i < count; i++) {
@@ -82,18 +84,12 @@ void thing_delist(World *world, Thing *thing) {
     thing_changed(world, thing);
 }
 
-int64_t things_next_reference_id(Things *things) {
-    do things->last_reference_id++;
-    while (thing_by_reference_id(things, things->last_reference_id));
-    return things->last_reference_id;
-}
-
 // Put off until every thing is loaded, so that an id given later in the file is not handed out first.
 void things_number(World *world) {
     for (uint32_t slot = 0; slot < world->pool.members.count; slot++) {
         Thing *thing = thing_at(&world->things, pool_item_index(world->pool.members.items[slot]));
         if (thing->reference_id) continue;
-        thing->reference_id = things_next_reference_id(&world->things);
+        thing->reference_id = reference_id_next(&world->things);
         id_map_put(&world->things.by_reference_id, (uint64_t)thing->reference_id, thing->index);
     }
 }

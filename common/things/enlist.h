@@ -7,7 +7,6 @@
 // and in the lists of its cable network and rocket. The pool and the geometry are the caller's.
 void thing_enlist(World *world, Thing *thing);
 void thing_delist(World *world, Thing *thing);
-int64_t things_next_reference_id(Things *things);
 
 // The ends of loading: gives each thing its ReferenceId, and puts the lists that thing_enlist fills in order.
 void things_number(World *world);

@@ -5,6 +5,7 @@
 #include "common/things/logic.h"
 #include "common/things/own_keys.h"
 #include "common/things/power.h"
+#include "common/things/reference_ids.h"
 #include "common/things/structure.h"
 #include "common/world/empty_blocks.h"
 #include "common/world/names.h"
@@ -130,7 +131,7 @@ static void give_identity(World *world, Thing *thing, const ThingSpec *spec) {
     thing->prefab_hash = prefab ? game_hash(prefab) : 0;
     thing->name_hash = label ? game_hash(label) : 0;
     if (spec->type->registers && !thing->reference_id && !world->loading)
-        thing->reference_id = things_next_reference_id(&world->things);
+        thing->reference_id = reference_id_next(&world->things);
 }
 
 // Turns a draft into a thing of the world.

@@ -123,6 +123,7 @@ void things_free(Things *things) {
     for (uint32_t i = 0; i < things->chunks.count; i++) free_aligned(things->chunks.items[i]);
     list_free(&things->chunks);
     list_free(&things->unused);
+    list_free(&things->retired_ids);
     list_free(&things->unsettled);
     list_free(&things->with_chips_step);
     list_free(&things->with_atmosphere);

@@ -92,12 +92,15 @@ static inline void member_set_number(Thing *thing, const Member *member, double 
 // The things that a member refers to. `count` is 0 for a member of another sort.
 ThingRef *member_references(const Thing *thing, const Member *member, uint32_t *count);
 
+typedef LIST(int64_t) ReferenceIdList;
+
 typedef struct {
     LIST(Thing *) chunks; // of THINGS_PER_CHUNK, so that things never move
     uint32_t slots, count;
     IdList unused;
     uint32_t last_serial;
-    int64_t last_reference_id; // the last one that was handed out rather than given
+    int64_t last_reference_id;   // the last one that was handed out rather than given
+    ReferenceIdList retired_ids; // those above it that removed things had, highest first
     IdMap by_reference_id, by_mount;
     IdList unsettled;       // devices whose Powered flag waits for power to be settled
     IdList with_chips_step; // things whose type has `run_chip` or `after_chips`, by rising ReferenceId
