@@ -104,7 +104,8 @@ bool command_check(const Command *command, const Value *arguments, Error *error)
 bool command_apply(World *world, const Command *command, const Value *arguments, Error *error) {
     if (arguments->kind == VALUE_LIST && arguments->count == command->parameter_count) {
         if (!command->run(world, arguments->items, error)) return false;
-        if (world) empty_blocks_release_if_due(world); // a paused world has no tick to do it
+        // A paused world has no tick to do this. There is no world while a command is only checked.
+        if (world) empty_blocks_release_if_due(world);
         return true;
     }
     Text wanted = {0};
