@@ -2,6 +2,7 @@
 #include "common/devices/door.h"
 
 #include "common/ic10/chip.h"
+#include "common/ic10/explain.h"
 #include "common/things/structure.h"
 #include "common/things/write_notices.h"
 

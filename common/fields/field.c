@@ -23,8 +23,9 @@ static const uint8_t name_lengths[FIELD_COUNT] = {
 static bool find_exactly(const char *name, Field *field) {
     const size_t length = strlen(name);
     if (!length || length > UINT8_MAX) return false;
-    for (const uint8_t *at = name_lengths + 1;
-         (at = memchr(at, (int)length, (size_t)(name_lengths + FIELD_COUNT - at))); at++) {
+    for (const uint8_t *at = name_lengths + 1; at < name_lengths + FIELD_COUNT; at++) {
+        at = memchr(at, (int)length, (size_t)(name_lengths + FIELD_COUNT - at));
+        if (!at) break;
         *field = (Field)(at - name_lengths);
         if (!strcasecmp(name, field_table[*field].name)) return true;
     }

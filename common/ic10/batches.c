@@ -1,4 +1,8 @@
-// The instructions that reach every device of one prefab on the housing's cable network.
+// A Pass is one instruction's visit to all its matching devices. Many chips often make the same pass in one tick, so
+// its outcome is kept in a BatchMemo. The memo holds for that tick, while no thing of the matches' kind is written to
+// (Things.edits counts such writes). A pass over several kinds, or over housings, is never reused.
+#include "common/ic10/batches.h"
+
 #include "common/ic10/chip_caches.h"
 #include "common/ic10/execution.h"
 #include "common/things/logic.h"
@@ -6,7 +10,6 @@
 
 enum { BATCH_AVERAGE, BATCH_SUM, BATCH_MINIMUM, BATCH_MAXIMUM, BATCH_COUNT };
 
-// Many chips often make the same pass, many times in a tick, so only the first visits the devices.
 typedef struct {
     Matches matches;
     Field field;
@@ -16,6 +19,7 @@ typedef struct {
 
 static Pass plan_pass(World *world, Matches matches, bool named, bool writes, Field field) {
     const uint64_t first_device = matches.at == NO_ID ? NO_ID : matches.devices[matches.at];
+    _Static_assert(FIELD_COUNT < 1 << 30, "a field must fit the key");
     const uint64_t key = first_device << 32 | (uint64_t)field << 2 | (uint64_t)named << 1 | writes;
     return (Pass){matches, field, batch_memo(world, key), key};
 }
@@ -42,7 +46,7 @@ static Thing *visit_next(const World *world, Pass *pass, BatchMemo *found) {
 
 static bool read_each(const World *world, Pass *pass) {
     BatchMemo found = begin_pass(world, *pass);
-    for (const Thing *device; (device = visit_next(world, pass, &found));) {
+    for (const Thing *device = visit_next(world, pass, &found); device; device = visit_next(world, pass, &found)) {
         double value;
         if (!thing_read(world, device, pass->field, &value)) return false;
         found.sum += value;
@@ -54,11 +58,12 @@ static bool read_each(const World *world, Pass *pass) {
     return true;
 }
 
-// Its memo keeps the count of edits from before it, and so stands only for a pass that changed nothing.
+// The memo takes the count of edits from before the pass. If the pass changes anything the count rises, and the memo
+// is out of date at once: so only a write that changed nothing is ever skipped.
 static bool write_each(World *world, Pass *pass, double value) {
     BatchMemo found = begin_pass(world, *pass);
     found.written = value;
-    for (Thing *device; (device = visit_next(world, pass, &found));)
+    for (Thing *device = visit_next(world, pass, &found); device; device = visit_next(world, pass, &found))
         if (!thing_write(world, device, pass->field, value)) return false;
     *pass->memo = found;
     return true;

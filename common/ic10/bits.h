@@ -39,23 +39,23 @@ __attribute__((always_inline)) static inline Fault bit_operation(Operation opera
     if (!fault && operation == DO_ins) fault = bits_of(*result, &old);
     if (fault) return fault;
 
-    const uint64_t ring = (uint64_t)first & LOW_BITS(54), other = (uint64_t)second;
-    const int64_t turn = (second % 54 + 54) % 54;
+    const uint64_t bits54 = (uint64_t)first & LOW_BITS(54), other = (uint64_t)second;
+    const int64_t rotation = (second % 54 + 54) % 54;
     uint64_t bits;
     switch (operation) {
-    case DO_not: bits = ~ring; break;
-    case DO_and: bits = ring & other; break;
-    case DO_or: bits = ring | other; break;
-    case DO_xor: bits = ring ^ other; break;
-    case DO_nor: bits = ~(ring | other); break;
-    case DO_sll: bits = ring << (other & 63); break;
+    case DO_not: bits = ~bits54; break;
+    case DO_and: bits = bits54 & other; break;
+    case DO_or: bits = bits54 | other; break;
+    case DO_xor: bits = bits54 ^ other; break;
+    case DO_nor: bits = ~(bits54 | other); break;
+    case DO_sll: bits = bits54 << (other & 63); break;
     case DO_sra: bits = (uint64_t)(first >> (other & 63)); break;
-    case DO_srl: bits = ring >> (other & 63); break;
-    case DO_rol: bits = ring << turn | ring >> (54 - turn); break;
-    case DO_ror: bits = ring >> turn | ring << (54 - turn); break;
-    case DO_ext: bits = ring >> second & LOW_BITS(length); break;
+    case DO_srl: bits = bits54 >> (other & 63); break;
+    case DO_rol: bits = bits54 << rotation | bits54 >> (54 - rotation); break;
+    case DO_ror: bits = bits54 >> rotation | bits54 << (54 - rotation); break;
+    case DO_ext: bits = bits54 >> second & LOW_BITS(length); break;
     default:
-        bits = ((uint64_t)old & LOW_BITS(53) & ~(LOW_BITS(length) << second)) | (ring & LOW_BITS(length)) << second;
+        bits = ((uint64_t)old & LOW_BITS(53) & ~(LOW_BITS(length) << second)) | (bits54 & LOW_BITS(length)) << second;
     }
     *result = (double)((int64_t)(bits << 10) >> 10);
     return FAULT_None;

@@ -1,7 +1,6 @@
 // Beyond what loading finds, a check warns of the mistakes with devices that show in the text alone.
 // In a world, the devices themselves give notice of these.
 #include "common/ic10/check.h"
-#include "common/ic10/findings.h"
 #include "common/ic10/program.h"
 
 #include <string.h>

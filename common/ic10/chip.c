@@ -2,9 +2,11 @@
 
 #include "common/ic10/chip_caches.h"
 
+#include <assert.h>
 #include <string.h>
 
 void chip_bind_alias(Chip *chip, uint32_t alias, unsigned binding) {
+    assert(alias < chip->program->aliases.count && binding < BINDING_COUNT);
     chip->aliases[alias] = (uint8_t)binding;
     if (alias >= QUICK_ALIASES) return;
     const uint32_t unusual = binding != chip->program->aliases.items[alias].usual;

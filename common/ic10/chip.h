@@ -35,12 +35,3 @@ ChipState chip_state(const Chip *chip);
 void chip_bind_alias(Chip *chip, uint32_t alias, unsigned binding);
 Fault chip_read_stack(const Chip *chip, double address, double *value);
 Fault chip_write_stack(Chip *chip, double address, double value);
-
-// One tick's share of its script.
-void chip_run(World *world, Thing *housing);
-
-// False if no line of the housing's script could write that field of that device; or, if asked, write 0 to it.
-bool chip_may_write(const World *world, const Thing *housing, const Thing *device, Field field, bool zero);
-
-// Appends the chip's error, its line and its cause.
-void chip_explain_fault(const World *world, const Thing *housing, Text *text);

@@ -1,5 +1,11 @@
+// Programs are found by the hash of their source, and counted by their users.
+//
+// For batches, each cable network's devices are linked into chains, one for each prefab, or for each prefab and name.
+// A batch then walks only its matches. Chains are rebuilt when the network's `wiring` has risen, or merely extended if
+// devices have only been added at the end of its list.
 #include "common/ic10/chip_caches.h"
 
+#include <assert.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -7,8 +13,8 @@ enum { MEMO_COUNT = 512 };
 
 // Chains the devices of a cable network that share a key, by their positions in its list.
 typedef struct {
-    uint64_t wiring;      // as it was when they were chained
-    uint32_t last_device; // likewise
+    uint64_t wiring;      // the network's, when they were chained
+    uint32_t last_device; // the end of its list, then
     IdMap last;
     IdList previous;
 } Chains;
@@ -17,7 +23,7 @@ struct ChipCaches {
     LIST(Program *) programs;
     IdList unused_slots;
     IdMap by_hash;
-    Program *idle;       // the last to lose its users, since a script is checked just before it is used
+    Program *idle;       // the last to lose its users; kept, as a script is often checked and then used
     LIST(Chains) chains; // two for each cable network: by prefab, and by prefab and name
     BatchMemo memos[MEMO_COUNT];
 };
@@ -59,7 +65,10 @@ static void drop_idle(ChipCaches *caches) {
 }
 
 void program_release(Program *program) {
-    if (!program || --program->users) return;
+    if (!program) return;
+    assert(program->users > 0);
+    program->users--;
+    if (program->users) return;
     drop_idle(program->caches);
     program->caches->idle = program;
 }

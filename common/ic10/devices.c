@@ -1,4 +1,5 @@
-// The instructions that reach one device.
+#include "common/ic10/devices.h"
+
 #include "common/ic10/execution.h"
 #include "common/things/logic.h"
 

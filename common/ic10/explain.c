@@ -1,6 +1,8 @@
-// Looking into a chip without running it: why its line fails, and what its script might write.
+#include "common/ic10/explain.h"
+
 #include "common/ic10/execution.h"
 #include "common/ic10/lines.h"
+#include "common/ic10/operands.h"
 #include "common/things/write_notices.h"
 
 #include <string.h>

@@ -1,6 +1,8 @@
 #include "common/ic10/housing.h"
 
 #include "common/ic10/chip_caches.h"
+#include "common/ic10/explain.h"
+#include "common/ic10/run.h"
 #include "common/things/write_notices.h"
 
 static bool check_report(const ScriptReport *report, const char *script_name, Error *error) {

@@ -1,3 +1,5 @@
+// The game rewrites a line as text before it splits it into words. STR("..."), HASH("..."), %binary and $hex are each
+// replaced by a decimal number, in that order. This file does the same, so that the game's quirks come out alike.
 #include "common/ic10/lines.h"
 
 #include "common/world/thing.h"
@@ -54,8 +56,10 @@ void check_editor_limits(Span body, ScriptReport *report) {
         if (count_ascii(code) > EDITOR_COLUMNS)
             report_warning(report, number, "editor_cuts", "the game's editor would cut this line's code at %d columns",
                            EDITOR_COLUMNS);
-        else if (columns > EDITOR_COLUMNS && !long_comments++)
-            first_long_comment = number;
+        if (count_ascii(code) <= EDITOR_COLUMNS && columns > EDITOR_COLUMNS) {
+            if (!long_comments) first_long_comment = number;
+            long_comments++;
+        }
         if (count_ascii(code) < span_length(code))
             report_warning(report, number, "editor_cuts",
                            "the game's editor would delete the characters of this line that are not ASCII");
@@ -151,7 +155,8 @@ static bool read_digits(const Radix *radix, Numeral *numeral) {
     return any;
 }
 
-// The game replaces each numeral's text throughout the line, so an earlier one eats the start of a longer one.
+// The game replaces each numeral's text throughout the line, so in "$F $FF" the first also replaces the start of the
+// second. Returns the earlier numeral that does so to `text`, or NULL.
 static const Numeral *earlier_prefix(const Numeral *earlier, size_t count, Span text) {
     for (const Numeral *numeral = earlier; numeral < earlier + count; numeral++) {
         const size_t length = span_length(numeral->text);
@@ -189,13 +194,14 @@ static bool substitute_radix(LineText *line, const Radix *radix) {
     return true;
 }
 
-// The length of the white space at `at`. Web pages, East Asian keyboards and joined files leave unseen characters.
+// The length of the white space at `at`. It counts the invisible characters that come from web pages, East Asian
+// keyboards and files that were joined together.
 static size_t space_at(const char *at) {
-    static const char *const unseen[] = {"\u00A0", "\u2002", "\u2003", "\u2009",
-                                         "\u200B", "\u202F", "\u3000", "\uFEFF"};
+    static const char *const invisible[] = {"\u00A0", "\u2002", "\u2003", "\u2009",
+                                            "\u200B", "\u202F", "\u3000", "\uFEFF"};
     if (isascii(*at)) return isspace((unsigned char)*at) != 0;
-    for (size_t i = 0; i < COUNT_OF(unseen); i++)
-        if (!strncmp(at, unseen[i], strlen(unseen[i]))) return strlen(unseen[i]);
+    for (size_t i = 0; i < COUNT_OF(invisible); i++)
+        if (!strncmp(at, invisible[i], strlen(invisible[i]))) return strlen(invisible[i]);
     return 0;
 }
 

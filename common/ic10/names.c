@@ -1,11 +1,14 @@
-// Looking up an operand's word. Each role searches the script's names, the registers and the literals in its own order.
-#include "common/ic10/compiler.h"
+#include "common/ic10/names.h"
 
+#include "common/ic10/compiler.h"
+#include "common/ic10/warnings.h"
+
+#include <assert.h>
 #include <ctype.h>
 #include <string.h>
 #include <xxhash.h>
 
-// More than a line of the game's editor can hold, and few enough that no line is slow.
+// Each extra r of rrr0 is a hop. This is more than a line of the game's editor can hold, yet keeps every line quick.
 enum { MAX_HOPS = 90 };
 
 // Leaves `key` at the name's entry, or at the free one where it belongs.
@@ -33,15 +36,16 @@ Name *name_declare(Compiler *compiler, uint32_t word) {
     return &compiler->names.items[compiler->names.count - 1];
 }
 
-static bool become(Operand *operand, Form form, unsigned index) {
+static bool set_form(Operand *operand, Form form, unsigned index) {
+    assert(index <= UINT8_MAX);
     operand->form = (uint8_t)form;
     operand->index = (uint8_t)index;
     return true;
 }
 
-static bool become_number(Operand *operand, double number) {
+static bool set_number(Operand *operand, double number) {
     operand->number = number;
-    return become(operand, FORM_NUMBER, 0);
+    return set_form(operand, FORM_NUMBER, 0);
 }
 
 static bool read_index(const char *digits, unsigned long *index) {
@@ -57,10 +61,10 @@ static bool as_register(const char *word, Form form, Operand *operand) {
     unsigned long index;
     if (!letters || !read_index(word + letters, &index)) return false;
     operand->hops = (uint32_t)letters - 1;
-    if (operand->hops > MAX_HOPS) return become(operand, FORM_FAULT, FAULT_OutOfRegisterBounds);
-    if (index < REGISTER_COUNT) return become(operand, form, (unsigned)index);
+    if (operand->hops > MAX_HOPS) return set_form(operand, FORM_FAULT, FAULT_OutOfRegisterBounds);
+    if (index < REGISTER_COUNT) return set_form(operand, form, (unsigned)index);
     const bool checked = operand->hops || operand->role == ROLE_DESTINATION || form == FORM_PIN_IN_REGISTER;
-    return become(operand, FORM_FAULT, checked ? FAULT_OutOfRegisterBounds : FAULT_Unknown);
+    return set_form(operand, FORM_FAULT, checked ? FAULT_OutOfRegisterBounds : FAULT_Unknown);
 }
 
 // dN, drN and so on. `db` is an alias.
@@ -68,7 +72,7 @@ static bool as_pin(const char *word, Fault out_of_range, Operand *operand) {
     unsigned long index;
     if (*word != 'd') return false;
     if (!read_index(word + 1, &index)) return as_register(word + 1, FORM_PIN_IN_REGISTER, operand);
-    return index < PIN_DB ? become(operand, FORM_PIN, (unsigned)index) : become(operand, FORM_FAULT, out_of_range);
+    return index < PIN_DB ? set_form(operand, FORM_PIN, (unsigned)index) : set_form(operand, FORM_FAULT, out_of_range);
 }
 
 static bool as_literal(const char *word, OperandRole role, Literal *literal) {
@@ -83,16 +87,16 @@ static bool as_literal(const char *word, OperandRole role, Literal *literal) {
 
 static bool as_number(Compiler *compiler, const char *word, const Name *name, Operand *operand) {
     if (name && name->define_line != NO_ID) {
-        if (operand->role != ROLE_VALUE) return become_number(operand, trunc(name->defined));
+        if (operand->role != ROLE_VALUE) return set_number(operand, trunc(name->defined));
         operand->alias = NO_ID; // only here does a define come before an alias
-        return become_number(operand, name->defined);
+        return set_number(operand, name->defined);
     }
-    if (name && name->label_line != NO_ID) return become_number(operand, name->label_line);
+    if (name && name->label_line != NO_ID) return set_number(operand, name->label_line);
     if (as_register(word, FORM_REGISTER, operand)) return true;
     Literal literal;
     if (!as_literal(word, operand->role, &literal)) return false;
     warn_of_oddity(compiler, word, literal);
-    return become_number(operand, literal.value);
+    return set_number(operand, literal.value);
 }
 
 static bool as_device(const Compiler *compiler, const char *word, const Name *name, Operand *operand) {
@@ -100,11 +104,11 @@ static bool as_device(const Compiler *compiler, const char *word, const Name *na
     Literal literal;
     operand->network = colon && literal_integer(colon + 1, &literal) && literal.value >= 0;
     if (as_pin(word, FAULT_Unknown, operand)) return true;
-    if (name && name->define_line < compiler->line) return become_number(operand, trunc(name->defined));
+    if (name && name->define_line < compiler->line) return set_number(operand, trunc(name->defined));
     if (as_register(word, FORM_REGISTER, operand)) return true;
     char *end;
     const long long id = strtoll(word, &end, 10);
-    return end != word && (!*end || end == colon) && become_number(operand, (double)id);
+    return end != word && (!*end || end == colon) && set_number(operand, (double)id);
 }
 
 static bool as_aliased(const char *word, Operand *operand) {
@@ -112,7 +116,7 @@ static bool as_aliased(const char *word, Operand *operand) {
     if (*word == 'd') return as_pin(word, FAULT_IndexOutOfRange, operand);
     if (*word == 'r') return as_register(word, FORM_REGISTER, operand);
     operand->alias = NO_ID;
-    return become(operand, FORM_FAULT, FAULT_Unknown);
+    return set_form(operand, FORM_FAULT, FAULT_Unknown);
 }
 
 static bool find_form(Compiler *compiler, const char *word, const Name *name, Operand *operand) {
@@ -132,5 +136,5 @@ void resolve_operand(Compiler *compiler, Operand *operand) {
     operand->alias = name ? name->alias : NO_ID;
     const bool whole = operand->role == ROLE_INTEGER || operand->role == ROLE_ID;
     if (!find_form(compiler, word, name, operand))
-        become(operand, FORM_FAULT, whole ? FAULT_InvalidInteger : FAULT_IncorrectVariable);
+        set_form(operand, FORM_FAULT, whole ? FAULT_InvalidInteger : FAULT_IncorrectVariable);
 }

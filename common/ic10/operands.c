@@ -1,4 +1,5 @@
-// Evaluating operands as a line runs.
+#include "common/ic10/operands.h"
+
 #include "common/ic10/execution.h"
 
 static unsigned binding_of(const Chip *chip, const Operand *operand) {

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "common/base/id_map.h"
-#include "common/ic10/check.h"
 #include "common/ic10/chip_state.h"
+#include "common/ic10/findings.h"
 #include "common/ic10/instructions.h"
 
 // What an alias is bound to, in one byte. Pins 0 to 5 are followed by `db`.
@@ -83,8 +83,6 @@ typedef struct Program {
 // Never NULL. If report.error has a code, the program can only be freed.
 Program *program_compile(const char *bytes, size_t length);
 void program_free(Program *program);
-
-void program_quicken(Program *program);
 
 static inline const Operand *operands_of(const Program *program, const Statement *statement) {
     return program->operands.items + statement->first_operand;

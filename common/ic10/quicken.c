@@ -1,6 +1,9 @@
-// Choosing each line's QuickOp.
+#include "common/ic10/quicken.h"
+
 #include "common/base/bounds.h"
 #include "common/ic10/program.h"
+
+#include <assert.h>
 
 // A number takes at least two bytes of the script, and the frame has one slot for each.
 _Static_assert(REGISTER_COUNT + MAX_SCRIPT_BYTES / 2 <= UINT16_MAX, "a slot fits a QuickOp");
@@ -17,6 +20,7 @@ static const uint16_t branch_codes[DO_always + 1] = {
 #undef X
 };
 
+// Finds the slot of the frame that holds an operand. Returns false if only the general path can read it.
 static bool find_slot(Program *program, const Operand *operand, QuickOp *op, uint16_t *slot) {
     if (operand->alias != NO_ID) {
         const unsigned usual = program->aliases.items[operand->alias].usual;
@@ -29,6 +33,7 @@ static bool find_slot(Program *program, const Operand *operand, QuickOp *op, uin
         *slot = operand->index;
         return operand->form == FORM_REGISTER && !operand->hops;
     }
+    assert(program->frame.count <= UINT16_MAX);
     *slot = (uint16_t)program->frame.count;
     list_push(&program->frame, operand->number);
     return true;

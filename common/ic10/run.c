@@ -1,7 +1,16 @@
-// The quick loop. Each QuickOp's code ends by jumping straight to the next one's.
+// The interpreter's inner loop, as threaded code: the code of each QuickOp ends by jumping straight to that of the
+// next, through a table of label addresses. The labels are generated from the lists in formulas.h. Whatever has no
+// QuickOp of its own, or meets a fault, goes to `general`, which runs the line's Statement.
+//
+// The chip's registers are copied into its program's frame while it runs, so that an operand is one index into the
+// frame whether it is a register or a number.
+#include "common/ic10/run.h"
+
 #include "common/ic10/bits.h"
 #include "common/ic10/execution.h"
+#include "common/ic10/statement.h"
 
+#include <assert.h>
 #include <string.h>
 
 // Runs until `budget` lines are spent or the chip ends its execution.
@@ -75,10 +84,12 @@ void chip_run(World *world, Thing *housing) {
     thing_changed(world, housing);
     int budget = LINES_PER_TICK;
     if (chip->sleep_ticks > 0) {
-        if (--chip->sleep_ticks > 0) return;
+        chip->sleep_ticks--;
+        if (chip->sleep_ticks > 0) return;
         chip->line++;
         budget--;
     }
+    assert(run_simulation(world) && !world->things.running_chip && chip->line <= chip->program->statements.count);
     Execution execution = {world, housing, chip, chip->program->frame.items, 0};
     chip->fault = FAULT_None;
     housing->error = false;

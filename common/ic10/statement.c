@@ -1,5 +1,14 @@
+// A Statement's operands are evaluated first, and any fault among them stops the line before it has done anything.
+// A fault leaves the chip on its line. The functions that return bool say whether the chip goes on in this tick.
+#include "common/ic10/statement.h"
+
+#include "common/ic10/batches.h"
 #include "common/ic10/bits.h"
+#include "common/ic10/devices.h"
 #include "common/ic10/execution.h"
+#include "common/ic10/operands.h"
+
+#include <assert.h>
 
 static Fault bind_alias(const Execution *execution, const Operand *name, const Operand *target) {
     const bool to_pin = target->role == ROLE_PIN;
@@ -34,7 +43,7 @@ static Fault push(const Execution *execution, double value) {
     return fault;
 }
 
-static Fault act(Execution *execution, const Statement *statement, const Arguments *arguments) {
+static Fault perform(Execution *execution, const Statement *statement, const Arguments *arguments) {
     const double a = arguments->numbers[0], b = arguments->numbers[1], c = arguments->numbers[2];
     const Operation operation = statement->operation;
     double *result = arguments->result;
@@ -61,7 +70,7 @@ static Fault act(Execution *execution, const Statement *statement, const Argumen
     }
 }
 
-static bool move_on(Execution *execution, Fault fault) {
+static bool finish_line(Execution *execution, Fault fault) {
     execution->chip->fault = fault;
     execution->chip->line += !fault;
     return !fault && execution->batch_visits < BATCH_VISITS_PER_TICK;
@@ -71,7 +80,7 @@ static bool branch(Execution *execution, const Statement *statement, const Argum
     Chip *chip = execution->chip;
     bool taken = false;
     Fault fault = test(execution, statement->operation, arguments, &taken);
-    if (fault || !taken) return move_on(execution, fault);
+    if (fault || !taken) return finish_line(execution, fault);
 
     // `jal` links before it reads its target, and the conditional forms after.
     const bool links = statement->jump == JUMP_LINK;
@@ -79,7 +88,7 @@ static bool branch(Execution *execution, const Statement *statement, const Argum
     double target;
     fault = operand_number(chip, execution->registers,
                            operands_of(chip->program, statement) + statement->operand_count - 1, &target);
-    if (fault) return move_on(execution, fault);
+    if (fault) return finish_line(execution, fault);
     if (links) execution->registers[REGISTER_RA] = chip->line + 1;
     const int64_t goal = (int64_t)to_int32(target) + (statement->jump == JUMP_RELATIVE ? chip->line : 0);
     const uint32_t end = chip->program->statements.count;
@@ -87,7 +96,7 @@ static bool branch(Execution *execution, const Statement *statement, const Argum
     return goal >= 0;
 }
 
-static bool fall_asleep(Chip *chip, double seconds) {
+static bool start_sleep(Chip *chip, double seconds) {
     if (seconds > 0) chip->sleep_ticks = ceil(seconds / TICK_SECONDS);
     if (seconds <= 0) chip->line++; // a NaN does neither, so the line is tried again
     return false;
@@ -95,15 +104,17 @@ static bool fall_asleep(Chip *chip, double seconds) {
 
 bool run_statement(Execution *execution) {
     const Program *program = execution->chip->program;
+    assert(execution->chip->line < program->statements.count);
     const Statement *statement = &program->statements.items[execution->chip->line];
     const Operand *operands = operands_of(program, statement);
-    if (statement->operation == DO_alias) return move_on(execution, bind_alias(execution, &operands[0], &operands[1]));
+    if (statement->operation == DO_alias)
+        return finish_line(execution, bind_alias(execution, &operands[0], &operands[1]));
     if (statement->operation == DO_pop) execution->registers[REGISTER_SP] -= 1; // kept even if the line fails
     Arguments arguments;
     const Fault fault =
         evaluate_operands(execution->world, execution->housing, execution->registers, statement, &arguments);
-    if (fault) return move_on(execution, fault);
+    if (fault) return finish_line(execution, fault);
     if (statement->jump != JUMP_NONE) return branch(execution, statement, &arguments);
-    if (statement->operation == DO_sleep) return fall_asleep(execution->chip, arguments.numbers[0]);
-    return move_on(execution, act(execution, statement, &arguments)) && statement->operation != DO_yield;
+    if (statement->operation == DO_sleep) return start_sleep(execution->chip, arguments.numbers[0]);
+    return finish_line(execution, perform(execution, statement, &arguments)) && statement->operation != DO_yield;
 }

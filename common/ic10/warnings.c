@@ -1,5 +1,7 @@
-// The game checks an operand only when its line runs. These warnings say beforehand where its quirks would bite.
+#include "common/ic10/warnings.h"
+
 #include "common/ic10/compiler.h"
+#include "common/ic10/names.h"
 
 #include <string.h>
 #include <strings.h>

@@ -1,4 +1,10 @@
-// The fill goes a block at a time, spreading through all 64 cells at once with shifts of their masks.
+// A cell is indoors if a flood fill from it, stopping at every structure, ends before it has reached more than
+// MAX_UNNAMED_INDOOR_CELLS cells outside named rooms.
+//
+// The fill goes a block at a time, spreading through all 64 cells at once with shifts of their masks. It also crosses
+// space where the world has no block, so it keeps its own record of each block, a Visit. A Survey is a series of fills
+// on unchanged geometry. Each fill answers for every cell that it reached, and a later fill stops as soon as it meets
+// a cell that is known to be outdoors.
 #include "common/world/indoors.h"
 
 // The cells on the low side of a block, for each axis, and the distance between neighbours' slots.
@@ -19,7 +25,7 @@ typedef struct Survey {
     IdMap by_origin;
     IdList queue, reached;
     int unnamed;             // of the cells reached
-    uint64_t geometry_edits; // as they stood when it was kept
+    uint64_t geometry_edits; // World.geometry_edits when it was kept as World.enclosure
     uint32_t empty_visits;
     bool past_limit;
 } Survey;
@@ -66,7 +72,7 @@ static void offer_to_neighbours(Survey *survey, Coord origin, const Block *block
 }
 
 // Adds to what the last fill reached.
-static bool fill_on(Survey *survey, Coord from, bool only_indoors) {
+static bool continue_fill(Survey *survey, Coord from, bool only_indoors) {
     const uint32_t first = survey->queue.count;
     offer(survey, visit_at(survey, from), 1ULL << coord_slot(from));
     for (uint32_t next = first; next < survey->queue.count; next++) {
@@ -94,7 +100,7 @@ static bool fill(Survey *survey, Coord from, bool only_indoors) {
     }
     survey->queue.count = survey->reached.count = 0;
     survey->unnamed = 0;
-    return fill_on(survey, from, only_indoors);
+    return continue_fill(survey, from, only_indoors);
 }
 
 // Marks the cells of the last fill as indoors or not.
@@ -129,7 +135,7 @@ static void remember_fill(Survey *survey, bool indoors) {
 }
 
 static void classify(World *world, Survey *survey, Coord at) {
-    // Structures strewn under the open sky would otherwise leave some twenty visits each.
+    // Bounds memory: each lone structure outdoors leaves some twenty visits to blocks that do not exist.
     if (survey->empty_visits > 4 * world->grid.blocks.count + 4096) forget_visits(survey);
     const uint64_t bit = 1ULL << coord_slot(at);
     const uint32_t start = visit_at(survey, at);
@@ -162,10 +168,11 @@ bool indoors_survey(World *world) {
     Survey survey = {.grid = &world->grid};
     for (uint32_t index = 0, count = world->grid.blocks.count; index < count && !survey.past_limit; index++) {
         const Block *block = world->grid.blocks.items[index];
-        for (uint64_t left = block_clear_cells(block); (left &= ~block->indoors);) {
+        uint64_t left = block_clear_cells(block) & ~block->indoors;
+        while (left) {
             classify(world, &survey, block_coord(block, (uint64_t)__builtin_ctzll(left)));
             const uint32_t visit = visit_at(&survey, block->origin);
-            left &= (left - 1) & ~survey.visits.items[visit].known;
+            left &= (left - 1) & ~survey.visits.items[visit].known & ~block->indoors;
         }
         // Rock and frames can enclose a hollow that no block of the world covers.
         for (Face face = 0; ~block_clear_cells(block) && face < (Face)FACE_COUNT; face++)
@@ -176,6 +183,7 @@ bool indoors_survey(World *world) {
 }
 
 void indoors_update(World *world) {
+    assert(run_simulation(world));
     if (!world->indoors_seeds.count) return;
     indoors_forget_enclosure(world);
     Survey survey = {.grid = &world->grid};
@@ -211,13 +219,13 @@ void indoors_forget_enclosure(World *world) {
     world->enclosure = NULL;
 }
 
-// Frames come down in rows, and filling a whole hall for each would be slow. If nothing else has changed, the last
-// fill can go on from this cell: should both together be enclosed, so is this one.
+// Frames are often removed one after another, and filling a whole hall for each would be slow. So if this is the only
+// edit since the last call, the last fill is continued from this cell. If that still ends, this cell is enclosed.
 bool indoors_encloses_freed(World *world, Place place) {
     if (!(block_clear_cells(place_block(&world->grid, place)) & place_bit(place))) return false;
     const Coord at = place_coord(&world->grid, place);
-    const bool can_go_on = world->enclosure && world->enclosure->geometry_edits + 1 == world->geometry_edits;
-    if (!can_go_on || !fill_on(world->enclosure, at, false)) {
+    const bool can_continue = world->enclosure && world->enclosure->geometry_edits + 1 == world->geometry_edits;
+    if (!can_continue || !continue_fill(world->enclosure, at, false)) {
         indoors_forget_enclosure(world);
         world->enclosure = allocate_zeroed(1, sizeof(Survey));
         world->enclosure->grid = &world->grid;

@@ -1,6 +1,7 @@
 // Any bytes as a script. One that loads runs among a device of every type, in two worlds that must stay alike:
 // the second takes the general path for every line, and its chip is saved and restored after every tick.
 #include "common/devices/catalogue.h"
+#include "common/ic10/check.h"
 #include "common/ic10/chip.h"
 #include "common/ic10/housing.h"
 #include "common/state/hash.h"

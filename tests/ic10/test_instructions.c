@@ -1,5 +1,6 @@
 // Every instruction, through the quick loop and again through the general path alone.
 #include "common/devices/catalogue.h"
+#include "common/ic10/check.h"
 #include "common/ic10/chip.h"
 #include "tests/support/building.h"
 #include "tests/support/rig.h"

@@ -1,7 +1,14 @@
-// Loading a script: first each line's form and the names that it declares, then its operands.
+// Loading a script takes three passes over its lines. The first splits each into words, checks the instruction and its
+// count of operands, and declares labels, defines and aliases. The second resolves each operand, which has to wait
+// because a name may be used above the line that declares it, and then gives warnings. The third chooses the QuickOps.
+#include "common/ic10/program.h"
+
 #include "common/base/bounds.h"
 #include "common/ic10/compiler.h"
 #include "common/ic10/lines.h"
+#include "common/ic10/names.h"
+#include "common/ic10/quicken.h"
+#include "common/ic10/warnings.h"
 
 #include <string.h>
 
