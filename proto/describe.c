@@ -1,7 +1,15 @@
+// A target is described in two forms, as docs/protocol.md lists them. An entry of the index is sent again only when its
+// thing moves, so it says what the thing is and where, and leaves out the keys that do not apply. The answer to
+// `describe` says what can be done with it now, and gives nil for a key that does not apply.
 #include "proto/describe.h"
 
 #include "common/devices/catalogue.h"
-#include "proto/packing.h"
+#include "common/ic10/housing.h"
+#include "common/things/logic.h"
+
+enum { MAX_LISTED_ENDS = 10000 };
+
+typedef enum { FOR_INDEX, FOR_ANSWER } Purpose;
 
 static inline void stretch(int32_t *from, int32_t *to, int32_t along) {
     *from = along < *from ? along : *from;
@@ -21,9 +29,12 @@ bool bounds_follow_grid(Bounds *bounds, const Grid *grid) {
 }
 
 static void add_text(Pairs *pairs, const char *key, const char *text) {
-    if (!text) return;
     msgpack_packer packer = pairs_add(pairs, key);
     pack_text(&packer, text);
+}
+
+static void add_optional_text(Pairs *pairs, Purpose purpose, const char *key, const char *text) {
+    if (text || purpose == FOR_ANSWER) add_text(pairs, key, text);
 }
 
 static void add_number(Pairs *pairs, const char *key, double number) {
@@ -74,7 +85,7 @@ static void describe_type(const ThingType *type, Pairs *type_info) {
 }
 
 static void describe_world(const World *world, const Bounds *bounds, Pairs *pairs) {
-    add_text(pairs, "name", world->name);
+    add_optional_text(pairs, FOR_INDEX, "name", world->name);
     add_corners(pairs, bounds);
 
     Sample sample;
@@ -109,28 +120,115 @@ static void describe_room(const World *world, uint32_t index, Pairs *pairs) {
     add_number(pairs, "cells", room->count);
 }
 
-static void describe_thing(const World *world, const Thing *thing, Pairs *pairs) {
-    add_text(pairs, "type", thing->type->name);
-    add_coord(pairs, "at", thing_coord(world, thing));
-    if (thing->type->stands == STANDS_ON_FACE) add_text(pairs, "face", face_names[thing->face]);
-    add_text(pairs, "label", thing->label);
-    if (thing->cable != NO_ID) add_text(pairs, "cable", world->cables.items[thing->cable].name);
+static void pack_thing_target(msgpack_packer *packer, const World *world, const Thing *thing) {
+    Text text = {0};
+    thing_append_target(world, thing, &text);
+    pack_text(packer, text.items);
+    list_free(&text);
+}
+
+static void add_pins(Pairs *pairs, const World *world, const Thing *thing) {
+    Pairs pins = {0};
+    for (int pin = 0; type_holds_chip(thing->type) && pin < PIN_COUNT; pin++) {
+        const Thing *device = thing_of(&world->things, chip_of(thing)->pins[pin]);
+        if (!device) continue;
+        msgpack_packer packer = pairs_add(&pins, (char[]){'d', (char)('0' + pin), '\0'});
+        pack_thing_target(&packer, world, device);
+    }
+    add_map(pairs, "pins", &pins);
+}
+
+static void add_writable(Pairs *pairs, Target target, const Thing *thing) {
+    Field fields[FIELD_COUNT];
+    const char *names[FIELD_COUNT];
+    const uint32_t field_count = thing ? thing_fields(thing, fields) : 0;
+    size_t count = 0;
+    for (uint32_t i = 0; i < field_count; i++)
+        if (thing_can_write(thing, fields[i])) names[count++] = field_table[fields[i]].name;
+    if (target.kind == TARGET_CABLE) names[count++] = field_table[FIELD_Supply].name;
+    if (target.kind == TARGET_ROCKET) names[count++] = field_table[FIELD_State].name;
+    add_words(pairs, "writable", names, count);
+}
+
+static void describe_thing(const World *world, const Thing *thing, Purpose purpose, Pairs *pairs) {
+    const ThingType *type = thing->type;
+    add_text(pairs, "type", type->name);
+    if (purpose == FOR_INDEX) {
+        add_coord(pairs, "at", thing_coord(world, thing));
+        if (type->stands == STANDS_ON_FACE) add_text(pairs, "face", face_names[thing->face]);
+        add_optional_text(pairs, purpose, "label", thing->label);
+    } else {
+        add_optional_text(pairs, purpose, "prefab", thing->prefab ? thing->prefab : type->prefab);
+        add_optional_text(pairs, purpose, "label", thing->label ? thing->label : thing->name);
+        msgpack_packer packer = pairs_add(pairs, "pressable");
+        pack_bool(&packer, type->press != NULL);
+    }
+    add_optional_text(pairs, purpose, "cable", thing->cable == NO_ID ? NULL : world->cables.items[thing->cable].name);
+    if (purpose == FOR_ANSWER) {
+        add_pins(pairs, world, thing);
+        return;
+    }
     if (thing->rocket != NO_ID) add_text(pairs, "rocket", world->rockets.items[thing->rocket].name);
     for (int port = 0; port < PIPE_PORT_COUNT; port++)
         if (thing->pipes[port] != NO_ID)
-            add_text(pairs, thing->type->ports[port].name, world->pipes.items[thing->pipes[port]].name);
+            add_text(pairs, type->ports[port].name, world->pipes.items[thing->pipes[port]].name);
 }
 
-void describe_target(const World *world, Target target, const Bounds *bounds, Text *out) {
-    static const char *const kinds[] = {[TARGET_ROOM] = "room",     [TARGET_PIPE] = "pipe",   [TARGET_CABLE] = "cable",
-                                        [TARGET_ROCKET] = "rocket", [TARGET_THING] = "thing", [TARGET_WORLD] = "world"};
+static bool is_end_of(const Thing *thing, uint32_t pipe) {
+    if (!thing->serial || thing->type->traits & TRAIT(PIPE)) return false;
+    for (int port = 0; port < PIPE_PORT_COUNT; port++)
+        if (thing->pipes[port] == pipe) return true;
+    return false;
+}
+
+static void add_ends(Pairs *pairs, const World *world, uint32_t pipe) {
+    IdList ends = {0};
+    for (uint32_t i = 0; i < world->things.slots && ends.count < MAX_LISTED_ENDS; i++)
+        if (is_end_of(thing_at(&world->things, i), pipe)) list_push(&ends, i);
+    msgpack_packer packer = pairs_add(pairs, "ends");
+    msgpack_pack_array(&packer, ends.count);
+    for (uint32_t i = 0; i < ends.count; i++)
+        pack_thing_target(&packer, world, thing_at(&world->things, ends.items[i]));
+    list_free(&ends);
+}
+
+void describe_details(const World *world, Target target, const char *error_key, Pairs *pairs) {
+    if (target.kind == TARGET_PIPE) add_ends(pairs, world, target.index);
+    Thing plain;
+    const Thing *thing = target_thing(world, target, &plain);
+    if (!thing || !type_holds_chip(thing->type)) return;
+    Text error = {0};
+    add_optional_text(pairs, FOR_ANSWER, "source", housing_source(thing));
+    add_number(pairs, "line", chip_of(thing)->line);
+    add_optional_text(pairs, FOR_ANSWER, error_key, housing_append_error(world, thing, &error) ? error.items : NULL);
+    list_free(&error);
+}
+
+static void describe(msgpack_packer *packer, const World *world, Target target, Purpose purpose, const Bounds *bounds) {
+    static const char *const kinds[] = {
+        [TARGET_ROOM] = "room",     [TARGET_PIPE] = "pipe",   [TARGET_CABLE] = "cable",
+        [TARGET_ROCKET] = "rocket", [TARGET_THING] = "thing", [TARGET_PLAIN_STRUCTURE] = "structure",
+        [TARGET_CELL] = "cell",     [TARGET_WORLD] = "world",
+    };
+    Thing plain;
+    const Thing *thing = target_thing(world, target, &plain);
     Pairs pairs = {0};
     list_reserve(&pairs.bytes, 256);
     add_text(&pairs, "kind", kinds[target.kind]);
-    if (target.kind == TARGET_WORLD) describe_world(world, bounds, &pairs);
-    if (target.kind == TARGET_ROOM) describe_room(world, target.index, &pairs);
-    if (target.kind == TARGET_THING) describe_thing(world, thing_at(&world->things, target.index), &pairs);
-    msgpack_packer packer = packer_into(out);
-    pack_pairs(&packer, &pairs);
+    if (purpose == FOR_ANSWER) add_writable(&pairs, target, thing);
+    if (purpose == FOR_INDEX && target.kind == TARGET_WORLD) describe_world(world, bounds, &pairs);
+    if (purpose == FOR_INDEX && target.kind == TARGET_ROOM) describe_room(world, target.index, &pairs);
+    if (thing) describe_thing(world, thing, purpose, &pairs);
+    if (purpose == FOR_ANSWER) describe_details(world, target, "error", &pairs);
+    pack_pairs(packer, &pairs);
     list_free(&pairs.bytes);
+}
+
+void describe_for_index(const World *world, Target target, const Bounds *bounds, Text *out) {
+    msgpack_packer packer = packer_into(out);
+    describe(&packer, world, target, FOR_INDEX, bounds);
+}
+
+void describe_for_answer(msgpack_packer *packer, World *world, Target target) {
+    describe(packer, world, target, FOR_ANSWER, NULL);
 }

@@ -1,7 +1,8 @@
-// The values of a frame's `index`: what each name is, and where.
+// What a target is, for a frame's `index` and for the `describe` and `inspect` methods.
 #pragma once
 
 #include "common/things/target.h"
+#include "proto/packing.h"
 
 typedef struct {
     Coord from, to;
@@ -11,5 +12,9 @@ typedef struct {
 // Copies the corners of the grid's blocks. False if they stay as they were.
 bool bounds_follow_grid(Bounds *bounds, const Grid *grid);
 
-// Appends one msgpack map. `bounds` serves TARGET_WORLD.
-void describe_target(const World *world, Target target, const Bounds *bounds, Text *out);
+// Each packs one map. `bounds` serves TARGET_WORLD.
+void describe_for_index(const World *world, Target target, const Bounds *bounds, Text *out);
+void describe_for_answer(msgpack_packer *packer, World *world, Target target);
+
+// Adds what both `describe` and `inspect` give: the things on a pipe network, and a housing's script and its error.
+void describe_details(const World *world, Target target, const char *error_key, Pairs *pairs);

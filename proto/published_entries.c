@@ -94,7 +94,7 @@ static void forget_description(PublishedEntries *published, Entry *entry) {
 
 static void describe(PublishedEntries *published, const World *world, Entry *entry) {
     forget_description(published, entry);
-    describe_target(world, entry->target, &published->bounds, &entry->description);
+    describe_for_index(world, entry->target, &published->bounds, &entry->description);
     published->index_hash += index_term(entry->name_crc, entry->description.items, entry->description.count);
 }
 

@@ -12,5 +12,4 @@ void pack_real_member(msgpack_packer *packer, const char *key, double real);
 void pack_bool_member(msgpack_packer *packer, const char *key, bool value);
 
 void pack_inspection(msgpack_packer *packer, World *world, Target target);
-void pack_description(msgpack_packer *packer, World *world, Target target);
 void pack_why(msgpack_packer *packer, const Why *why);

@@ -9,6 +9,7 @@
 #include "common/things/target.h"
 #include "common/values/quantities.h"
 #include "common/values/values.h"
+#include "proto/describe.h"
 #include "server/serve/answers.h"
 #include "server/serve/server.h"
 
@@ -117,7 +118,7 @@ static bool answer_for_target(Call *call, void (*pack)(msgpack_packer *, World *
 }
 
 static bool call_inspect(Call *call, Error *error) { return answer_for_target(call, pack_inspection, error); }
-static bool call_describe(Call *call, Error *error) { return answer_for_target(call, pack_description, error); }
+static bool call_describe(Call *call, Error *error) { return answer_for_target(call, describe_for_answer, error); }
 
 static bool call_why(Call *call, Error *error) {
     const char *room;
