@@ -59,6 +59,10 @@ enum {
     ATMOSPHERE_IN_CELL = 4, // liquids swell in it
     ATMOSPHERE_SMALL = 8,   // it holds less than a full cell
     ATMOSPHERE_PLACEHOLDER = 16,
+    // The two flags of fire. Unlike the traits above, they are state: saved and hashed.
+    ATMOSPHERE_SPARKED = 32,
+    ATMOSPHERE_BURNING = 64,
+    ATMOSPHERE_ALIGHT = ATMOSPHERE_SPARKED | ATMOSPHERE_BURNING,
 };
 
 typedef struct {

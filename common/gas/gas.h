@@ -8,6 +8,7 @@
 #define ONE_ATMOSPHERE_KPA 101.325
 #define ROOM_TEMPERATURE_K 293.15
 #define CELL_VOLUME_L 8000.0
+#define TRACE_MOLES 1e-5 // less of a species than this takes part in nothing, and is discarded
 
 typedef struct {
     double moles[SPECIES_COUNT];
@@ -18,6 +19,12 @@ static inline double gas_moles_of(const Gas *gas, SpeciesSet species_set) {
     double total = 0;
     FOR_EACH_BIT (species, species_set) total += gas->moles[species];
     return total;
+}
+
+// For a Gas of which only the species in `*species_set` have been set, which spares clearing the rest.
+static inline void gas_add_to_set(Gas *gas, SpeciesSet *species_set, Species species, double moles) {
+    gas->moles[species] = *species_set >> species & 1 ? gas->moles[species] + moles : moles;
+    *species_set |= 1U << species;
 }
 
 SpeciesSet gas_species(const Gas *gas); // those that are not 0

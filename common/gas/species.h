@@ -12,6 +12,7 @@ typedef enum {
 enum { GAS_COUNT = SPECIES_LIQUID_OXYGEN, LIQUID_COUNT = SPECIES_COUNT - GAS_COUNT };
 
 typedef uint32_t SpeciesSet; // one bit for each species
+#define SPECIES_BIT(constant) ((SpeciesSet)1 << SPECIES_##constant)
 #define ALL_SPECIES ((SpeciesSet)((1U << SPECIES_COUNT) - 1))
 #define ALL_GASES ((SpeciesSet)((1U << GAS_COUNT) - 1))
 #define ALL_LIQUIDS (ALL_SPECIES & ~ALL_GASES)

@@ -5,8 +5,6 @@
 
 enum { TURNS_PER_RUN = 48, MAX_MEMBERS = FACE_COUNT + 1 };
 
-#define TRACE_MOLES 1e-5
-
 // Turns of one group, which therefore share no member. The arrays have room to repeat a turn up to a whole vector.
 typedef struct {
     uint32_t count;
