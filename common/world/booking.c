@@ -2,9 +2,11 @@
 
 #include "common/world/world.h"
 
+#include <float.h>
 #include <math.h>
 
-enum { BLOCKS_PER_SUM = 64 };
+enum { BLOCKS_PER_SUM = 64, TICKS_BETWEEN_AUDITS = 4096 };
+#define MOST_ROUNDING_PER_TICK (8 * DBL_EPSILON)
 
 const char *const cause_names[CAUSE_COUNT] = {
 #define CAUSE_NAME(constant, name) name,
@@ -104,27 +106,22 @@ void books_close_tick(Books *books) {
     books->any_this_tick = false;
 }
 
-static Gas *sum_blocks(const World *world, uint32_t first) {
+static void sum_blocks(const World *world, uint32_t first, Gas *sum) {
     Tally tally = {0};
     for (uint32_t index = first; index < first + BLOCKS_PER_SUM && index < world->grid.blocks.count; index++) {
         const Block *block = world->grid.blocks.items[index];
         FOR_EACH_BIT (slot, block->present) tally_add(&tally, &world->atmospheres, block->atmospheres[slot], 1);
     }
-    Gas *sum = reallocate(NULL, 1, sizeof *sum);
     tally_read(&tally, &world->atmospheres, sum);
-    return sum;
 }
 
 static Gas sum_stored(World *world) {
     Books *books = &world->books;
     while (books->stored_by_blocks.count * BLOCKS_PER_SUM < world->grid.blocks.count)
-        list_push(&books->stored_by_blocks, NULL);
+        list_push(&books->stored_by_blocks, (BlockSum){0});
     const IdList changed = world_take_changes(world, READER_LEDGER, CHANGED_GAS);
-    for (uint32_t i = 0; i < changed.count; i++) {
-        Gas **sum = &books->stored_by_blocks.items[changed.items[i] / BLOCKS_PER_SUM];
-        free(*sum);
-        *sum = NULL;
-    }
+    for (uint32_t i = 0; i < changed.count; i++)
+        books->stored_by_blocks.items[changed.items[i] / BLOCKS_PER_SUM].is_current = false;
     Tally tally = {0};
     for (uint32_t i = 0; i < world->pipes.count; i++)
         tally_add(&tally, &world->atmospheres, world->pipes.items[i].atmosphere, 1);
@@ -134,9 +131,10 @@ static Gas sum_stored(World *world) {
     Gas stored;
     tally_read(&tally, &world->atmospheres, &stored);
     for (uint32_t i = 0; i < books->stored_by_blocks.count; i++) {
-        Gas **sum = &books->stored_by_blocks.items[i];
-        if (!*sum) *sum = sum_blocks(world, i * BLOCKS_PER_SUM);
-        gas_add_scaled(&stored, *sum, 1);
+        BlockSum *sum = &books->stored_by_blocks.items[i];
+        if (!sum->is_current) sum_blocks(world, i * BLOCKS_PER_SUM, &sum->stored);
+        sum->is_current = true;
+        gas_add_scaled(&stored, &sum->stored, 1);
     }
     note_largest(books, ALL_SPECIES, &stored, 1);
     return stored;
@@ -149,13 +147,38 @@ void books_open(World *world) {
     books->opening = sum_stored(world);
 }
 
-double world_ledger_error(World *world) {
-    const Books *books = &world->books;
-    Gas imbalance = sum_stored(world);
+static Gas imbalance_of(const Books *books, const Gas *stored) {
+    Gas imbalance = *stored;
     gas_add_scaled(&imbalance, &books->opening, -1);
     gas_add_scaled(&imbalance, &books->booked, 1);
     gas_add_scaled(&imbalance, &books->booked_rounding, 1);
     gas_add_scaled(&imbalance, &books->this_tick, 1);
+    return imbalance;
+}
+
+static void audit_amount(double stored, double imbalance, double *audited, double *rounding) {
+    const double drift = imbalance - *audited;
+    if (fabs(drift) <= TICKS_BETWEEN_AUDITS * MOST_ROUNDING_PER_TICK * stored)
+        *rounding -= drift;
+    else
+        *audited = imbalance;
+}
+
+void books_audit(World *world) {
+    if ((world->tick + 1) % TICKS_BETWEEN_AUDITS) return;
+    Books *books = &world->books;
+    const Gas stored = sum_stored(world);
+    const Gas imbalance = imbalance_of(books, &stored);
+    for (int species = 0; species < SPECIES_COUNT; species++)
+        audit_amount(stored.moles[species], imbalance.moles[species], &books->audited.moles[species],
+                     &books->booked_rounding.moles[species]);
+    audit_amount(stored.energy_j, imbalance.energy_j, &books->audited.energy_j, &books->booked_rounding.energy_j);
+}
+
+double world_ledger_error(World *world) {
+    const Books *books = &world->books;
+    const Gas stored = sum_stored(world);
+    const Gas imbalance = imbalance_of(books, &stored);
     double worst = books->largest_energy_j > 0 ? fabs(imbalance.energy_j) / books->largest_energy_j : 0;
     for (int species = 0; books->largest_moles > 0 && species < SPECIES_COUNT; species++) {
         const double share = fabs(imbalance.moles[species]) / books->largest_moles;
@@ -165,7 +188,6 @@ double world_ledger_error(World *world) {
 }
 
 void books_free(Books *books) {
-    for (uint32_t i = 0; i < books->stored_by_blocks.count; i++) free(books->stored_by_blocks.items[i]);
     list_free(&books->stored_by_blocks);
     list_free(&books->flows.amounts);
     list_free(&books->flows);

@@ -92,13 +92,19 @@ static inline void flows_push_amount(FlowList *flows, double moles) {
 void flow_read(const FlowList *flows, const Flow *flow, Gas *gas); // its energy and each species
 
 typedef struct {
+    Gas stored;
+    bool is_current;
+} BlockSum;
+
+typedef struct {
     // Stored plus booked stays at `opening`. `booked` is what has left the world, so a gain is negative.
     Gas opening, booked;
-    Gas booked_rounding; // what the additions to `booked` lost
+    Gas booked_rounding; // what the additions to `booked` lost, and what books_audit has found
+    Gas audited; // the imbalance that the last audit left standing
     Gas this_tick;       // not yet in `booked`
     bool any_this_tick;
     double largest_moles, largest_energy_j;
-    LIST(Gas *) stored_by_blocks; // cached sums over runs of blocks
+    LIST(BlockSum) stored_by_blocks; // cached sums over runs of blocks
 
     FlowList flows;           // since the last tick ended, commands included
     FlowList last_tick_flows; // what `why` explains
@@ -140,6 +146,12 @@ void book_outside(Books *books, Holder from, Holder outside, Via via, SpeciesSet
 
 void books_open(World *world); // takes what is stored now as the opening balance
 void books_close_tick(Books *books);
+
+// In a steady flow every tick rounds the same way, so rounding adds up rather than cancels. Every few thousand ticks
+// this measures each species' drift, and books it if it is no more than the last bits of that species' own amount.
+// A larger drift stays in the ledger's error, whole.
+void books_audit(World *world);
+
 void books_free(Books *books);
 
 // The worst imbalance of any species, or of energy, as a share of the largest amount stored or booked so far.
