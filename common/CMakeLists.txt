@@ -12,8 +12,9 @@ atmos_layer(common/world USES common/values)
 # Rules and devices.
 atmos_layer(common/mixing USES common/world)
 atmos_layer(common/things USES common/world)
+atmos_layer(common/thermo USES common/mixing common/things)
 atmos_layer(common/ic10 USES common/things)
-atmos_layer(common/devices USES common/ic10)
+atmos_layer(common/devices USES common/ic10 common/thermo)
 
 # Whole worlds: making, saving and ticking them.
 atmos_layer(common/build USES common/devices common/mixing)

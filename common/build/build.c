@@ -248,7 +248,7 @@ void world_finish_restoring(World *world) {
     things_sort(world);
     world->loading = false;
     if (!run_simulation(world)) return;
-    for (uint32_t i = 0; i < world->pipes.count; i++) end_changed(world, end_of_pipe(world, i));
+    world_wake_all(world);
     power_rebuild(world);
     zones_rebuild(world);
 }

@@ -12,6 +12,8 @@ World *world_create(Role role, const WorldSpec *spec) {
     world->types = thing_type_table;
     world->name = copy_string(spec->name ? spec->name : "world");
     world->off_cuts_power = spec->off_cuts_power;
+    world->rules = spec->rules;
+    phase_table_fill(&world->phases);
     world->loading = true;
     world->random.state = spec->seed;
     world->planet = gas_from_spec(&spec->planet, CELL_VOLUME_L, &(Gas){0});
@@ -64,6 +66,8 @@ void world_destroy(World *world) {
     atmospheres_free(&world->atmospheres);
     grid_free(&world->grid);
     zones_free(&world->zones);
+    ice_stores_free(&world->ice);
+    list_free(&world->sparked_cells);
     books_free(&world->books);
     changes_free(&world->changes);
     notices_free(&world->notices);

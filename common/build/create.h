@@ -10,6 +10,7 @@ typedef struct {
     GasSpec planet; // gases only
     uint64_t seed;
     bool off_cuts_power;
+    Rules rules;
 } WorldSpec;
 
 // An empty world, still loading: fill it through build.h.

@@ -8,6 +8,7 @@
 
 #include <float.h>
 #include <string.h>
+#include <strings.h>
 
 // Without a world this checks only the form, and leaves `target` alone.
 static bool read_target(const World *world, const Value *value, Target *target, Error *error) {
@@ -69,6 +70,28 @@ static bool run_program(World *world, const Value *arguments, Error *error) {
            (!world || target_program(world, target, source, error));
 }
 
+static bool run_spark(World *world, const Value *arguments, Error *error) {
+    Target target = {0};
+    return read_target(world, &arguments[0], &target, error) && (!world || target_spark(world, target, error));
+}
+
+static bool read_rule(const Value *value, Rule *rule, Error *error) {
+    for (*rule = 0; value->kind == VALUE_STRING && *rule < RULE_COUNT; (*rule)++)
+        if (!strcasecmp(value->string, rule_names[*rule])) return true;
+    return wrong_value(error, value, "the rule", "heat, phase_change, fire or damage");
+}
+
+static bool run_rule(World *world, const Value *arguments, Error *error) {
+    Rule rule = RULE_COUNT;
+    bool on = false;
+    if (!read_rule(&arguments[0], &rule, error) || !read_boolean(&arguments[1], "the rule's state", &on, error))
+        return false;
+    if (!world) return true;
+    if (!check_authority(world, error)) return false;
+    world_set_rule(world, rule, on);
+    return true;
+}
+
 const Command command_table[COMMAND_COUNT] = {
     {"set", "write a field", 2, {{"path", PARAMETER_TEXT}, {"value", PARAMETER_NUMBER}}, run_set},
     {"press", "press a button, a lever or a door's handle", 1, {{"name", PARAMETER_TEXT}}, run_press},
@@ -85,6 +108,12 @@ const Command command_table[COMMAND_COUNT] = {
      2,
      {{"name", PARAMETER_TEXT}, {"source", PARAMETER_SOURCE}},
      run_program},
+    {"spark", "spark a cell, a network, a tank or each cell of a room", 1, {{"target", PARAMETER_TEXT}}, run_spark},
+    {"rule",
+     "switch heat, phase_change, fire or damage on or off",
+     2,
+     {{"rule", PARAMETER_TEXT}, {"on", PARAMETER_NUMBER}},
+     run_rule},
 };
 
 const Command *command_find(const char *name, Error *error) {

@@ -25,7 +25,7 @@ typedef struct {
     bool (*run)(World *world, const Value *arguments, Error *error); // with no world, it only checks
 } Command;
 
-enum { COMMAND_COUNT = 7 };
+enum { COMMAND_COUNT = 9 };
 extern const Command command_table[COMMAND_COUNT];
 
 const Command *command_find(const char *name, Error *error); // NULL, with the nearest name in the error

@@ -2,6 +2,7 @@
 
 #include "common/ic10/housing.h"
 #include "common/questions/inspect.h"
+#include "common/thermo/fire.h"
 #include "common/things/logic.h"
 #include "common/things/power.h"
 #include "common/things/spawn.h"
@@ -56,14 +57,31 @@ static void inject_at(World *world, Place place, const GasSpec *spec) {
     transfer_inject(world, end_of_place(world, place), &gas);
 }
 
-static bool inject_cell(World *world, Coord at, const GasSpec *spec, Error *error) {
+// Whether the cell has an atmosphere, or can be given one.
+static bool check_cell(World *world, Coord at, Error *error) {
     if (!can_contain_atmos(&world->grid, at))
         return failure(error, ERROR_BAD_REQUEST, "cell/%d/%d/%d cannot contain atmosphere", at.x, at.y, at.z);
     const Place found = grid_find(&world->grid, at);
     const bool is_new =
         place_atmosphere(&world->grid, found) == NO_ID && !(found != NO_ID && crew_module_at(world, found));
-    if (is_new && !(cells_check_limit(world, 1, NULL, error) && blocks_check_limit(world, 1, NULL, error)))
-        return false;
+    return !is_new || (cells_check_limit(world, 1, NULL, error) && blocks_check_limit(world, 1, NULL, error));
+}
+
+static bool check_room(const World *world, const Room *room, Error *error) {
+    uint64_t missing = 0;
+    for (uint32_t i = 0; i < room->count; i++) missing += place_atmosphere(&world->grid, room->places[i]) == NO_ID;
+    return !missing || cells_check_limit(world, missing, NULL, error);
+}
+
+// Absent unless the target is a network or has a vessel.
+static End end_of_target(const World *world, Target target) {
+    if (target.kind == TARGET_PIPE) return end_of_pipe(world, target.index);
+    if (target.kind == TARGET_THING) return thing_end(world, thing_at(&world->things, target.index));
+    return (End){NO_ID, HOLDER_DISCARDED};
+}
+
+static bool inject_cell(World *world, Coord at, const GasSpec *spec, Error *error) {
+    if (!check_cell(world, at, error)) return false;
     inject_at(world, grid_make(&world->grid, at), spec);
     return true;
 }
@@ -75,9 +93,7 @@ static bool is_usual_place(const Grid *grid, Place place) {
 }
 
 static bool inject_room(World *world, const Room *room, const GasSpec *spec, Error *error) {
-    uint64_t missing = 0;
-    for (uint32_t i = 0; i < room->count; i++) missing += place_atmosphere(&world->grid, room->places[i]) == NO_ID;
-    if (missing && !cells_check_limit(world, missing, NULL, error)) return false;
+    if (!check_room(world, room, error)) return false;
     const Gas usual = gas_from_spec(spec, CELL_VOLUME_L, &world->planet);
     for (uint32_t i = 0; i < room->count; i++) {
         if (is_usual_place(&world->grid, room->places[i]))
@@ -95,9 +111,7 @@ bool target_inject(World *world, Target target, const GasSpec *spec, Error *erro
         return target.kind == TARGET_CELL ? inject_cell(world, target.at, spec, error)
                                           : inject_room(world, &world->rooms.items[target.index], spec, error);
     }
-    End end = {NO_ID, HOLDER_DISCARDED};
-    if (target.kind == TARGET_PIPE) end = end_of_pipe(world, target.index);
-    if (target.kind == TARGET_THING) end = thing_end(world, thing_at(&world->things, target.index));
+    const End end = end_of_target(world, target);
     if (end.atmosphere == NO_ID)
         return refuse(world, target, target.kind == TARGET_PIPE ? "given gas while its volume is 0" : "given gas",
                       error);
@@ -105,6 +119,29 @@ bool target_inject(World *world, Target target, const GasSpec *spec, Error *erro
     if (!gas_spec_check(spec, volume_l, error)) return false;
     const Gas gas = gas_from_spec(spec, volume_l, &world->planet);
     transfer_inject(world, end, &gas);
+    return true;
+}
+
+static void spark_at(World *world, Place place) {
+    if (world->rules.fire) spark(world, end_of_place(world, place));
+}
+
+bool target_spark(World *world, Target target, Error *error) {
+    if (!check_authority(world, error)) return false;
+    if (target.kind == TARGET_CELL) {
+        if (!check_cell(world, target.at, error)) return false;
+        spark_at(world, grid_make(&world->grid, target.at));
+    } else if (target.kind == TARGET_ROOM) {
+        const Room *room = &world->rooms.items[target.index];
+        if (!check_room(world, room, error)) return false;
+        for (uint32_t i = 0; i < room->count; i++) spark_at(world, room->places[i]);
+    } else {
+        const End end = end_of_target(world, target);
+        if (end.atmosphere == NO_ID)
+            return refuse(world, target, target.kind == TARGET_PIPE ? "sparked while its volume is 0" : "sparked",
+                          error);
+        spark(world, end);
+    }
     return true;
 }
 

@@ -6,6 +6,7 @@
 bool target_set(World *world, Target target, Field field, double value, Error *error);
 bool target_press(World *world, Target target, Error *error);
 bool target_inject(World *world, Target target, const GasSpec *gas, Error *error);
+bool target_spark(World *world, Target target, Error *error);
 bool target_remove(World *world, Target target, Error *error);
 bool target_damage(World *world, Target target, double amount, Error *error);
 

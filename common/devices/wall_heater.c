@@ -1,5 +1,6 @@
-// Warms its cell, if there is enough gas in it to take the heat.
+// Warms its cell, if there is enough gas in it to take the heat, and sparks it.
 #include "common/devices/device.h"
+#include "common/thermo/fire.h"
 
 #define HEAT_PER_TICK_J 1000.0
 #define LEAST_KPA 6.3
@@ -8,9 +9,12 @@
 static void tick(World *world, Thing *heater) {
     if (!thing_runs_or_idles(world, heater)) return;
     const AtmosphereId around = sampled_atmosphere(world, thing_coord(world, heater));
-    if (atmosphere_pressure_kpa(&world->atmospheres, around) > LEAST_KPA &&
-        atmosphere_temperature_k(&world->atmospheres, around) < MOST_K)
-        transfer_heat(world, end_of_place(world, thing_place(world, heater)), HEAT_PER_TICK_J);
+    if (atmosphere_pressure_kpa(&world->atmospheres, around) <= LEAST_KPA ||
+        atmosphere_temperature_k(&world->atmospheres, around) >= MOST_K)
+        return;
+    const End cell = end_of_place(world, thing_place(world, heater));
+    transfer_heat_by(world, cell, CAUSE_DEVICES, HEAT_PER_TICK_J, thing_via(heater));
+    spark(world, cell);
 }
 
 const ThingType wall_heater_type = {

@@ -87,8 +87,8 @@ double sample_reading(const Sample *sample, Reading reading) {
     case READING_TEMPERATURE: return sample->temperature_k;
     case READING_TOTAL_MOLES: return sample->total_moles;
     case READING_VOLUME_OF_LIQUID: return sample->liquid_l;
-    case READING_NONE:
-    case READING_COMBUSTION: return 0;
+    case READING_COMBUSTION: return sample->is_alight;
+    case READING_NONE: return 0;
     default: {
         // Summed afresh, because the carried total rounds apart from the species and a pure gas must read 1.
         const double moles = sample->gas.moles[reading - READING_RATIO];

@@ -54,7 +54,11 @@ AtmosphereId atmosphere_create(Atmospheres *atmospheres, double volume_l, bool i
     return id;
 }
 
-void atmosphere_destroy(Atmospheres *atmospheres, AtmosphereId id) { list_push(&atmospheres->unused, id); }
+void atmosphere_destroy(Atmospheres *atmospheres, AtmosphereId id) {
+    assert(id < atmospheres->count);
+    atmospheres->traits[id] = 0;
+    list_push(&atmospheres->unused, id);
+}
 
 static void update_gas_volume(Atmospheres *atmospheres, AtmosphereId id) {
     const double least = atmospheres->traits[id] & ATMOSPHERE_IN_CELL ? LEAST_GAS_VOLUME_IN_CELL_L : LEAST_GAS_VOLUME_L;
@@ -129,6 +133,8 @@ void atmosphere_sample(const Atmospheres *atmospheres, AtmosphereId id, Sample *
     sample->volume_l = atmospheres->volumes[id].total_l;
     sample->gas_volume_l = atmospheres->volumes[id].gas_l;
     sample->liquid_l = atmosphere_liquid_l(atmospheres, id);
+    sample->is_alight = atmospheres->traits[id] & ATMOSPHERE_ALIGHT;
+    sample->ice_moles = 0;
 }
 
 void atmosphere_use_rare_line(Atmospheres *atmospheres, AtmosphereId id) {

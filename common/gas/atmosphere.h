@@ -63,6 +63,7 @@ enum {
     ATMOSPHERE_SPARKED = 32,
     ATMOSPHERE_BURNING = 64,
     ATMOSPHERE_ALIGHT = ATMOSPHERE_SPARKED | ATMOSPHERE_BURNING,
+    ATMOSPHERE_HEAT_WAITS = 128, // the anchor of a zone with waiting heat: see world/waiting_heat.h
 };
 
 typedef struct {
@@ -167,7 +168,7 @@ void atmosphere_add_energy(Atmospheres *atmospheres, AtmosphereId id, double ene
 void atmosphere_copy_gases(Atmospheres *atmospheres, AtmosphereId to, AtmosphereId from,
                            double factor); // `to` ends dry
 void atmosphere_use_rare_line(Atmospheres *atmospheres, AtmosphereId id);
-void atmosphere_use_liquids(Atmospheres *atmospheres, AtmosphereId id); // then fill them, and settle
+void atmosphere_use_liquids(Atmospheres *atmospheres, AtmosphereId id); // then fill and update them
 
 // Adds `change`, whose amounts may be negative, and levels the temperature. Only the species in the set are read.
 // No amount may fall below 0. The energy stops at 0, and `change` is then corrected to what was really taken.
@@ -190,6 +191,14 @@ static inline void atmosphere_level_temperature(Atmospheres *atmospheres, Atmosp
     const double temperature_k = (lane[LANE_ENERGY] + *liquid_energy_j) / (lane[LANE_HEAT_CAPACITY] + heat_capacity);
     lane[LANE_ENERGY] = temperature_k * lane[LANE_HEAT_CAPACITY];
     *liquid_energy_j = temperature_k * heat_capacity;
+}
+
+// Adds `gain` times its energy, for a `gain` from -1 up.
+static inline void atmosphere_scale_energy(Atmospheres *atmospheres, AtmosphereId id, double gain) {
+    double *energy_j = &atmospheres->common[id].lane[LANE_ENERGY];
+    *energy_j += *energy_j * gain;
+    if (atmospheres->traits[id] & ATMOSPHERE_WET)
+        atmospheres->liquids[id].energy_j += atmospheres->liquids[id].energy_j * gain;
 }
 
 // Everything about an atmosphere's contents, to the bit, including the totals that are carried rather than summed.

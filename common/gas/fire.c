@@ -117,12 +117,6 @@ bool fire_will_burn(const PhaseTable *table, const Atmospheres *atmospheres, Atm
     return burnable_moles(&stock) >= TRACE_MOLES && (lit || lights_itself(table, &stock, k));
 }
 
-bool fire_is_serious(const Atmospheres *atmospheres, AtmosphereId id) {
-    Stock stock;
-    read_stock(atmospheres, id, &stock);
-    return burnable_moles(&stock) > ENOUGH_MOLES;
-}
-
 // The share of the fuel that goes in one tick.
 static double burning_rate(const Stock *stock, double k) {
     if (burnable_moles(stock) < BURNT_AT_ONCE_MOLES) return 1;
@@ -173,7 +167,7 @@ static void burn_fuels(Plan *plan, const Stock *stock, double rate) {
     }
 }
 
-SpeciesSet fire_plan(const PhaseTable *table, const Atmospheres *atmospheres, AtmosphereId id, Gas *change) {
+FirePlan fire_plan(const PhaseTable *table, const Atmospheres *atmospheres, AtmosphereId id, Gas *change) {
     Stock stock;
     read_stock(atmospheres, id, &stock);
     const double rate = burning_rate(&stock, atmosphere_temperature_k(atmospheres, id));
@@ -185,5 +179,5 @@ SpeciesSet fire_plan(const PhaseTable *table, const Atmospheres *atmospheres, At
     // When all of a species burns, the sum of its parts can round to a little more than there is.
     FOR_EACH_BIT (species, stock.present & plan.changed)
         change->moles[species] = maths_max(change->moles[species], -stock.gas.moles[species]);
-    return plan.changed;
+    return (FirePlan){plan.changed, burnable_moles(&stock) > ENOUGH_MOLES};
 }

@@ -12,8 +12,10 @@ double fire_unlit_below_k(const PhaseTable *table, SpeciesSet present);
 // Whether it burns in the next step 4b, by its contents and its flags.
 bool fire_will_burn(const PhaseTable *table, const Atmospheres *atmospheres, AtmosphereId id);
 
-// Whether it holds enough for a fire that people should hear of. Hot exhaust with a trace of oxygen does not.
-bool fire_is_serious(const Atmospheres *atmospheres, AtmosphereId id);
+typedef struct {
+    SpeciesSet changed;
+    bool is_serious; // people should hear of it, as they need not of hot exhaust with a trace of oxygen
+} FirePlan;
 
-// Sets what one tick of burning adds to each species that it changes, and to the energy. Returns those species.
-SpeciesSet fire_plan(const PhaseTable *table, const Atmospheres *atmospheres, AtmosphereId id, Gas *change);
+// Sets what one tick of burning adds to each species that it changes, and to the energy.
+FirePlan fire_plan(const PhaseTable *table, const Atmospheres *atmospheres, AtmosphereId id, Gas *change);

@@ -37,6 +37,8 @@ typedef struct {
     Gas gas;
     double pressure_kpa, temperature_k, total_moles;
     double volume_l, gas_volume_l, liquid_l; // liquid_l is before swelling
+    double ice_moles;                        // beside the gas, in a cell or a room
+    bool is_alight;                          // sparked or burning; for a room, burning in some cell
 } Sample;
 
 // A gas as users describe it. All zeros is vacuum.

@@ -1,6 +1,7 @@
 // What the instructions that only compute do. The quick loop and the general path both expand these lists.
 #pragma once
 
+#include "common/base/maths.h"
 #include "common/ic10/faults.h"
 
 #include <math.h>
@@ -15,11 +16,11 @@
     X(mul, (a) * (b))                                                                                                  \
     X(div, a / b)                                                                                                      \
     X(mod, modulo(a, b))                                                                                               \
-    X(pow, pow(a, b))                                                                                                  \
+    X(pow, maths_pow(a, b))                                                                                            \
     X(abs, fabs(a))                                                                                                    \
     X(sqrt, sqrt(a))                                                                                                   \
-    X(exp, exp(a))                                                                                                     \
-    X(log, log(a))                                                                                                     \
+    X(exp, maths_exp(a))                                                                                               \
+    X(log, maths_log(a))                                                                                               \
     X(ceil, ceil(a))                                                                                                   \
     X(floor, floor(a))                                                                                                 \
     X(trunc, trunc(a))                                                                                                 \
@@ -29,13 +30,13 @@
     X(clamp, lesser(greater(a, b), c))                                                                                 \
     X(sgn, (a > 0) - (a < 0))                                                                                          \
     X(lerp, a + (b - a) * lesser(greater(c, 0), 1))                                                                    \
-    X(sin, sin(a))                                                                                                     \
-    X(cos, cos(a))                                                                                                     \
-    X(tan, tan(a))                                                                                                     \
-    X(asin, asin(a))                                                                                                   \
-    X(acos, acos(a))                                                                                                   \
-    X(atan, atan(a))                                                                                                   \
-    X(atan2, atan2(a, b))                                                                                              \
+    X(sin, maths_sin(a))                                                                                               \
+    X(cos, maths_cos(a))                                                                                               \
+    X(tan, maths_tan(a))                                                                                               \
+    X(asin, maths_asin(a))                                                                                             \
+    X(acos, maths_acos(a))                                                                                             \
+    X(atan, maths_atan(a))                                                                                             \
+    X(atan2, maths_atan2(a, b))                                                                                        \
     X(select, a != 0 ? b : c)
 
 // X(operation, whether it holds). Each serves the instructions that set a register and those that branch.

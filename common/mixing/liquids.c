@@ -1,5 +1,7 @@
 #include "common/mixing/liquids.h"
 
+#include "common/base/maths.h"
+
 // Flows under this share of a cell do not happen, so that a pool comes to rest.
 #define LEAST_FLOW 1e-10
 // A cell may level with four neighbours, so each gets under a quarter of the difference and none can overshoot.
@@ -15,8 +17,6 @@ static Level level_at(const World *world, Place place) {
     return (Level){atmosphere_occupied_l(&world->atmospheres, id), world->atmospheres.volumes[id].total_l};
 }
 
-static double least_of(double a, double b) { return a < b ? a : b; }
-
 // Sets the litres for each face through which any leave. Returns the litres that the cell holds, or 0 if nothing flows.
 static double plan_flows(const World *world, AtmosphereId id, double litres[FACE_COUNT]) {
     if (!(world->atmospheres.traits[id] & ATMOSPHERE_WET)) return 0;
@@ -30,11 +30,12 @@ static double plan_flows(const World *world, AtmosphereId id, double litres[FACE
         if (!(cell->open_faces >> face & 1)) continue;
         const Level other = level_at(world, place_step(&world->grid, cell->place, face));
         double flow =
-            LEVELLING_RATE * (height - other.filled_l / other.volume_l) * least_of(own.volume_l, other.volume_l);
-        if (face == FACE_MINUS_Y) flow = least_of(left, other.volume_l - other.filled_l);
+            LEVELLING_RATE * (height - other.filled_l / other.volume_l) * maths_min(own.volume_l, other.volume_l);
+        if (face == FACE_MINUS_Y) flow = maths_min(left, other.volume_l - other.filled_l);
         if (face == FACE_PLUS_Y) flow = left - own.volume_l;
         if (!(flow > LEAST_FLOW * own.volume_l)) continue;
-        left -= litres[face] = flow;
+        litres[face] = flow;
+        left -= flow;
         if (face == FACE_MINUS_Y) height = left / own.volume_l;
     }
     return left < own.filled_l ? own.filled_l : 0;

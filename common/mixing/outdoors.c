@@ -1,7 +1,9 @@
+// Most of the outdoors has no cells, and reads as the planet. A cell on the edge of those that exist either creates its
+// missing neighbours, if it differs enough from the planet, or mixes with placeholders: spare atmospheres that are
+// filled from the planet before a run of turns, and whose gain is booked to the planet after it.
 #include "common/mixing/outdoors.h"
 
 #include "common/base/maths.h"
-#include "common/mixing/mixing.h"
 
 #include <math.h>
 

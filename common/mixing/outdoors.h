@@ -24,4 +24,6 @@ void outdoors_collect_placeholders(World *world, Weather *weather);
 
 void weather_book(World *world, const Weather *weather);
 
+void remove_idle_cells(World *world); // step 8
+
 enum { PLACEHOLDER_COUNT = TURNS_PER_RUN * FACE_COUNT };

@@ -37,7 +37,7 @@ static bool lines_are_uniform(const Atmospheres *atmospheres, const Line *lines,
     for (uint32_t seen = 0, at = zone->witness; seen < zone->count; seen++, at = at + 1 < zone->count ? at + 1 : 0) {
         const AtmosphereId id = zone->cells[at];
         const double factor = uneven ? CELL_VOLUME_L / atmospheres->volumes[id].gas_l : 1;
-        if (!seen) range.least = range.most = line_scaled(&lines[id], factor);
+        if (!seen) range = (Range){line_scaled(&lines[id], factor), line_scaled(&lines[id], factor)};
         if (lies_within(&range, &lines[id], factor) || widen(&range, &lines[id], factor)) continue;
         zone->witness = at ? at - 1 : zone->count - 1;
         return false;

@@ -1,3 +1,6 @@
+// The cells are taken in runs of one group, whose turns share no member, so the kernel may take them all at once.
+// Before a run, cells on the edge of the planet get their neighbours, and those on the edge of a room note what their
+// neighbours hold. After it, the differences are booked.
 #include "common/mixing/sweep.h"
 
 // A member of a turn that is not in the acting cell's room. Its net change crosses the face between them.
@@ -58,6 +61,16 @@ static void level_wet_members(World *world, const TurnRun *run) {
     }
 }
 
+static void spread_fire(Atmospheres *atmospheres, const TurnRun *run) {
+    for (uint32_t turn = 0; turn < run->count; turn++) {
+        if (!(atmospheres->traits[atmosphere_of_line(run->acting[turn])] & ATMOSPHERE_BURNING)) continue;
+        for (unsigned i = 0; i < run->links[turn]->neighbour_count; i++) {
+            uint8_t *traits = &atmospheres->traits[atmosphere_of_line(run->links[turn]->neighbours[i])];
+            if (!(*traits & ATMOSPHERE_PLACEHOLDER)) *traits |= ATMOSPHERE_SPARKED;
+        }
+    }
+}
+
 static void take_pending_turns(World *world, Pending *pending, uint8_t traits, Weather *weather) {
     const bool placeholders = weather && weather->next_placeholder;
     world->kernel->take_turns(&world->atmospheres, world->cells, &pending->run,
@@ -65,6 +78,7 @@ static void take_pending_turns(World *world, Pending *pending, uint8_t traits, W
     // Booked first, while each member's line holds all of the energy that the turn brought it.
     for (uint32_t i = 0; i < pending->crossing_count; i++) book_crossing(world, &pending->crossings[i], traits);
     if (traits & ATMOSPHERE_WET) level_wet_members(world, &pending->run);
+    if (traits & ATMOSPHERE_BURNING) spread_fire(&world->atmospheres, &pending->run);
     if (placeholders) outdoors_collect_placeholders(world, weather);
 }
 

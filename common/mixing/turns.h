@@ -14,6 +14,11 @@ typedef struct {
     const AtmosphereId *ahead; // as many cells that will be wanted soon, to be fetched from memory meanwhile
 } TurnRun;
 
+// For each lane: about the least amount over 0, or infinity; and the greatest.
+typedef struct {
+    Line least, most;
+} LineBounds;
+
 // One body, compiled for each instruction set. All give the same bits.
 typedef struct TurnKernel {
     const char *name;
@@ -21,6 +26,7 @@ typedef struct TurnKernel {
     void (*take_turns)(const Atmospheres *atmospheres, const Cell *cells, TurnRun *run, uint8_t traits);
     // The index of the first of `ids` whose line has an amount over 0 and at most TRACE_MOLES, or `count`.
     uint32_t (*find_trace)(const Line *lines, const AtmosphereId *ids, uint32_t count);
+    void (*find_bounds)(const Line *lines, const AtmosphereId *ids, uint32_t count, LineBounds *bounds);
 } TurnKernel;
 
 // Fills in the kernels that this processor can run, widest first, and returns how many.

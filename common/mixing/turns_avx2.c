@@ -14,5 +14,5 @@ KERNEL unsigned bits_of(Mask truths) { return (unsigned)_mm256_movemask_pd((Vect
 
 #include "common/mixing/turns_body.inc"
 
-const TurnKernel turn_kernel_avx2 = {"avx2", take_turns, find_trace};
+const TurnKernel turn_kernel_avx2 = {"avx2", take_turns, find_trace, find_bounds};
 #endif

@@ -24,5 +24,5 @@ KERNEL unsigned bits_of(Mask truths) { return _mm512_movepi64_mask((__m512i)trut
 
 #include "common/mixing/turns_body.inc"
 
-const TurnKernel turn_kernel_avx512 = {"avx512", take_turns, find_trace};
+const TurnKernel turn_kernel_avx512 = {"avx512", take_turns, find_trace, find_bounds};
 #endif

@@ -56,7 +56,8 @@ KERNEL bool weigh(const Atmospheres *atmospheres, const TurnRun *run, size_t fir
     const Vector counts = __builtin_convertvector(*(const Counts *)&run->neighbour_counts[first], Vector);
     const Vector kept = KEPT_AMONG(counts + 1);
     Vector moles, heat_capacity, energy, least = splat(1), most = splat(1), left = counts;
-    Vector total = weights->shares[0] = calm ? splat(1) : sizes_of(atmospheres, &run->acting[first]);
+    Vector total = calm ? splat(1) : sizes_of(atmospheres, &run->acting[first]);
+    weights->shares[0] = total;
     const LineOffset *neighbours[WIDTH];
     EACH_LANE(i) neighbours[i] = run->links[first + (size_t)i]->neighbours;
     load_totals(lines, &run->acting[first], &moles, &heat_capacity, &energy);
@@ -64,7 +65,8 @@ KERNEL bool weigh(const Atmospheres *atmospheres, const TurnRun *run, size_t fir
     const Vector pressure = moles * energy / greater(heat_capacity * total, splat(DBL_MIN));
     unsigned any_holds = 0;
     size_t j = 0;
-    for (Mask exists = left > splat(0); bits_of(exists); exists = (left -= 1) > splat(0)) {
+    for (Mask exists = left > splat(0); bits_of(exists); exists = left > splat(0)) {
+        left -= 1;
         LineOffset at[WIDTH];
         EACH_LANE(i) at[i] = neighbours[i][j];
         load_totals(lines, at, &moles, &heat_capacity, &energy);
@@ -76,14 +78,16 @@ KERNEL bool weigh(const Atmospheres *atmospheres, const TurnRun *run, size_t fir
             least = lesser(least, weight);
             most = greater(most, weight);
         } else {
-            const Mask traits = traits_of(atmospheres, at), holds = weights->holds[j] = ~(weight <= splat(GIVING_RATIO));
+            const Mask traits = traits_of(atmospheres, at), holds = ~(weight <= splat(GIVING_RATIO));
+            weights->holds[j] = holds;
             any_holds |= bits_of(holds);
             // The ratio after the taking, in which only the acting cell's pressure fell if this member held.
             weight = choose(holds & ((traits & ATMOSPHERE_PLACEHOLDER) == 0), weight * kept, weight);
             weight = greater(lesser(weight, splat(MOST_WEIGHT)), splat(LEAST_WEIGHT));
             weight = choose((traits & ATMOSPHERE_SMALL) == 0, weight, splat(1)) * size;
         }
-        total += weights->shares[j] = (Vector)((Mask)weight & exists);
+        weights->shares[j] = (Vector)((Mask)weight & exists);
+        total += weights->shares[j];
     }
     weights->shares[SCALE] = (1 - kept) / total;
     weights->any_holds = any_holds;
@@ -110,7 +114,10 @@ KERNEL void give(Line *lines, LineOffset acting, const Cell *links, const double
     EACH_PART(part) {
         Vector before[MAX_MEMBERS] = {members[0][part]}, pool = before[0];
 #pragma GCC unroll 6
-        for (unsigned j = 1; j <= count; j++) pool += (Vector)((Mask)(before[j] = members[j][part]) & ~held[j]);
+        for (unsigned j = 1; j <= count; j++) {
+            before[j] = members[j][part];
+            pool += (Vector)((Mask)before[j] & ~held[j]);
+        }
         pool *= shares[SCALE * WIDTH];
 #pragma GCC unroll 7
         for (unsigned j = 0; j <= count; j++)
@@ -171,11 +178,13 @@ KERNEL_ENTRY void take_turns(const Atmospheres *atmospheres, const Cell *cells, 
         give_run(rare ? atmospheres->rare : atmospheres->common, cells, run, weights);
 }
 
-// One less than its bits turns an amount of 0 into a NaN, which `lesser` passes over.
+// One less than its bits turns an amount of 0 into a NaN, which `lesser` passes over. Other amounts barely change.
+KERNEL Vector zero_to_nan(Vector amounts) { return (Vector)((Mask)amounts - 1); }
+
 KERNEL Vector least_amounts(const Line *line, Vector least) {
 #pragma GCC unroll 4
     for (int part = 0; part < VECTORS_PER_LINE; part++)
-        least = lesser((Vector)((Mask)((const LineVector *)line)[part] - 1), least);
+        least = lesser(zero_to_nan(((const LineVector *)line)[part]), least);
     return least;
 }
 
@@ -189,4 +198,26 @@ KERNEL_ENTRY uint32_t find_trace(const Line *lines, const AtmosphereId *ids, uin
     }
     while (i < count && !bits_of(least_amounts(&lines[ids[i]], trace) < trace)) i++;
     return i;
+}
+
+KERNEL_ENTRY void find_bounds(const Line *lines, const AtmosphereId *ids, uint32_t count, LineBounds *bounds) {
+    Vector least[VECTORS_PER_LINE], most[VECTORS_PER_LINE];
+    EACH_PART(part) {
+        least[part] = splat(__builtin_inf());
+        most[part] = splat(0);
+    }
+    // Two at a time, to halve the chain of dependent steps. An odd one out is taken twice.
+    for (uint32_t i = 0; i < count; i += 2) {
+        const LineVector *first = (const LineVector *)&lines[ids[i]];
+        const LineVector *second = (const LineVector *)&lines[ids[i + 1 < count ? i + 1 : i]];
+        EACH_PART(part) {
+            const Vector first_least = lesser(zero_to_nan(first[part]), splat(__builtin_inf()));
+            least[part] = lesser(lesser(zero_to_nan(second[part]), first_least), least[part]);
+            most[part] = greater(greater(first[part], second[part]), most[part]);
+        }
+    }
+    EACH_PART(part) {
+        ((LineVector *)&bounds->least)[part] = least[part];
+        ((LineVector *)&bounds->most)[part] = most[part];
+    }
 }

@@ -20,7 +20,7 @@ KERNEL unsigned bits_of(Mask truths) { return (unsigned)((truths[0] & 1) | (trut
 
 #include "common/mixing/turns_body.inc"
 
-const TurnKernel turn_kernel_portable = {"portable", take_turns, find_trace};
+const TurnKernel turn_kernel_portable = {"portable", take_turns, find_trace, find_bounds};
 
 unsigned turn_kernels(const TurnKernel *kernels[MAX_TURN_KERNELS]) {
     unsigned count = 0;

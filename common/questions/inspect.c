@@ -9,20 +9,25 @@ static bool has_sample(Target target) {
 
 static const Sample *sample_of(World *world, Target target, Sample *spare) {
     if (target.kind == TARGET_ROOM) return room_sample(world, target.index);
-    if (target.kind == TARGET_CELL)
+    if (target.kind == TARGET_CELL) {
         sample_global_atmosphere(world, target.at, spare);
-    else
-        atmosphere_sample(&world->atmospheres, world->pipes.items[target.index].atmosphere, spare);
+        spare->ice_moles = ice_moles_at(world, grid_find(&world->grid, target.at));
+    } else {
+        const AtmosphereId id = world->pipes.items[target.index].atmosphere;
+        atmosphere_sample(&world->atmospheres, id, spare);
+        spare->pressure_kpa = gauge_pressure_kpa(world, id);
+    }
     return spare;
 }
 
-static bool is_sample_field(Field field) {
+static bool is_sample_field(Target target, Field field) {
+    if (field == FIELD_Ice) return target.kind != TARGET_PIPE; // where what freezes stays among the rest
     const FieldInfo *info = &field_table[field];
-    return field == FIELD_Volume ||
-           (info->reading != READING_NONE && info->reading != READING_COMBUSTION && info->port == PORT_OWN);
+    return field == FIELD_Volume || (info->reading != READING_NONE && info->port == PORT_OWN);
 }
 
 static double sample_field(const Sample *sample, Field field) {
+    if (field == FIELD_Ice) return sample->ice_moles;
     return field == FIELD_Volume ? sample->volume_l : sample_reading(sample, (Reading)field_table[field].reading);
 }
 
@@ -46,7 +51,7 @@ static uint32_t own_fields(const World *world, Target target, FieldValue values[
 }
 
 bool target_get(World *world, Target target, Field field, double *value, Error *error) {
-    if (has_sample(target) && is_sample_field(field)) {
+    if (has_sample(target) && is_sample_field(target, field)) {
         Sample spare;
         *value = sample_field(sample_of(world, target, &spare), field);
         return true;
@@ -69,12 +74,13 @@ bool world_get(World *world, const char *path, double *value, Error *error) {
     return path_find(world, path, &target, &field, error) && target_get(world, target, field, value, error);
 }
 
-static uint32_t inspect_sample(const Sample *sample, FieldValue values[FIELD_COUNT]) {
-    static const Field totals[] = {FIELD_Pressure, FIELD_Temperature, FIELD_TotalMoles, FIELD_Volume,
-                                   FIELD_VolumeOfLiquid};
+static uint32_t inspect_sample(Target target, const Sample *sample, FieldValue values[FIELD_COUNT]) {
+    static const Field totals[] = {FIELD_Pressure,       FIELD_Temperature, FIELD_TotalMoles, FIELD_Volume,
+                                   FIELD_VolumeOfLiquid, FIELD_Combustion,  FIELD_Ice};
     uint32_t count = 0;
-    for (; count < COUNT_OF(totals); count++)
-        values[count] = (FieldValue){totals[count], sample_field(sample, totals[count])};
+    for (size_t i = 0; i < COUNT_OF(totals); i++)
+        if (is_sample_field(target, totals[i]))
+            values[count++] = (FieldValue){totals[i], sample_field(sample, totals[i])};
     for (int species = 0; species < SPECIES_COUNT; species++)
         values[count++] = (FieldValue){field_of_reading((Reading)(READING_RATIO + species), PORT_OWN),
                                        sample_reading(sample, (Reading)(READING_RATIO + species))};
@@ -83,7 +89,7 @@ static uint32_t inspect_sample(const Sample *sample, FieldValue values[FIELD_COU
 
 uint32_t target_inspect(World *world, Target target, FieldValue values[FIELD_COUNT]) {
     Sample spare;
-    uint32_t count = has_sample(target) ? inspect_sample(sample_of(world, target, &spare), values)
+    uint32_t count = has_sample(target) ? inspect_sample(target, sample_of(world, target, &spare), values)
                                         : own_fields(world, target, values);
     Thing plain;
     const Thing *thing = target_thing(world, target, &plain);

@@ -61,10 +61,31 @@ static bool put_some_flows(const RecordWriter *writer, const FlowList *flows, ui
         put_double(writer->out, flow->moles);
     }
     value_end(writer->out, items);
+    const OpenValue carried = member_begin(writer->out, TAG_CARRIED, LONG_VALUE);
+    for (const Flow *flow = flows->items + first; flow < flows->items + first + count; flow++) {
+        Gas gas;
+        flow_read(flows, flow, &gas);
+        put_amounts(writer->out, gas_species(&gas), gas.moles);
+        put_double(writer->out, gas.energy_j);
+    }
+    value_end(writer->out, carried);
     return true;
 }
 
+// Format 1 kept only the total of each flow.
+static void take_carried(Restorer *restorer, FlowList *flows, uint32_t first) {
+    if (!restorer_open(restorer, TAG_CARRIED)) return;
+    for (Flow *flow = flows->items + first; flow < flows->items + flows->count; flow++) {
+        double moles[SPECIES_COUNT];
+        flow->species = take_amounts(&restorer->in, moles);
+        flow->energy_j = take_amount(&restorer->in);
+        flow->first_amount = flows->amounts.count;
+        FOR_EACH_BIT (species, flow->species) list_push(&flows->amounts, moles[species]);
+    }
+}
+
 static void take_some_flows(Restorer *restorer, FlowList *flows) {
+    const uint32_t first = flows->count;
     restorer_open(restorer, TAG_ITEMS);
     while (restorer->in.at != restorer->in.end) {
         Flow flow = {0};
@@ -72,8 +93,9 @@ static void take_some_flows(Restorer *restorer, FlowList *flows) {
         flow.to = take_holder(restorer);
         flow.via = take_via(restorer);
         flow.moles = take_amount(&restorer->in);
-        list_push(flows, flow);
+        flows_push(flows, flow);
     }
+    if (flows->count > first) take_carried(restorer, flows, first);
 }
 
 bool put_flows(RecordWriter *writer, uint32_t index) {

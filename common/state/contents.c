@@ -10,6 +10,18 @@ void put_contents_member(Bytes *out, const Atmospheres *atmospheres, AtmosphereI
     list_reserve(out, (size_t)out->count + MOST_CONTENTS_BYTES);
     out->count = (uint32_t)(write_contents(out->items + out->count, atmospheres, &common, id) - out->items);
     value_end(out, value);
+    if (stored_fire(atmospheres->traits[id])) put_whole_member(out, TAG_FIRE, stored_fire(atmospheres->traits[id]));
+}
+
+void put_amounts(Bytes *out, SpeciesSet species_set, const double moles[SPECIES_COUNT]) {
+    put_whole(out, species_set);
+    FOR_EACH_BIT (species, species_set) put_double(out, moles[species]);
+}
+
+SpeciesSet take_amounts(ByteReader *in, double moles[SPECIES_COUNT]) {
+    const SpeciesSet species_set = (SpeciesSet)take_whole(in, ALL_SPECIES);
+    FOR_EACH_BIT (species, species_set) moles[species] = take_amount(in);
+    return species_set;
 }
 
 double take_amount(ByteReader *in) {
@@ -36,4 +48,6 @@ void take_contents_member(Restorer *restorer, AtmosphereId id) {
     restorer_open(restorer, TAG_CONTENTS);
     take_exact_contents(&restorer->in, &contents);
     atmosphere_restore(&restorer->world->atmospheres, id, &contents);
+    if (restorer_open(restorer, TAG_FIRE))
+        restorer->world->atmospheres.traits[id] |= traits_of_stored_fire(take_whole(&restorer->in, STORED_FIRE));
 }

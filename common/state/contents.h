@@ -51,5 +51,17 @@ __attribute__((always_inline)) static inline uint8_t *write_contents(uint8_t *st
 void put_contents_member(Bytes *out, const Atmospheres *atmospheres, AtmosphereId id);
 void take_contents_member(Restorer *restorer, AtmosphereId id);
 
+// An atmosphere's flags of fire, as they are stored.
+enum { STORED_SPARKED = 1, STORED_BURNING = 2, STORED_FIRE = 3 };
+_Static_assert(ATMOSPHERE_BURNING == STORED_BURNING * ATMOSPHERE_SPARKED, "the flags are stored by a division");
+static inline unsigned stored_fire(uint8_t traits) { return traits / ATMOSPHERE_SPARKED & STORED_FIRE; }
+static inline uint8_t traits_of_stored_fire(uint64_t stored) {
+    return (uint8_t)((stored & STORED_FIRE) * ATMOSPHERE_SPARKED);
+}
+
+// A set of species, then the amount of each. Taking leaves the other amounts alone.
+void put_amounts(Bytes *out, SpeciesSet species_set, const double moles[SPECIES_COUNT]);
+SpeciesSet take_amounts(ByteReader *in, double moles[SPECIES_COUNT]);
+
 void take_exact_contents(ByteReader *in, ExactContents *contents);
 double take_amount(ByteReader *in); // finite

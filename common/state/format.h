@@ -47,5 +47,8 @@ enum {
     TAG_MOUNTS,  // for each Mount: the mask of those occupied, of those that air passes, and each one's palette entry
     TAG_COUNT,   // of a room's cells
     TAG_ITEMS,   // a room's runs of cells along z; coordinates of seeds; flows; or a world's retired ids
+    TAG_FIRE,    // of a network or vessel, if it is not 0: 1 for sparked, plus 2 for burning
+    TAG_ICE,     // the mask of a block's cells with ice, then each one's set of species and their amounts
+    TAG_CARRIED, // for each flow: its set of species, their amounts, and its energy
     MAX_TAGS = 128
 };

@@ -2,6 +2,7 @@
 
 #include "common/state/contents.h"
 #include "common/world/names.h"
+#include "common/world/waiting_heat.h"
 
 // Gas drifts and rockets fly past the limits on what users may build, so these are wider.
 enum { FURTHEST = 4 * MAX_COORDINATE, MOST_BLOCKS = 4 * MAX_BLOCKS };
@@ -167,18 +168,43 @@ void take_geometry(Restorer *restorer) {
 
 // Each cell starts with a byte of these. Cells at rest are alike, and take only that byte.
 enum { STATE_FLAGS = CELL_TOUCHED | CELL_MET_PLACEHOLDER, AS_THE_CELL_BEFORE = 4 };
+enum { FIRE_FLAGS_SHIFT = 3, WAITING_HEAT_FOLLOWS = 32, ALL_CELL_FLAGS = 63 };
+
+static void put_ice(Bytes *out, const World *world, uint32_t index) {
+    const uint64_t icy = world->grid.blocks.items[index]->icy;
+    if (!icy) return;
+    const OpenValue value = member_begin(out, TAG_ICE, LONG_VALUE);
+    put_mask(out, icy);
+    FOR_EACH_BIT (slot, icy) {
+        const IceStore *store = ice_store_at(world, index * BLOCK_CELLS + (Place)slot);
+        put_amounts(out, store->species, store->moles);
+    }
+    value_end(out, value);
+}
+
+static void take_ice(Restorer *restorer, Place first) {
+    ByteReader *in = &restorer->in;
+    if (!restorer_open(restorer, TAG_ICE)) return;
+    FOR_EACH_BIT (slot, take_mask(in)) {
+        double moles[SPECIES_COUNT];
+        FOR_EACH_BIT (species, take_amounts(in, moles))
+            if (reader_require(in, moles[species] > 0, "an amount of ice is not above 0"))
+                ice_add(restorer->world, first + (Place)slot, (Species)species, moles[species]);
+    }
+}
 
 bool put_cells(RecordWriter *writer, uint32_t index) {
     const World *world = writer->world;
     const Block *block = world->grid.blocks.items[index];
     Bytes *out = writer->out;
-    if (!block->present) return false;
+    if (!block->present && !block->icy) return false;
     put_origin(out, block);
+    put_ice(out, world, index);
     const OpenValue masks = member_begin(out, TAG_MASKS, SHORT_VALUE);
     put_mask(out, block->present);
     value_end(out, masks);
     const OpenValue contents = member_begin(out, TAG_CONTENTS, LONG_VALUE);
-    list_reserve(out, (size_t)out->count + BLOCK_CELLS * (1 + MOST_CONTENTS_BYTES));
+    list_reserve(out, (size_t)out->count + BLOCK_CELLS * (1 + sizeof(double) + MOST_CONTENTS_BYTES));
     // A copy, which the compiler knows that the bytes written cannot change.
     const Atmospheres atmospheres = world->atmospheres;
     const CommonGases common = common_gases(&atmospheres);
@@ -194,7 +220,12 @@ bool put_cells(RecordWriter *writer, uint32_t index) {
         const double energy_j = atmospheres.common[id].lane[LANE_ENERGY];
         uint8_t *flags = at;
         at++;
-        *flags = world->cells[id].flags & STATE_FLAGS;
+        *flags =
+            (uint8_t)((world->cells[id].flags & STATE_FLAGS) | stored_fire(atmospheres.traits[id]) << FIRE_FLAGS_SHIFT);
+        if (atmospheres.traits[id] & ATMOSPHERE_HEAT_WAITS) {
+            *flags |= WAITING_HEAT_FOLLOWS;
+            at = write_double(at, waiting_heat_at(world, id));
+        }
         const size_t length = (size_t)(write_contents(at, &atmospheres, &common, id) - at);
         if (energy_j == before_energy_j && length == before_length && !memcmp(at, before, length)) {
             *flags |= AS_THE_CELL_BEFORE;
@@ -215,18 +246,23 @@ void take_cells(Restorer *restorer) {
     World *world = restorer->world;
     const Place first = take_block(restorer);
     if (first == NO_ID) return;
+    take_ice(restorer, first);
     ExactContents contents = {0};
     restorer_open(restorer, TAG_MASKS);
     const uint64_t present = take_mask(in);
     restorer_open(restorer, TAG_CONTENTS);
     FOR_EACH_BIT (slot, present) {
-        const uint64_t flags = take_whole(in, STATE_FLAGS | AS_THE_CELL_BEFORE);
+        const uint64_t flags = take_whole(in, ALL_CELL_FLAGS);
+        const double waiting_heat_j = flags & WAITING_HEAT_FOLLOWS ? take_amount(in) : 0;
         if (!(flags & AS_THE_CELL_BEFORE)) take_exact_contents(in, &contents);
         if (in->problem) return;
         AtmosphereId id = place_atmosphere(&world->grid, first + (Place)slot);
         if (id == NO_ID) id = cell_create(world, first + (Place)slot);
         atmosphere_restore(&world->atmospheres, id, &contents);
         world->cells[id].flags = (uint8_t)((world->cells[id].flags & ~STATE_FLAGS) | (uint8_t)(flags & STATE_FLAGS));
+        world->atmospheres.traits[id] |= traits_of_stored_fire(flags >> FIRE_FLAGS_SHIFT);
+        if (world->atmospheres.traits[id] & ATMOSPHERE_SPARKED) list_push(&world->sparked_cells, id);
+        if (flags & WAITING_HEAT_FOLLOWS) list_push(&world->zones.restored_heat, (RestoredHeat){id, waiting_heat_j});
     }
 }
 

@@ -96,7 +96,8 @@ TABLE(world_members,
       MEMBER(4, GAS, planet, 0, DBL_MAX),
       ANY_U32(5, things.last_serial),
       MEMBER(6, U64, things.last_reference_id, 0, MAX_REFERENCE_ID),
-      ANY_U64(7, pool.refused));
+      ANY_U64(7, pool.refused),
+      FLAG(8, rules.heat), FLAG(9, rules.phase_change), FLAG(10, rules.fire), FLAG(11, rules.damage));
 #undef OWNER
 
 #define OWNER Books

@@ -37,8 +37,7 @@ double gauge_read(const World *world, const Thing *thing, Field field, Gauge *ga
     const Atmospheres *atmospheres = &world->atmospheres;
     switch (info->reading) {
     case READING_PRESSURE: // rounded, so that a script that waits for exactly a vent's limit sees it
-        return nearbyint(atmosphere_pressure_kpa(atmospheres, gauge->id) * PRESSURE_STEPS_PER_KPA) /
-               PRESSURE_STEPS_PER_KPA;
+        return nearbyint(gauge_pressure_kpa(world, gauge->id) * PRESSURE_STEPS_PER_KPA) / PRESSURE_STEPS_PER_KPA;
     case READING_TEMPERATURE: return atmosphere_temperature_k(atmospheres, gauge->id);
     default: return sample_reading(gauge_sample(world, thing, gauge), (Reading)info->reading);
     }

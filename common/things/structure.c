@@ -37,7 +37,8 @@ static void book_sample(World *world, Place place, double sign) {
     if (holder_kind(room) != HOLDER_ROOM || !place_can_contain_atmos(&world->grid, place)) return;
     Sample sample;
     sample_global_atmosphere(world, place_coord(&world->grid, place), &sample);
-    book_flow(&world->books, HOLDER_OUTDOORS, room, (Via){mount_id(place, MOUNT_CENTRE), 0}, sign * sample.total_moles);
+    book_gas(&world->books, HOLDER_OUTDOORS, room, (Via){mount_id(place, MOUNT_CENTRE), 0}, gas_species(&sample.gas),
+             &sample.gas, sign);
 }
 
 static void vacate(World *world, Place place) {
@@ -83,8 +84,10 @@ void structure_refresh(World *world, const Thing *thing) {
 void structure_clear(World *world, MountId mount) { put(world, mount, 0, false); }
 
 static void book_into_room(World *world, const Thing *module, double sign) {
-    book_flow(&world->books, holder(HOLDER_THING, module->index), thing_end(world, module).holder, VIA_NOTHING,
-              sign * atmosphere_total_moles(&world->atmospheres, module->atmosphere));
+    Gas gas;
+    atmosphere_read(&world->atmospheres, module->atmosphere, &gas);
+    book_gas(&world->books, holder(HOLDER_THING, module->index), thing_end(world, module).holder, VIA_NOTHING,
+             gas_species(&gas), &gas, sign);
 }
 
 void cabin_mount(World *world, Thing *module) {

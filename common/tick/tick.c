@@ -2,11 +2,16 @@
 #include "common/tick/tick.h"
 
 #include "common/mixing/mixing.h"
+#include "common/mixing/outdoors.h"
+#include "common/thermo/fire.h"
+#include "common/thermo/ice.h"
+#include "common/thermo/phase.h"
 #include "common/things/power.h"
 #include "common/things/rocket.h"
 #include "common/tick/validate.h"
 #include "common/world/empty_blocks.h"
 #include "common/world/indoors.h"
+#include "common/world/waiting_heat.h"
 #include "common/world/watchers.h"
 
 enum { FETCHED_AHEAD = 8 };
@@ -58,12 +63,17 @@ static void simulate(World *world) {
     zones_update(world);
 
     begin_phase(world, PHASE_MIXING);
-    mix_world(world); // 3, and 4 for cells
+    mix_world(world); // 3
+
+    begin_phase(world, PHASE_THERMO);
+    burn(world);                    // 4b
+    change_phases_and_clean(world); // 4d, 4e and 4f
 
     begin_phase(world, PHASE_THINGS);
-    clean_up_networks(world);     // 4 for networks and vessels
     thing_atmosphere_tick(world); // 5
-    power_settle(world);          // 6
+    melt_ice(world);
+    spread_due_waiting_heat(world);
+    power_settle(world); // 6
 
     begin_phase(world, PHASE_CHIPS);
     run_chips(world); // 7
@@ -71,6 +81,7 @@ static void simulate(World *world) {
     begin_phase(world, PHASE_IDLE_CELLS);
     remove_idle_cells(world); // 8
     books_close_tick(&world->books);
+    books_audit(world);
 
     begin_phase(world, PHASE_COUNT);
     world->ticking = false;

@@ -130,6 +130,8 @@ static Gas sum_stored(World *world) {
                   thing_at(&world->things, world->things.with_atmosphere.items[i])->atmosphere, 1);
     Gas stored;
     tally_read(&tally, &world->atmospheres, &stored);
+    for (uint32_t i = 0; i < world->zones.warmed.count; i++)
+        stored.energy_j += world->zones.sealed.items[world->zones.warmed.items[i]].waiting_heat_j;
     for (uint32_t i = 0; i < books->stored_by_blocks.count; i++) {
         BlockSum *sum = &books->stored_by_blocks.items[i];
         if (!sum->is_current) sum_blocks(world, i * BLOCKS_PER_SUM, &sum->stored);

@@ -100,7 +100,7 @@ typedef struct {
     // Stored plus booked stays at `opening`. `booked` is what has left the world, so a gain is negative.
     Gas opening, booked;
     Gas booked_rounding; // what the additions to `booked` lost, and what books_audit has found
-    Gas audited; // the imbalance that the last audit left standing
+    Gas audited;         // the imbalance that the last audit left standing
     Gas this_tick;       // not yet in `booked`
     bool any_this_tick;
     double largest_moles, largest_energy_j;
@@ -114,10 +114,6 @@ static inline Holder holder_of_place(const Grid *grid, Place place) {
     const Block *block = place_block(grid, place);
     if (block->in_room & place_bit(place)) return holder(HOLDER_ROOM, block->rooms[place_slot(place)]);
     return block->indoors & place_bit(place) ? HOLDER_INDOORS : HOLDER_OUTDOORS;
-}
-
-static inline void book_flow(Books *books, Holder from, Holder to, Via via, double moles) {
-    if (from != to && moles != 0) flows_push(&books->flows, (Flow){.from = from, .to = to, .via = via, .moles = moles});
 }
 
 // `factor` times `gas` went from one holder to another, within the world. Only the species in the set are read.

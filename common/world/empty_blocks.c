@@ -1,7 +1,7 @@
 // Releasing marks the blocks that are referred to, then looks at every block, so no code that empties a block has to
 // say so. What refers to a block by its index:
 //
-//   cells, rooms, structures   Their blocks are not empty.
+//   cells, rooms, structures   Their blocks are not empty. Nor is one with ice.
 //   things                     The block where each stands is kept. That covers Thing.place, and lets the publisher
 //                              find a sensor from the index of a changed block.
 //   booked flows               The block of each face that gas passed is kept, as `why` names the face.

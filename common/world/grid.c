@@ -64,7 +64,7 @@ Place grid_make_step(Grid *grid, Place place, Face face) {
 }
 
 bool block_is_empty(const Block *block) {
-    uint64_t any = block->solid | block->in_room | block->indoors | block->present;
+    uint64_t any = block->solid | block->in_room | block->indoors | block->present | block->icy;
     for (int mount = 0; mount < MOUNT_COUNT; mount++) any |= block->occupied[mount] | block->airtight[mount];
     for (int slot = 0; !any && block->volumes_l && slot < BLOCK_CELLS; slot++)
         any = block->volumes_l[slot] != CELL_VOLUME_L;

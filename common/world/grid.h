@@ -30,6 +30,7 @@ typedef struct {
     uint64_t occupied[MOUNT_COUNT]; // a structure is there
     uint64_t airtight[MOUNT_COUNT]; // and air cannot pass it; a crew module counts
     uint64_t indoors, present;      // present: the cell has an atmosphere
+    uint64_t icy;                   // the cell has a store of ice
     double *volumes_l;              // NULL while every cell holds 8000 L
     AtmosphereId atmospheres[BLOCK_CELLS];
     uint32_t rooms[BLOCK_CELLS]; // where in_room is set

@@ -62,7 +62,7 @@ void thing_changed(World *world, const Thing *thing) {
 
 void thing_atmosphere_changed(World *world, Thing *thing) {
     thing_changed(world, thing);
-    if (thing->needs_clean_up || thing->type->traits & TRAIT(CABIN)) return;
+    if (thing->needs_clean_up) return;
     thing->needs_clean_up = true;
     list_push(&world->things.unclean, thing->index);
 }

@@ -2,6 +2,7 @@
 
 #include "common/base/maths.h"
 #include "common/gas/mix.h"
+#include "common/world/waiting_heat.h"
 #include "common/world/watchers.h"
 #include "common/world/world.h"
 
@@ -89,19 +90,12 @@ bool transfer_moles(World *world, End from, End to, MatterState state, double mo
     return transfer_fraction(world, from, to, state, fraction > 1 - ROUNDING_SHARE ? 1 : fraction, via);
 }
 
-static void inject(World *world, End to, SpeciesSet species, const Gas *gas) {
+void transfer_inject(World *world, End to, const Gas *gas) {
+    if (to.atmosphere == NO_ID) return;
+    const SpeciesSet species = gas_species(gas);
     atmosphere_add_species(&world->atmospheres, to.atmosphere, species, gas);
     end_changed(world, to);
     book_outside(&world->books, to.holder, HOLDER_INJECTED, VIA_NOTHING, species, gas, -1);
-}
-
-void transfer_inject(World *world, End to, const Gas *gas) {
-    if (to.atmosphere != NO_ID) inject(world, to, gas_species(gas), gas);
-}
-
-void transfer_heat(World *world, End to, double energy_j) {
-    if (to.atmosphere == NO_ID || atmosphere_total_moles(&world->atmospheres, to.atmosphere) == 0) return;
-    inject(world, to, 0, &(Gas){.energy_j = energy_j});
 }
 
 static bool can_be_heated(const World *world, End end) {
@@ -110,9 +104,13 @@ static bool can_be_heated(const World *world, End end) {
 
 // Returns what was added, which is less of a loss if the energy reached 0.
 static double add_heat(World *world, End to, double energy_j) {
+    if (try_to_share_heat(world, to.atmosphere, energy_j)) return energy_j;
     Gas change;
     change.energy_j = energy_j;
-    atmosphere_change(&world->atmospheres, to.atmosphere, 0, &change);
+    if (energy_j > 0)
+        atmosphere_add_species(&world->atmospheres, to.atmosphere, 0, &change);
+    else
+        atmosphere_change(&world->atmospheres, to.atmosphere, 0, &change);
     mark_end(world, to);
     return change.energy_j;
 }
@@ -134,6 +132,16 @@ double transfer_heat_by(World *world, End to, Cause cause, double energy_j, Via 
     added.energy_j = add_heat(world, to, energy_j);
     book_outside(&world->books, to.holder, holder_of_cause(cause), via, 0, &added, -1);
     return added.energy_j;
+}
+
+void transfer_heat_to_zone(World *world, Zone *zone, Cause cause, double energy_j) {
+    assert(zone_shares_heat(world, zone));
+    if (energy_j == 0) return;
+    Gas added;
+    added.energy_j = energy_j;
+    zone_add_waiting_heat(world, zone, energy_j);
+    book_outside(&world->books, end_of_cell(world, zone->anchor).holder, holder_of_cause(cause), VIA_NOTHING, 0, &added,
+                 -1);
 }
 
 void transfer_change_by(World *world, End end, Cause cause, SpeciesSet species, Gas *change, Via via) {

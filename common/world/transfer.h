@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/world/booking.h"
+#include "common/world/zones.h"
 
 // An atmosphere with its owner. Every call here does nothing when an end is absent.
 typedef struct {
@@ -24,7 +25,6 @@ bool transfer_species(World *world, End from, End to, SpeciesSet species, double
 
 // Matter and energy that enter or leave the world.
 void transfer_inject(World *world, End to, const Gas *gas);
-void transfer_heat(World *world, End to, double energy_j);
 void transfer_outside(World *world, End from, Holder outside, MatterState state, double fraction, Via via);
 void transfer_species_outside(World *world, End from, Holder outside, SpeciesSet species, double fraction, Via via);
 
@@ -32,6 +32,9 @@ void transfer_species_outside(World *world, End from, Holder outside, SpeciesSet
 // really moved, and `energy_j` may be negative.
 double transfer_heat_between(World *world, End from, End to, double energy_j, Via via);
 double transfer_heat_by(World *world, End to, Cause cause, double energy_j, Via via);
+
+// To all the cells of a zone that shares heat: see waiting_heat.h.
+void transfer_heat_to_zone(World *world, Zone *zone, Cause cause, double energy_j);
 
 // A rule adds `change`, as atmosphere_change does.
 void transfer_change_by(World *world, End end, Cause cause, SpeciesSet species, Gas *change, Via via);

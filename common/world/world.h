@@ -4,8 +4,11 @@
 #include "common/base/bounds.h"
 #include "common/base/dense_pool.h"
 #include "common/base/random.h"
+#include "common/gas/phase.h"
 #include "common/world/changes.h"
+#include "common/world/ice_stores.h"
 #include "common/world/notices.h"
+#include "common/world/rules.h"
 #include "common/world/thing.h"
 #include "common/world/zones.h"
 
@@ -57,13 +60,23 @@ typedef struct {
 // Names are unique across rooms, networks, rockets and things.
 typedef enum { NAMED_ROOM, NAMED_PIPE, NAMED_CABLE, NAMED_ROCKET, NAMED_THING } NamedKind;
 
-typedef enum { PHASE_GEOMETRY, PHASE_MIXING, PHASE_THINGS, PHASE_CHIPS, PHASE_IDLE_CELLS, PHASE_COUNT } TickPhase;
+typedef enum {
+    PHASE_GEOMETRY,
+    PHASE_MIXING,
+    PHASE_THERMO,
+    PHASE_THINGS,
+    PHASE_CHIPS,
+    PHASE_IDLE_CELLS,
+    PHASE_COUNT
+} TickPhase;
 
 struct World {
     Role role;
     TypeTable types;
     char *name;
     bool off_cuts_power;
+    Rules rules;
+    bool tries_every_cell; // in step 4, rather than ruling out whole zones: for tests, as no result depends on it
     bool loading, ticking;
     uint64_t tick;
     Random random;
@@ -78,6 +91,9 @@ struct World {
     uint64_t geometry_edits;   // rises whenever a mount's structure changes
     struct Survey *enclosure;  // around the cells that were last freed, or NULL
     Zones zones;
+    IceStores ice;
+    IdList sparked_cells; // since step 4b, but for those that a burning neighbour sparked
+    PhaseTable phases;
     const struct TurnKernel *kernel; // the widest that this processor runs
 
     LIST(Room) rooms;
@@ -106,6 +122,13 @@ static inline End end_of_pipe(const World *world, uint32_t pipe) {
     const PipeNetwork *network = &world->pipes.items[pipe];
     const bool exists = network->piece_volume_l || network->declared_volume_l > 0;
     return (End){exists ? network->atmosphere : NO_ID, holder(HOLDER_PIPE, pipe)};
+}
+
+// What a `Pressure` reading gives. With every rule off, liquid adds nothing to it.
+static inline double gauge_pressure_kpa(const World *world, AtmosphereId id) {
+    if (world->atmospheres.traits[id] & ATMOSPHERE_WET && any_rule_is_on(world->rules))
+        return atmosphere_felt_pressure_kpa(&world->atmospheres, id);
+    return atmosphere_pressure_kpa(&world->atmospheres, id);
 }
 
 // Fails with ERROR_NOT_AUTHORITY on a client.

@@ -1,6 +1,11 @@
 // Zones decide which cells take turns. A sealed zone is a set of indoor cells that are open to each other and to
-// nothing else; it sleeps while it is uniform. Every other cell is exposed, and always awake.
-// All of this follows from the geometry and the gas, so none of it is saved.
+// nothing else. Every other cell is exposed, and always awake.
+//
+// A sealed zone sleeps while no rule has work in it: it is uniform, so its turns would change nothing, and step 4 left
+// it as it was. Any change to one of its cells wakes it, and with it the idle things and the ice that watch it.
+//
+// A change of geometry marks the cells beside it as stale. Step 2 dissolves their zones and gathers new ones.
+// All of this follows from the geometry and the gas, so none of it is saved but a zone's waiting heat.
 #pragma once
 
 #include "common/world/cells.h"
@@ -12,8 +17,18 @@ typedef struct {
     uint32_t witness;        // where the last search for a difference ended, and the next begins
     uint64_t marked_at_read; // Changes.read_count plus one, when it last marked its blocks and rooms
     IdList watchers;         // idle things that are woken when it wakes or is dissolved
-    uint8_t traits;          // of its atmospheres together
-    bool awake, flagged;     // flagged: a cell may carry a state flag, which its next tick clears
+    IdList sleeping_ice;     // the same for the places of ice that could not melt
+    double waiting_heat_j;   // see waiting_heat.h
+    AtmosphereId anchor;     // its cell with the least coordinates, which is the same one after a restore
+    uint8_t traits;          // at least those of its atmospheres together, and exactly so for ATMOSPHERE_BURNING
+    uint8_t work;            // see mixing/work.h
+    bool work_is_known;      // no cell has changed since `work` was found
+    bool awake;              // it is in Zones.awake
+    bool is_still;           // it was uniform in the last step 3, and has not changed since; true while it sleeps
+    bool flagged;            // a cell may carry a state flag, which its next tick clears
+    bool is_stale;           // one of its cells is
+    bool spans_rooms;
+    bool is_listed_as_warmed;
 } Zone;
 
 // Whether every reader of changes still has all of its blocks and rooms listed.
@@ -24,8 +39,15 @@ static inline bool zone_is_marked(const Zone *zone, const Changes *changes) {
 #define ZONE_EXPOSED 0x80000000U // in Zones.of_cell, beside the cell's slot in the list of its group
 
 typedef struct {
+    AtmosphereId anchor;
+    double energy_j;
+} RestoredHeat;
+
+typedef struct {
     LIST(Zone) sealed;
     IdList unused, awake;
+    IdList warmed;                    // those that may have waiting heat
+    LIST(RestoredHeat) restored_heat; // waiting heat that has been read, until zones_rebuild
     IdList exposed[GROUP_COUNT];
     uint32_t exposed_count;
     uint32_t *of_cell; // by AtmosphereId; NO_ID while it waits in `stale`
@@ -41,6 +63,19 @@ void zones_forget(World *world, AtmosphereId cell);
 void zones_update(World *world);
 void zones_rebuild(World *world); // once, when every cell is in place
 void zones_free(Zones *zones);
+
+static inline uint32_t zone_number(const Zones *zones, const Zone *zone) {
+    return (uint32_t)(zone - zones->sealed.items);
+}
+
+// NULL for any other atmosphere.
+static inline Zone *sealed_zone_of(const Zones *zones, AtmosphereId id) {
+    return zones->of_cell[id] < zones->sealed.count ? &zones->sealed.items[zones->of_cell[id]] : NULL;
+}
+
+// For code that has changed the cells of a whole zone.
+void zone_wake(World *world, Zone *zone);
+void zone_mark(World *world, Zone *zone); // tells the readers of changes
 
 Zone *sleeping_zone_of(Zones *zones, AtmosphereId id); // NULL for any other atmosphere
 

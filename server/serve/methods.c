@@ -77,7 +77,7 @@ static bool call_status(Call *call, __attribute__((unused)) Error *error) {
     msgpack_packer *result = call->result;
     char hash[17];
     snprintf(hash, sizeof hash, "%016" PRIx64, world_hash(world));
-    msgpack_pack_map(result, 20);
+    msgpack_pack_map(result, 20 + RULE_COUNT);
     pack_text_member(result, "name", world->name);
     pack_whole_member(result, "tick", world->tick);
     pack_bool_member(result, "paused", server->ticker.paused);
@@ -85,6 +85,7 @@ static bool call_status(Call *call, __attribute__((unused)) Error *error) {
     pack_whole_member(result, "steps_left", server->ticker.steps_left);
     pack_whole_member(result, "overruns", server->ticker.overruns);
     pack_bool_member(result, "run_simulation", run_simulation(world));
+    for (int rule = 0; rule < RULE_COUNT; rule++) pack_bool_member(result, rule_names[rule], world->rules.is_on[rule]);
     pack_whole_member(result, "cells", world->cell_count);
     pack_whole_member(result, "things", world->things.count);
     pack_whole_member(result, "pool", world->pool.members.count);

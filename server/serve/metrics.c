@@ -55,11 +55,9 @@ static void write_world(Server *server, Text *page) {
     write_histogram(page, "atmosd_tick_duration_seconds", "How long a tick and its events take.", &ticker->durations);
     write_histogram(page, "atmosd_tick_lateness_seconds", "How long after its time a tick begins.", &ticker->lateness);
 
-    static const char *const phases[PHASE_COUNT] = {[PHASE_GEOMETRY] = "geometry",
-                                                    [PHASE_MIXING] = "mixing",
-                                                    [PHASE_THINGS] = "things",
-                                                    [PHASE_CHIPS] = "chips",
-                                                    [PHASE_IDLE_CELLS] = "idle_cells"};
+    static const char *const phases[PHASE_COUNT] = {
+        [PHASE_GEOMETRY] = "geometry", [PHASE_MIXING] = "mixing", [PHASE_THERMO] = "thermodynamics",
+        [PHASE_THINGS] = "things",     [PHASE_CHIPS] = "chips",   [PHASE_IDLE_CELLS] = "idle_cells"};
     write_head(page, "atmosd_tick_phase_seconds_total", "counter", "Time spent in each phase of a tick.");
     for (int phase = 0; phase <= PHASE_COUNT; phase++)
         text_printf(page, "atmosd_tick_phase_seconds_total{phase=\"%s\"} %.9f\n",

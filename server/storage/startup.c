@@ -37,6 +37,19 @@ static void before_command(void *context, CommandId id, const BatchEntry *entry,
     list_free(&command);
 }
 
+static void report_rules(const Store *store, const Replay *replay) {
+    Text off = {0};
+    for (int rule = 0; rule < RULE_COUNT; rule++)
+        if (!replay->simulation.world->rules.is_on[rule])
+            text_printf(&off, "%s%s", off.count ? ", " : "", rule_names[rule]);
+    const bool is_upgrade = replay->other_rules == 1;
+    if (off.count)
+        store_log(store, is_upgrade ? STORE_LOG_WARNING : STORE_LOG_INFO,
+                  "%sthese rules are off: %s; `atmosctl rule NAME on` switches one on",
+                  is_upgrade ? "the world was stored by 0.1.0, so " : "", off.items);
+    list_free(&off);
+}
+
 static void report_recovery(const Store *store, const Replay *replay) {
     if (replay->damaged_checkpoints)
         store_log(store, STORE_LOG_ERROR,
@@ -46,6 +59,7 @@ static void report_recovery(const Store *store, const Replay *replay) {
         store_log(store, STORE_LOG_WARNING,
                   "the world was stored under rules version %u and goes on under version %d, so it is unverified",
                   replay->other_rules, RULES_VERSION);
+    report_rules(store, replay);
     if (replay->commands_now_refused)
         store_log(store, STORE_LOG_WARNING, "commands that were accepted and can no longer be applied: %" PRIu64,
                   replay->commands_now_refused);

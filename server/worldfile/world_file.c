@@ -156,10 +156,16 @@ static bool read_seed(const Value *value, uint64_t *seed, Error *error) {
 }
 
 static bool read_rules(const Value *value, WorldSpec *spec, Error *error) {
-    static const char *const keys[] = {"off_cuts_power"};
-    const Value *found[COUNT_OF(keys)];
-    return !value || (read_keys(value, "rules", keys, COUNT_OF(keys), found, error) &&
-                      read_boolean(found[0], keys[0], &spec->off_cuts_power, error));
+    enum { OFF_CUTS_POWER = RULE_COUNT, RULE_KEY_COUNT };
+    const char *keys[RULE_KEY_COUNT] = {[OFF_CUTS_POWER] = "off_cuts_power"};
+    for (int rule = 0; rule < RULE_COUNT; rule++) keys[rule] = rule_names[rule];
+    const Value *found[RULE_KEY_COUNT];
+    spec->rules = ALL_RULES;
+    if (!value) return true;
+    if (!read_keys(value, "rules", keys, RULE_KEY_COUNT, found, error)) return false;
+    for (int rule = 0; rule < RULE_COUNT; rule++)
+        if (!read_boolean(found[rule], keys[rule], &spec->rules.is_on[rule], error)) return false;
+    return read_boolean(found[OFF_CUTS_POWER], keys[OFF_CUTS_POWER], &spec->off_cuts_power, error);
 }
 
 static bool is_save(const WorldSource *source) { return !source->bytes && path_is_save(source->path); }

@@ -52,7 +52,7 @@ static World *fitted_station(StationPlan plan, const Fitting *fitting) {
 }
 
 static void clock_things(void *seconds, TickPhase phase) {
-    if (phase == PHASE_THINGS) *(double *)seconds -= cpu_seconds();
+    if (phase == PHASE_THERMO) *(double *)seconds -= cpu_seconds();
     if (phase == PHASE_THINGS + 1) *(double *)seconds += cpu_seconds();
 }
 

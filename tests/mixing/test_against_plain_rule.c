@@ -171,7 +171,7 @@ static World *run_station(uint64_t seed, const TurnKernel *kernel) {
 START_TEST(every_instruction_set_gives_the_same_bits) {
     const TurnKernel *kernels[MAX_TURN_KERNELS + 1];
     unsigned count = turn_kernels(kernels);
-    kernels[count++] = &(TurnKernel){"eight lanes in plain C", take_turns, find_trace};
+    kernels[count++] = &(TurnKernel){"eight lanes in plain C", take_turns, find_trace, find_bounds};
     for (uint64_t seed = 1; seed <= 8; seed++) {
         World *first = run_station(seed, kernels[0]);
         for (unsigned i = 1; i < count; i++) {

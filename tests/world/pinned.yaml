@@ -1,6 +1,7 @@
 # A little of everything that a tick does, for the pinned hash: a plume, liquid, rock, rare gases, jitter and a chip.
 planet: vulcan
 seed: 20270102
+rules: {heat: false, phase_change: false, fire: false, damage: false}
 rooms:
   - {name: hab, from: [-2, 0, -2], to: [3, 1, 2], gas: air}
   - {name: lab, from: [4, 0, 0], to: [6, 0, 2], gas: {pressure: 300, temperature: 500, mix: {helium: 1, ozone: 2}}}

@@ -1,0 +1,99 @@
+#include "common/mixing/work.h"
+
+#include "common/base/maths.h"
+#include "common/gas/fire.h"
+
+#define LEAST_HEAT_CAPACITY 20.4 // of any gas, in J/mol/K
+#define MARGIN (1 + 1e-9)        // far more than the rounding of a bound
+
+uint8_t cells_traits(const World *world, CellSpan cells) {
+    const Atmospheres *atmospheres = &world->atmospheres;
+    unsigned traits = 0;
+    for (uint32_t i = 0; i < cells.count; i++) {
+        const AtmosphereId id = cells.ids[i];
+        traits |= atmospheres->traits[id] & ~(unsigned)ATMOSPHERE_RARE;
+        if (!(atmospheres->traits[id] & ~traits & ATMOSPHERE_RARE)) continue;
+        for (int lane = 0; lane < LINE_LANES; lane++) traits |= atmospheres->rare[id].lane[lane] != 0 ? ATMOSPHERE_RARE : 0;
+    }
+    return (uint8_t)traits;
+}
+
+void cells_prepare(World *world, CellSpan cells, uint8_t traits) {
+    if (!(traits & ATMOSPHERE_RARE)) return;
+    for (uint32_t i = 0; i < cells.count; i++) atmosphere_use_rare_line(&world->atmospheres, cells.ids[i]);
+}
+
+// What is known of a set of dry cells. Empty ones count for nothing.
+typedef struct {
+    LineBounds common;
+    SpeciesSet gases;
+    bool has_trace;
+} Extremes;
+
+static void find_extremes(const World *world, CellSpan cells, uint8_t traits, Extremes *found) {
+    const Atmospheres *atmospheres = &world->atmospheres;
+    LineBounds rare;
+    world->kernel->find_bounds(atmospheres->common, cells.ids, cells.count, &found->common);
+    if (traits & ATMOSPHERE_RARE) world->kernel->find_bounds(atmospheres->rare, cells.ids, cells.count, &rare);
+    found->gases = 0;
+    found->has_trace = false;
+    FOR_EACH_BIT (gas, traits & ATMOSPHERE_RARE ? atmospheres->known_gases : atmospheres->common_gases) {
+        const LineBounds *bounds = atmospheres->lane_of[gas] < LINE_LANES ? &found->common : &rare;
+        const unsigned lane = atmospheres->lane_of[gas] % LINE_LANES;
+        found->gases |= (SpeciesSet)(bounds->most.lane[lane] > 0) << gas;
+        found->has_trace |= bounds->least.lane[lane] < TRACE_MOLES;
+    }
+}
+
+static bool may_burn(const World *world, const Extremes *extremes, uint8_t traits) {
+    if (traits & ATMOSPHERE_BURNING) return true;
+    if (!fire_is_possible(extremes->gases)) return false;
+    const double most_k = extremes->common.most.lane[LANE_ENERGY] / extremes->common.least.lane[LANE_HEAT_CAPACITY];
+    return traits & ATMOSPHERE_SPARKED || most_k * MARGIN > fire_unlit_below_k(&world->phases, extremes->gases);
+}
+
+static double least_gas_volume_l(const Atmospheres *atmospheres, CellSpan cells, uint8_t traits) {
+    double least_l = CELL_VOLUME_L;
+    for (uint32_t i = 0; traits & ATMOSPHERE_SMALL && i < cells.count; i++)
+        least_l = maths_min(least_l, atmospheres->volumes[cells.ids[i]].gas_l);
+    return least_l;
+}
+
+static bool may_change_phase(const World *world, CellSpan cells, const Extremes *extremes, uint8_t traits) {
+    const Atmospheres *atmospheres = &world->atmospheres;
+    const double *least = extremes->common.least.lane, *most = extremes->common.most.lane;
+    const double least_k = least[LANE_ENERGY] / most[LANE_HEAT_CAPACITY];
+    SpeciesSet subcritical = 0;
+    FOR_EACH_BIT (gas, extremes->gases)
+        subcritical |= (SpeciesSet)(least_k <= world->phases.of[gas].critical_k * MARGIN) << gas;
+    if (!subcritical) return false;
+    const double most_kpa =
+        MARGIN * GAS_CONSTANT / LEAST_HEAT_CAPACITY * most[LANE_ENERGY] / least_gas_volume_l(atmospheres, cells, traits);
+    const double stable_k = MARGIN * phase_stable_above_k(&world->phases, subcritical, most_kpa);
+    if (least_k > stable_k || stable_k == 0) return false;
+    // The bound on temperature is loose where densities differ, so look at each cell's own.
+    for (uint32_t i = 0; i < cells.count; i++) {
+        const double *lane = atmospheres->common[cells.ids[i]].lane;
+        if (lane[LANE_ENERGY] < stable_k * lane[LANE_HEAT_CAPACITY]) return true;
+    }
+    return false;
+}
+
+uint8_t cells_work(const World *world, CellSpan cells, uint8_t traits) {
+    const uint8_t possible = WORK_TRACES | (world->rules.fire ? WORK_FIRE : 0) | (world->rules.phase_change ? WORK_PHASE : 0);
+    if (traits & ATMOSPHERE_WET || world->tries_every_cell) return possible;
+    Extremes extremes;
+    find_extremes(world, cells, traits, &extremes);
+    uint8_t work = extremes.has_trace ? WORK_TRACES : 0;
+    if (possible & WORK_FIRE && may_burn(world, &extremes, traits)) work |= WORK_FIRE;
+    if (possible & WORK_PHASE && may_change_phase(world, cells, &extremes, traits)) work |= WORK_PHASE;
+    return work;
+}
+
+uint8_t zone_work(World *world, Zone *zone) {
+    if (zone->work_is_known) return zone->work;
+    cells_prepare(world, cells_of_zone(zone), zone->traits);
+    zone->work = cells_work(world, cells_of_zone(zone), zone->traits);
+    zone->work_is_known = true;
+    return zone->work;
+}

@@ -1,0 +1,126 @@
+// A spark that cannot start a fire must not wake a zone, since every running heater makes one in each tick. So sparked
+// cells are kept in a list of their own, from which their flags are cleared. A sparked network or vessel simply counts
+// as changed. The sparks that a burning cell gives its neighbours are in mixing/sweep.c.
+#include "common/thermo/fire.h"
+
+#include "common/gas/fire.h"
+#include "common/mixing/work.h"
+#include "common/thermo/places.h"
+
+void spark(World *world, End end) {
+    if (!world->rules.fire || end.atmosphere == NO_ID) return;
+    const AtmosphereId id = end.atmosphere;
+    if (world->atmospheres.traits[id] & ATMOSPHERE_SPARKED) return;
+    world->atmospheres.traits[id] |= ATMOSPHERE_SPARKED;
+    if (holder_kind(end.holder) == HOLDER_PIPE || world->cells[id].place == NO_ID) {
+        end_changed(world, end);
+        return;
+    }
+    list_push(&world->sparked_cells, id);
+    place_mark(world, world->cells[id].place);
+    Zone *zone = sealed_zone_of(&world->zones, id);
+    if (!zone) return;
+    zone->traits |= ATMOSPHERE_SPARKED;
+    if (fire_will_burn(&world->phases, &world->atmospheres, id)) zone_wake(world, zone);
+}
+
+static void tell_of_fire(World *world, End end) {
+    if (!notice_is_new(&world->notices, "fire", notice_cause_of(world, end))) return;
+    Text where = {0};
+    append_place_words(world, end, &where);
+    notice_add(&world->notices, world->tick, "fire", "a fire is burning in %s", where.items);
+    list_free(&where);
+}
+
+// Sets the two flags for this tick, and returns whether the atmosphere burns.
+static inline bool update_flags(World *world, AtmosphereId id) {
+    const bool burns = fire_will_burn(&world->phases, &world->atmospheres, id);
+    uint8_t *traits = &world->atmospheres.traits[id];
+    *traits = (uint8_t)((*traits & ~ATMOSPHERE_ALIGHT) | (burns ? ATMOSPHERE_BURNING : 0));
+    return burns;
+}
+
+// Returns whether the fire is a serious one.
+static bool burn_contents(World *world, End end) {
+    Gas change;
+    const FirePlan plan = fire_plan(&world->phases, &world->atmospheres, end.atmosphere, &change);
+    transfer_change_by(world, end, CAUSE_FIRE, plan.changed, &change, VIA_NOTHING);
+    return plan.is_serious;
+}
+
+// Returns whether any of them burns.
+static bool burn_cells(World *world, CellSpan cells) {
+    bool any = false;
+    Holder last_told = HOLDER_DISCARDED;
+    for (uint32_t i = 0; i < cells.count; i++) {
+        const AtmosphereId id = cells.ids[i];
+        const bool was_alight = world->atmospheres.traits[id] & ATMOSPHERE_ALIGHT;
+        if (!update_flags(world, id)) {
+            if (was_alight) place_mark(world, world->cells[id].place);
+            continue;
+        }
+        any = true;
+        const End end = end_of_cell(world, id);
+        if (!burn_contents(world, end) || end.holder == last_told) continue;
+        tell_of_fire(world, end);
+        last_told = end.holder;
+    }
+    return any;
+}
+
+static void burn_zones(World *world) {
+    for (uint32_t i = 0; i < world->zones.awake.count; i++) {
+        Zone *zone = &world->zones.sealed.items[world->zones.awake.items[i]];
+        if (!zone->count || !(zone_work(world, zone) & WORK_FIRE)) continue;
+        const bool burns = burn_cells(world, cells_of_zone(zone));
+        zone->traits = (uint8_t)((zone->traits & ~ATMOSPHERE_ALIGHT) | (burns ? ATMOSPHERE_BURNING : 0));
+    }
+}
+
+static void burn_exposed_cells(World *world) {
+    const bool gases_could_burn = fire_is_possible(world->atmospheres.known_gases);
+    for (int group = 0; world->zones.exposed_count && group < GROUP_COUNT; group++) {
+        const CellSpan cells = cells_of_list(&world->zones.exposed[group]);
+        const uint8_t traits = cells_traits(world, cells);
+        if (!cells.count || !(gases_could_burn || traits & (ATMOSPHERE_WET | ATMOSPHERE_ALIGHT))) continue;
+        cells_prepare(world, cells, traits);
+        if (traits & ATMOSPHERE_ALIGHT || cells_work(world, cells, traits) & WORK_FIRE) burn_cells(world, cells);
+    }
+}
+
+// An entry may be a cell that has since been removed.
+static void clear_idle_sparks(World *world) {
+    for (uint32_t i = 0; i < world->sparked_cells.count; i++) {
+        const AtmosphereId id = world->sparked_cells.items[i];
+        if (world->cells[id].place == NO_ID) continue;
+        world->atmospheres.traits[id] &= (uint8_t)~ATMOSPHERE_SPARKED;
+        place_mark(world, world->cells[id].place);
+        Zone *zone = sealed_zone_of(&world->zones, id);
+        if (zone) zone->traits &= (uint8_t)~ATMOSPHERE_SPARKED;
+    }
+    world->sparked_cells.count = 0;
+}
+
+static inline void burn_enclosed(World *world, End end) {
+    const bool was_alight = world->atmospheres.traits[end.atmosphere] & ATMOSPHERE_ALIGHT;
+    if (update_flags(world, end.atmosphere)) {
+        if (burn_contents(world, end)) tell_of_fire(world, end);
+    } else if (was_alight) {
+        end_changed(world, end);
+    }
+}
+
+void burn(World *world) {
+    if (!world->rules.fire) return;
+    burn_zones(world);
+    burn_exposed_cells(world);
+    clear_idle_sparks(world);
+    for (uint32_t i = 0; i < world->unclean_pipes.count; i++) {
+        const uint32_t pipe = world->unclean_pipes.items[i];
+        // Not end_of_pipe, as a network that has lost its last piece must still lose its flags.
+        burn_enclosed(world, (End){world->pipes.items[pipe].atmosphere, holder(HOLDER_PIPE, pipe)});
+    }
+    const IdList *vessels = changed_vessels(world);
+    for (uint32_t i = 0; i < vessels->count; i++)
+        burn_enclosed(world, thing_end(world, thing_at(&world->things, vessels->items[i])));
+}
