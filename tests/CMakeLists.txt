@@ -32,7 +32,8 @@ target_link_options(storage_faults PRIVATE -fno-sanitize=all)
 target_compile_definitions(test_storage_faults PRIVATE "ATMOS_FAULTS_LIBRARY=\"$<TARGET_FILE:storage_faults>\"")
 add_dependencies(test_storage_faults storage_faults)
 
-target_compile_definitions(test_serve_visited_places PRIVATE IS_SANITIZED=$<BOOL:${ATMOS_SANITIZE}>)
+string(COMPARE NOTEQUAL "${ATMOS_SANITIZE}" "" is_sanitized)
+target_compile_definitions(test_serve_visited_places PRIVATE IS_SANITIZED=$<BOOL:${is_sanitized}>)
 
 add_subdirectory(fuzz)
 add_subdirectory(bench)
