@@ -61,7 +61,7 @@ size_t utf8_valid_length(const char *bytes, size_t length) {
 // The two joiners, U+200C and U+200D, are left alone: Persian, Indic scripts and emoji need them.
 static bool is_layout_control(uint32_t point) {
     static const uint32_t ranges[][2] = {{0x061C, 0x061C}, {0x200B, 0x200B}, {0x200E, 0x200F}, {0x2028, 0x202E},
-                                         {0x2060, 0x206F}, {0xFEFF, 0xFEFF}, {0xFFF9, 0xFFFB}};
+                                         {0x2060, 0x206F}, {0xFEFF, 0xFEFF}, {0xFFF9, 0xFFFB}, {0xFFFE, 0xFFFF}};
     for (size_t i = 0; i < COUNT_OF(ranges) && point >= ranges[i][0]; i++)
         if (point <= ranges[i][1]) return true;
     return false;
