@@ -14,6 +14,8 @@ typedef enum { ACCESS_ANYONE, ACCESS_OBSERVER, ACCESS_ADMIN } Access; // each in
     X(INSPECT, inspect, OBSERVER, "target", 0, "read every field of a target")                                         \
     X(DESCRIBE, describe, OBSERVER, "target", 0, "show what a target is, how it is connected and what can be written") \
     X(WHY, why, OBSERVER, "room", 0, "show where a room's gas went in the last tick")                                  \
+    X(CHECK_SCRIPT, check_script, OBSERVER, "source", 0, "show a script's error and warnings, without loading it")     \
+    X(SCRIPT_WORDS, script_words, OBSERVER, NULL, 0, "list IC10's instructions, fields and constants")                 \
     X(SUBSCRIBE, subscribe, OBSERVER, "options", 1, "receive a snapshot, and then deltas")                             \
     X(UNSUBSCRIBE, unsubscribe, OBSERVER, NULL, 0, "stop receiving deltas")                                            \
     X(PAUSE, pause, ADMIN, NULL, 0, "stop ticking")                                                                    \

@@ -46,7 +46,7 @@ static Action action_at(size_t row) {
                         method->help,
                         method->least_params,
                         method->most_params,
-                        {{method->parameter, PARAMETER_TEXT}},
+                        {{method->parameter, row == METHOD_CHECK_SCRIPT ? PARAMETER_SOURCE : PARAMETER_TEXT}},
                         row == METHOD_SUBSCRIBE ? run_subscribe : NULL};
     }
     const Command *command = &command_table[row - METHOD_COUNT];

@@ -113,6 +113,18 @@ void literal_offer_selectors(OperandRole role, Nearest *nearest) {
         if (!strcmp(members[i].family, family_of(role))) nearest_offer(nearest, members[i].name);
 }
 
+size_t literal_name_count(void) { return COUNT_OF(members) + COUNT_OF(constants); }
+
+void literal_append_name(size_t index, Text *text) {
+    if (index >= COUNT_OF(members)) {
+        text_printf(text, "%s", constants[index - COUNT_OF(members)].name);
+        return;
+    }
+    const Member *member = &members[index];
+    if (!strchr(member->family, ' ')) text_printf(text, "%s.", member->family);
+    text_printf(text, "%s", member->name);
+}
+
 bool literal_integer(const char *word, Literal *literal) {
     char *end;
     const long long value = strtoll(word, &end, 10);

@@ -19,3 +19,7 @@ bool literal_value(const char *word, Literal *literal);                      // 
 bool literal_selector(const char *word, OperandRole role, Literal *literal); // a bare member
 
 void literal_offer_selectors(OperandRole role, Nearest *nearest);
+
+// The constants and the members of enums other than LogicType, each as a script spells it.
+size_t literal_name_count(void);
+void literal_append_name(size_t index, Text *text);

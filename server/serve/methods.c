@@ -11,6 +11,7 @@
 #include "common/values/values.h"
 #include "proto/describe.h"
 #include "server/serve/answers.h"
+#include "server/serve/script_answers.h"
 #include "server/serve/server.h"
 
 #include <inttypes.h>
@@ -127,6 +128,18 @@ static bool call_why(Call *call, Error *error) {
     if (!text_argument(call, &room, error) || !world_why(call->server->world, room, call->arena, &why, error))
         return false;
     pack_why(call->result, &why);
+    return true;
+}
+
+static bool call_check_script(Call *call, Error *error) {
+    const char *source;
+    if (!read_text(call->argument, call->parameter, MAX_SCRIPT_BYTES, &source, error)) return false;
+    pack_script_check(call->result, call->server->world, source);
+    return true;
+}
+
+static bool call_script_words(Call *call, __attribute__((unused)) Error *error) {
+    pack_script_words(call->result);
     return true;
 }
 

@@ -1,0 +1,64 @@
+// What an editor of scripts needs from the server.
+#include "tests/support/files.h"
+#include "tests/support/suite.h"
+#include "tests/support/wire.h"
+
+static Served serve_housings(void) {
+    const char *world = "things:\n"
+                        "  - {name: chip, type: ic_housing, at: [0, 0, 0], source: yield}\n"
+                        "  - {name: bare, type: ic_housing, at: [1, 0, 0]}\n";
+    return serve_world(write_temp_file("housings.yaml", world), "--paused");
+}
+
+static bool lists(const msgpack_object *list, const char *word) {
+    for (uint32_t i = 0; i < list->via.array.size; i++)
+        if (strcmp(text_of(&list->via.array.ptr[i]), word) == 0) return true;
+    return false;
+}
+
+START_TEST(an_observer_checks_a_script_and_changes_nothing) {
+    Served served = serve_housings();
+    Wire wire = wire_open(&served, OVER_TCP);
+    const char *hash = text_at(wire_call(&wire, "status", "[]"), "hash");
+
+    const msgpack_object *report = wire_call(&wire, "check_script", "[\"open:\\nl r0 d0 Activte\\nj opne\"]");
+    ck_assert_int_eq(object_member(report, "error")->type, MSGPACK_OBJECT_NIL);
+    const msgpack_object_array warnings = object_member(report, "warnings")->via.array;
+    ck_assert_uint_eq(warnings.size, 2);
+    ck_assert_double_eq(number_at(&warnings.ptr[0], "line"), 1);
+    ck_assert_str_eq(text_at(&warnings.ptr[0], "code"), "bad_operand");
+    assert_contains(text_at(&warnings.ptr[0], "text"), "did you mean \"Activate\"");
+    ck_assert_double_eq(number_at(&warnings.ptr[1], "line"), 2);
+
+    const msgpack_object *error = object_member(wire_call(&wire, "check_script", "[\"yield\\nmvoe r0 1\"]"), "error");
+    ck_assert_double_eq(number_at(error, "line"), 1);
+    assert_contains(text_at(error, "text"), "\"mvoe\" is not an instruction");
+
+    assert_contains(wire_refusal(&wire, "check_script", "[7]"), "bad_request: ");
+    assert_contains(wire_refusal(&wire, "check_script", formatted("[\"%70000s\"]", "")), "limit: ");
+    ck_assert_str_eq(text_at(wire_call(&wire, "status", "[]"), "hash"), hash);
+    assert_contains(served_ctl(&served, "check_script", write_temp_file("typo.ic10", "j opne")).out, "\"opne\" raises");
+    wire_close(&wire);
+    served_stop(&served);
+}
+END_TEST
+
+START_TEST(the_words_of_scripts_are_listed_as_scripts_spell_them) {
+    Served served = serve_housings();
+    Wire wire = wire_open(&served, OVER_TCP);
+    const msgpack_object *words = wire_call(&wire, "script_words", "[]");
+    const msgpack_object *instructions = object_member(words, "instructions");
+    ck_assert_str_eq(text_at(instructions, "l"), "register device field");
+    ck_assert_str_eq(text_at(instructions, "beqz"), "value line");
+    ck_assert_str_eq(text_at(instructions, "yield"), "");
+    ck_assert(lists(object_member(words, "fields"), "PressureExternal"));
+    ck_assert(!lists(object_member(words, "fields"), "CanAirPass")); // ours, which no script can read
+    const msgpack_object *constants = object_member(words, "constants");
+    ck_assert(lists(constants, "Vent.Inward") && lists(constants, "Average") && lists(constants, "rad2deg"));
+    wire_close(&wire);
+    served_stop(&served);
+}
+END_TEST
+
+TEST_SUITE("scripts", an_observer_checks_a_script_and_changes_nothing,
+           the_words_of_scripts_are_listed_as_scripts_spell_them)
