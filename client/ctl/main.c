@@ -50,7 +50,8 @@ static Action action_at(size_t row) {
                         row == METHOD_SUBSCRIBE ? run_subscribe : NULL};
     }
     const Command *command = &command_table[row - METHOD_COUNT];
-    Action action = {command->name, command->help, command->parameter_count, command->parameter_count, {{0}}, NULL};
+    const uint32_t least_words = command->parameter_count - command->optional_count;
+    Action action = {command->name, command->help, least_words, command->parameter_count, {{0}}, NULL};
     memcpy(action.parameters, command->parameters, sizeof command->parameters);
     return action;
 }

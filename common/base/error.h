@@ -13,7 +13,8 @@
     X(LIMIT, "limit")                                                                                                  \
     X(NOT_AUTHORITY, "not_authority")                                                                                  \
     X(STORAGE, "storage")                                                                                              \
-    X(IO, "io")
+    X(IO, "io")                                                                                                        \
+    X(CONFLICT, "conflict")
 
 typedef enum {
 #define X(name, word) ERROR_##name,

@@ -64,10 +64,15 @@ static bool run_damage(World *world, const Value *arguments, Error *error) {
 
 static bool run_program(World *world, const Value *arguments, Error *error) {
     Target target = {0};
-    const char *source = NULL;
-    return read_target(world, &arguments[0], &target, error) &&
-           read_text(&arguments[1], "the source", MAX_SCRIPT_BYTES, &source, error) &&
-           (!world || target_program(world, target, source, error));
+    const char *source = NULL, *replaced = NULL;
+    const Value *replaces = arguments[2].kind == VALUE_NIL ? NULL : &arguments[2];
+    if (!read_target(world, &arguments[0], &target, error) ||
+        !read_text(&arguments[1], "the source", MAX_SCRIPT_BYTES, &source, error) ||
+        !read_text(replaces, "the script that it replaces", MAX_SCRIPT_BYTES, &replaced, error))
+        return false;
+    if (!world) return true;
+    if (replaced && !target_holds_script(world, target, replaced, error)) return false;
+    return target_program(world, target, source, error);
 }
 
 static bool run_spark(World *world, const Value *arguments, Error *error) {
@@ -93,27 +98,35 @@ static bool run_rule(World *world, const Value *arguments, Error *error) {
 }
 
 const Command command_table[COMMAND_COUNT] = {
-    {"set", "write a field", 2, {{"path", PARAMETER_TEXT}, {"value", PARAMETER_NUMBER}}, run_set},
-    {"press", "press a button, a lever or a door's handle", 1, {{"name", PARAMETER_TEXT}}, run_press},
+    {"set", "write a field", 2, {{"path", PARAMETER_TEXT}, {"value", PARAMETER_NUMBER}}, run_set, 0},
+    {"press", "press a button, a lever or a door's handle", 1, {{"name", PARAMETER_TEXT}}, run_press, 0},
     {"inject",
      "add gas or liquid to a cell, a network or each cell of a room",
      2,
      {{"target", PARAMETER_TEXT}, {"gas", PARAMETER_DATA}},
-     run_inject},
-    {"spawn", "build a thing, written as in a world file", 1, {{"thing", PARAMETER_DATA}}, run_spawn},
-    {"remove", "remove a thing or a structure", 1, {{"target", PARAMETER_TEXT}}, run_remove},
-    {"damage", "lower a structure's Health", 2, {{"target", PARAMETER_TEXT}, {"amount", PARAMETER_NUMBER}}, run_damage},
-    {"program",
-     "load IC10 text into a housing",
+     run_inject,
+     0},
+    {"spawn", "build a thing, written as in a world file", 1, {{"thing", PARAMETER_DATA}}, run_spawn, 0},
+    {"remove", "remove a thing or a structure", 1, {{"target", PARAMETER_TEXT}}, run_remove, 0},
+    {"damage",
+     "lower a structure's Health",
      2,
-     {{"name", PARAMETER_TEXT}, {"source", PARAMETER_SOURCE}},
-     run_program},
-    {"spark", "spark a cell, a network, a tank or each cell of a room", 1, {{"target", PARAMETER_TEXT}}, run_spark},
+     {{"target", PARAMETER_TEXT}, {"amount", PARAMETER_NUMBER}},
+     run_damage,
+     0},
+    {"program",
+     "load IC10 text into a housing; with a second file, only in place of that script",
+     3,
+     {{"name", PARAMETER_TEXT}, {"source", PARAMETER_SOURCE}, {"replaces", PARAMETER_SOURCE}},
+     run_program,
+     1},
+    {"spark", "spark a cell, a network, a tank or each cell of a room", 1, {{"target", PARAMETER_TEXT}}, run_spark, 0},
     {"rule",
      "switch heat, phase_change, fire or damage on or off",
      2,
      {{"rule", PARAMETER_TEXT}, {"on", PARAMETER_NUMBER}},
-     run_rule},
+     run_rule,
+     0},
 };
 
 const Command *command_find(const char *name, Error *error) {
@@ -131,18 +144,21 @@ bool command_check(const Command *command, const Value *arguments, Error *error)
 }
 
 bool command_apply(World *world, const Command *command, const Value *arguments, Error *error) {
-    if (arguments->kind == VALUE_LIST && arguments->count == command->parameter_count) {
-        if (!command->run(world, arguments->items, error)) return false;
+    const uint32_t least = command->parameter_count - command->optional_count;
+    if (arguments->kind == VALUE_LIST && arguments->count >= least && arguments->count <= command->parameter_count) {
+        Value padded[MAX_PARAMETERS];
+        for (size_t i = 0; i < MAX_PARAMETERS; i++)
+            padded[i] = i < arguments->count ? arguments->items[i] : (Value){.kind = VALUE_NIL};
+        if (!command->run(world, padded, error)) return false;
         // A paused world has no tick to do this. There is no world while a command is only checked.
         if (world) empty_blocks_release_if_due(world);
         return true;
     }
     Text wanted = {0};
     for (size_t i = 0; i < command->parameter_count; i++)
-        text_printf(&wanted, "%s%s", i ? ", " : "", command->parameters[i].name);
-    error_set(error, ERROR_BAD_REQUEST, NULL, "%s takes %u argument%s, as [%s], and was given %u", command->name,
-              command->parameter_count, command->parameter_count == 1 ? "" : "s", wanted.items,
-              arguments->kind == VALUE_LIST ? arguments->count : 0);
+        text_printf(&wanted, "%s%s%s", i ? ", " : "", i < least ? "" : "optionally ", command->parameters[i].name);
+    error_set(error, ERROR_BAD_REQUEST, NULL, "%s takes %u argument%s, as [%s], and was given %u", command->name, least,
+              least == 1 ? "" : "s", wanted.items, arguments->kind == VALUE_LIST ? arguments->count : 0);
     list_free(&wanted);
     return error_locate(error, arguments);
 }

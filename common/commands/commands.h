@@ -16,13 +16,14 @@ typedef struct {
     ParameterKind kind;
 } Parameter;
 
-enum { MAX_PARAMETERS = 2 };
+enum { MAX_PARAMETERS = 3 };
 
 typedef struct {
     const char *name, *help; // what is stored must name a command by `name`, not by its row
     uint32_t parameter_count;
     Parameter parameters[MAX_PARAMETERS];
     bool (*run)(World *world, const Value *arguments, Error *error); // with no world, it only checks
+    uint32_t optional_count; // the last parameters, which `run` gets as nil if they are left out
 } Command;
 
 enum { COMMAND_COUNT = 9 };

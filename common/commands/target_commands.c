@@ -11,6 +11,7 @@
 #include "common/world/empty_blocks.h"
 
 #include <math.h>
+#include <string.h>
 
 static bool refuse(const World *world, Target target, const char *action, Error *error) {
     return failure(error, ERROR_BAD_REQUEST, "a %s cannot be %s", target_kind_word(world, target), action);
@@ -183,10 +184,29 @@ bool target_damage(World *world, Target target, double amount, Error *error) {
     return true;
 }
 
+static Thing *find_housing(World *world, Target target, Error *error) {
+    Thing *thing = target.kind == TARGET_THING ? thing_at(&world->things, target.index) : NULL;
+    if (thing && type_holds_chip(thing->type)) return thing;
+    refuse(world, target, "programmed; it holds no chip", error);
+    return NULL;
+}
+
 bool target_program(World *world, Target target, const char *source, Error *error) {
     if (!check_authority(world, error)) return false;
-    Thing *housing = target.kind == TARGET_THING ? thing_at(&world->things, target.index) : NULL;
-    if (!housing || !type_holds_chip(housing->type))
-        return refuse(world, target, "programmed; it holds no chip", error);
-    return housing_program(world, housing, source, NULL, error);
+    Thing *housing = find_housing(world, target, error);
+    return housing && housing_program(world, housing, source, NULL, error);
+}
+
+// Many clients' decoders drop a byte-order mark, so they could never send one back.
+static const char *after_byte_order_mark(const char *text) {
+    static const char mark[] = "\xEF\xBB\xBF";
+    return strncmp(text, mark, strlen(mark)) == 0 ? text + strlen(mark) : text;
+}
+
+bool target_holds_script(World *world, Target target, const char *source, Error *error) {
+    const Thing *housing = find_housing(world, target, error);
+    if (!housing) return false;
+    const char *held = housing_source(housing);
+    if (strcmp(after_byte_order_mark(held ? held : ""), after_byte_order_mark(source)) == 0) return true;
+    return failure(error, ERROR_CONFLICT, "the housing holds another script than the one that this was to replace");
 }

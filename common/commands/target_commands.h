@@ -12,3 +12,6 @@ bool target_damage(World *world, Target target, double amount, Error *error);
 
 // A script that does not load leaves the old one running.
 bool target_program(World *world, Target target, const char *source, Error *error);
+
+// Fails with ERROR_CONFLICT if the housing holds a script other than `source`. An empty text stands for none too.
+bool target_holds_script(World *world, Target target, const char *source, Error *error);

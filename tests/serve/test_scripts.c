@@ -60,5 +60,36 @@ START_TEST(the_words_of_scripts_are_listed_as_scripts_spell_them) {
 }
 END_TEST
 
-TEST_SUITE("scripts", an_observer_checks_a_script_and_changes_nothing,
+static const char *source_of(Wire *wire, const char *housing) {
+    return text_at(wire_call(wire, "inspect", formatted("[\"%s\"]", housing)), "source");
+}
+
+START_TEST(a_script_replaces_only_the_one_that_it_names) {
+    Served served = serve_housings();
+    Wire wire = wire_open_as_admin(&served, OVER_TCP);
+    wire_call(&wire, "program", "[\"chip\", \"move r0 1\", \"yield\"]");
+    assert_contains(wire_refusal(&wire, "program", "[\"chip\", \"move r0 2\", \"yield\"]"), "conflict: ");
+    assert_contains(wire_refusal(&wire, "program", "[\"chip\", \"move r0 2\", \"\"]"), "conflict: ");
+    assert_contains(wire_refusal(&wire, "program", "[\"chip\", \"move r0 2\", 7]"), "bad_request: ");
+    assert_contains(wire_refusal(&wire, "program", "[\"world\", \"yield\", \"\"]"), "cannot be programmed");
+    wire_call(&wire, "program", "[\"bare\", \"\\ufeffyield\", \"\"]");
+    wire_call(&wire, "program", "[\"bare\", \"hcf\", \"yield\"]");
+    wire_call(&wire, "program", "[\"bare\", \"move r0 3\", null]");
+    const char *other = write_temp_file("other.ic10", "move r0 4");
+    assert_contains(served_ctl(&served, "program", "bare", other, other).err, "holds another script");
+    assert_status(served_ctl(&served, "program", "bare", other, write_temp_file("held.ic10", "move r0 3")), 0);
+    wire_close(&wire);
+
+    // A replay refuses what was refused.
+    process_stop(&served.process, SIGKILL);
+    served = serve_in_folder(served.state_folder, ARGUMENTS("--paused"));
+    wire = wire_open(&served, OVER_TCP);
+    ck_assert_str_eq(source_of(&wire, "chip"), "move r0 1");
+    ck_assert_str_eq(source_of(&wire, "bare"), "move r0 4");
+    wire_close(&wire);
+    served_stop(&served);
+}
+END_TEST
+
+TEST_SUITE("scripts", a_script_replaces_only_the_one_that_it_names, an_observer_checks_a_script_and_changes_nothing,
            the_words_of_scripts_are_listed_as_scripts_spell_them)
