@@ -17,6 +17,7 @@ const { outputFiles } = await build({
   loader: { ".html": "copy", ".svg": "copy" },
   nodePaths: [resolve("node_modules")],
   bundle: true,
+  splitting: true,
   minify: true,
   format: "esm",
   target: "es2022",

@@ -4,7 +4,7 @@ import { MapTools } from "./map/tools";
 import { MapView } from "./map/view";
 import { Link } from "./net/link";
 import type { Route } from "./net/replies";
-import { keepToken, takeTokenFromAddress } from "./net/token";
+import { type SignIn, takeTokenFromAddress } from "./net/token";
 import { Panel } from "./panel/panel";
 import { Clock } from "./ui/clock";
 import type { Context } from "./ui/context";
@@ -16,7 +16,9 @@ import { Search } from "./ui/search";
 import { followTheme } from "./ui/theme";
 import { Toasts } from "./ui/toasts";
 import type { Notice } from "./world/frames";
+import { parsePlace } from "./world/places";
 import { Station } from "./world/station";
+import type { Continuity } from "./world/stream";
 
 const MAP_KEYS: KeyHelp[] = [
   [["←", "↑", "↓", "→"], "On the map: move the cursor; with Shift, pan"],
@@ -27,25 +29,23 @@ export class App implements Context {
   readonly station = new Station();
   readonly link: Link = new Link(this.station, {
     changed: () => this.linkChanged(),
-    frame: (notices) => this.frameArrived(notices),
-    tokenRefused: () => this.tokenRefused(),
+    frame: (notices, continuity) => this.frameArrived(notices, continuity),
+    signedIn: (outcome) => this.signedIn(outcome),
   });
 
   private readonly map: MapView = new MapView(this.station, {
     needsRegion: (region) => this.link.watchRegion(region),
     drawn: () => this.drawn(),
+    covered: () => this.tools.covered(),
   });
-  private readonly tools = new MapTools(this.map, this.station);
+  private readonly tools: MapTools = new MapTools(this.map, this.station);
   private readonly panel: Panel = new Panel(this);
   private readonly clock: Clock = new Clock(this);
   private readonly search: Search = new Search(this, () => this.panel.focus());
   private readonly toasts = new Toasts();
   private readonly worldName = element("h1");
   private readonly banner = element("p.banner.card", { role: "alert" });
-  private readonly prompt = new TokenPrompt((token) => {
-    keepToken(token);
-    this.link.reconnect();
-  });
+  private readonly prompt = new TokenPrompt((token) => this.link.tryToken(token));
   private readonly switchTheme = followTheme(() => {
     this.map.themeChanged();
     this.isPanelStale = true;
@@ -85,8 +85,8 @@ export class App implements Context {
     };
     followGestures(map, point, (target) => this.select(target));
     followKeys(this.shortcuts());
-    addEventListener("hashchange", () => takeTokenFromAddress() && this.link.reconnect());
-    takeTokenFromAddress();
+    addEventListener("hashchange", () => this.tryTokenInAddress());
+    this.tryTokenInAddress();
     this.linkChanged();
     void this.link.run();
   }
@@ -101,13 +101,21 @@ export class App implements Context {
     this.map.redraw();
   }
 
+  complain(text: string): void {
+    this.toasts.show("refusal", text);
+  }
+
   async command(method: string, ...parameters: unknown[]): Promise<boolean> {
     try {
       await this.link.call(method, ...parameters);
       return true;
     } catch (error) {
-      this.toasts.show("refusal", (error as Error).message);
+      this.complain((error as Error).message);
       return false;
+    } finally {
+      // At a slow rate the next frame is seconds away, and the inspector can ask sooner.
+      this.isPanelStale = true;
+      this.map.redraw();
     }
   }
 
@@ -116,13 +124,32 @@ export class App implements Context {
     else this.panel.open("station");
   }
 
-  private frameArrived(notices: Notice[]): void {
-    const added = this.panel.notices.add(notices, this.station.replica.tick);
-    // Those from before the page opened are not news, and wait in the list.
-    if (this.hasHadFrame) for (const { text } of added) this.toasts.show("notice", text);
+  private tryTokenInAddress(): void {
+    const token = takeTokenFromAddress();
+    if (token) this.link.tryToken(token);
+  }
+
+  private frameArrived(notices: Notice[], continuity: Continuity): void {
+    if (continuity === "new") this.openWorld();
+    if (continuity === "gone back") this.panel.notices.forgetAfter(this.station.replica.tick);
+    const added = this.panel.notices.add(notices);
+    // Those from before the world was opened are not news. They wait in the list, as do those for its file's author.
+    const news = continuity === "new" ? [] : added.filter(({ code }) => code !== "event_refused");
+    for (const { text } of news) this.toasts.show("notice", text);
     this.hasHadFrame = true;
     this.isPanelStale = true;
-    this.map.frameArrived();
+    this.map.redraw();
+  }
+
+  /** Nothing of the world before may stay on show. What was picked stays picked if this world has it too. */
+  private openWorld(): void {
+    this.panel.notices.clear();
+    this.toasts.clear("notice");
+    this.tools.update(); // the legend needs its contents before the map can measure it
+    this.map.openWorld();
+    const { selected } = this.map;
+    if (selected && !parsePlace(selected) && !this.station.catalogue.entries.has(selected)) this.select(undefined);
+    this.panel.rebuild();
   }
 
   /** The page follows the map's pace, so that a burst of frames costs one update, and a hidden tab none. */
@@ -140,9 +167,7 @@ export class App implements Context {
   private linkChanged(): void {
     const { state, trouble, isAdmin } = this.link;
     document.body.classList.toggle("stale", state !== "live");
-    const lost = this.hasHadFrame
-      ? "Connection lost."
-      : "The server cannot be reached. Behind a proxy, it needs --public-url.";
+    const lost = this.hasHadFrame ? "Connection lost." : "The server cannot be reached.";
     setText(this.banner, state === "lost" ? [lost, trouble, "Trying again…"].filter(Boolean).join(" ") : "");
     this.prompt.setShown(state === "needs token");
     this.clock.update();
@@ -150,12 +175,16 @@ export class App implements Context {
     this.isShownAsAdmin = isAdmin;
   }
 
-  private tokenRefused(): void {
-    this.prompt.refused();
-    this.toasts.show(
-      "refusal",
-      "The server refused the token. For the controls, open the address that atmosctl web --admin prints.",
-    );
+  private signedIn({ role, wasRefused }: SignIn): void {
+    // The page's own attempts, which have no token, leave the last refusal on show.
+    if (!role && !wasRefused) return;
+    this.toasts.clear("refusal");
+    this.prompt.setRefused(wasRefused);
+    if (!wasRefused) return;
+    const advice = role
+      ? "The one before it still holds."
+      : "For the controls, open the address that atmosctl web --admin prints.";
+    this.complain(`The server refused the token. ${advice}`);
   }
 
   private shortcuts(): Shortcut[] {

@@ -5,5 +5,4 @@ import "./style/page.css";
 import "./style/panel.css";
 import { App } from "./app";
 
-document.getElementById("not-loaded")?.remove();
 new App().start();

@@ -43,11 +43,17 @@ test("without the admin token the controls are absent, and a token added later b
   await viewer.page.goto(server.adminUrl);
   await viewer.button("Pause").waitFor();
   await viewer.button("Build wall").first().waitFor();
+  assert.equal(await viewer.page.locator(".refusal").count(), 0);
+
+  await viewer.page.goto(`${server.url}#token=wrong`);
+  await viewer.expectText(".toasts", /one before it still holds/);
+  await viewer.page.reload();
+  await viewer.button("Pause").waitFor();
   viewer.assertNoProblems();
 });
 
 /** Passes on what is under `prefix`, without it, as a web server in front of atmosd does. */
-async function startProxy(t, prefix, backend, ownHeaders = {}) {
+async function startProxy(t, prefix, backend) {
   const target = (incoming) => {
     const [host, port] = backend().split(":");
     return incoming.url.startsWith(prefix) && { host, port, path: incoming.url.slice(prefix.length - 1) };
@@ -55,7 +61,7 @@ async function startProxy(t, prefix, backend, ownHeaders = {}) {
   const proxy = createServer((incoming, outgoing) => {
     if (!target(incoming)) return outgoing.writeHead(404).end();
     const answered = (answer) => answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers));
-    request({ ...target(incoming), headers: { ...incoming.headers, ...ownHeaders }, agent: false }, answered).end();
+    request({ ...target(incoming), headers: incoming.headers, agent: false }, answered).end();
   });
   proxy.on("upgrade", (incoming, socket) => {
     if (!target(incoming)) return socket.destroy();
@@ -79,12 +85,15 @@ test("it works on plain http, under a proxy's path, with an observer token", asy
 
   const asked = await Viewer.open(t, url);
   assert.equal(await asked.page.evaluate("isSecureContext"), false);
-  await asked.page.getByLabel("Token").fill("wrong");
-  await asked.button("Connect").click();
-  await asked.expectText(".token-prompt", /refused that token/);
+  for (const wrong of ["x".repeat(5000), "wrong"]) {
+    await asked.page.getByLabel("Token").fill(wrong);
+    await asked.button("Connect").click();
+    await asked.expectText(".token-prompt", /refused that token/);
+  }
   await asked.page.getByLabel("Token").fill(OBSERVER_TOKEN);
   await asked.button("Connect").click();
   await asked.expectState("Live");
+  assert.equal(await asked.page.locator(".refusal").count(), 0);
   await assertNoControls(asked);
   asked.assertNoProblems();
 
@@ -93,12 +102,38 @@ test("it works on plain http, under a proxy's path, with an observer token", asy
   linked.assertNoProblems();
 });
 
-test("behind a proxy that the server was not told of, the page says so", async (t) => {
+test("the prompt for a token tries again by itself, and keeps what is being typed", async (t) => {
+  const server = await serve(t, WORLD, "--observer-token-file", writeScratch("observer.token", OBSERVER_TOKEN));
+  const viewer = await Viewer.open(t, server.url);
+  await viewer.page.getByLabel("Token").fill("half");
+  const { length } = viewer.addresses;
+  await eventually(() => assert.ok(viewer.addresses.length > length + 1));
+  await viewer.page.keyboard.type(" typed");
+  assert.equal(await viewer.page.getByLabel("Token").inputValue(), "half typed");
+
+  await server.replaceWith(server.options[0]);
+  await viewer.expectState("Live");
+  viewer.assertNoProblems();
+});
+
+test("with site storage blocked, the page and its token still work", async (t) => {
   const server = await serve(t, WORLD);
-  // As nginx does by default, this proxy sends the server's own address as the Host.
-  const url = await startProxy(t, "/", () => server.http, { host: server.http });
-  const viewer = await Viewer.open(t, url);
-  await viewer.expectText("body", /--public-url/);
+  const blockStorage = () => {
+    const get = () => {
+      throw new DOMException("Access is denied.", "SecurityError");
+    };
+    for (const area of ["localStorage", "sessionStorage"]) Object.defineProperty(window, area, { get });
+  };
+  const viewer = await Viewer.open(t, server.adminUrl, { prepare: (page) => page.addInitScript(blockStorage) });
+  await viewer.button("Light or dark").click();
+  assert.equal(await viewer.page.locator("html").getAttribute("data-theme"), "dark");
+  await viewer.find("chip");
+  await viewer.button("Edit").click();
+  await viewer.page.getByLabel("Script text").pressSequentially("# a draft");
+  await viewer.find("hatch");
+  await viewer.find("chip");
+  await viewer.expectText(".cm-content", /# a draft/);
+  viewer.assertNoProblems();
 });
 
 test("a frame that fails its hash is not shown, and a new snapshot is taken", async (t) => {

@@ -48,7 +48,7 @@ test("ticks are skipped when the server is fast or its frames are heavy, and nev
   assert.deepEqual([pace.adjust(0), pace.every], [true, 1]);
 });
 
-test("history holds a step as a step, stays bounded, and ends when time goes back", () => {
+test("history holds a step as a step, stays bounded, and forgets what is undone", () => {
   const history = new History();
   for (let tick = 10; tick <= 30; tick++) {
     history.advance(tick);
@@ -62,6 +62,11 @@ test("history holds a step as a step, stays bounded, and ends when time goes bac
   }
   const { length } = history.series("hab", "Pressure", 0)[0];
   assert.ok(length >= HISTORY_TICKS && length < 2 * HISTORY_TICKS);
+
+  const goneBackTo = 10 * HISTORY_TICKS - 50;
+  history.advance(goneBackTo);
+  const [ticks, values] = history.series("hab", "Pressure", goneBackTo);
+  assert.deepEqual([ticks.length, ticks.at(-1), values.at(-1)], [length - 49, goneBackTo, goneBackTo]);
 
   history.advance(0);
   assert.deepEqual(history.series("hab", "Pressure", 101), [[0], [101]]);

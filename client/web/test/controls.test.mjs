@@ -2,8 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { decode } from "@msgpack/msgpack";
-import { writeScratch } from "./support.mjs";
-import { eventually, serve, Viewer } from "./viewer.mjs";
+import { eventually, imitating, serve, Viewer } from "./viewer.mjs";
 
 // The hab is where people live, so the map opens on it, with the cell (2, 7, 2) in the middle.
 const WORLD = {
@@ -32,11 +31,15 @@ async function openPaused(t, options) {
 
 test("the map opens on the station, colours its cells, and subscribes to what is in view", async (t) => {
   const regions = [];
-  const sent = ({ payload }) => {
-    const [, , method, [options]] = decode(payload);
-    if (method === "subscribe" && options.cells) regions.push(options.region);
-  };
-  const prepare = (page) => page.on("websocket", (socket) => socket.on("framesent", sent));
+  const prepare = (page) =>
+    page.routeWebSocket(/\/ws$/, (socket) => {
+      const upstream = socket.connectToServer();
+      socket.onMessage((bytes) => {
+        const [, , method, [options]] = decode(bytes);
+        if (method === "subscribe" && options.cells) regions.push(options.region);
+        upstream.send(bytes);
+      });
+    });
   const { server, viewer, page, inspector } = await openPaused(t, { prepare });
   const watches = (at) =>
     at.every((value, axis) => regions.at(-1)[0][axis] <= value && value <= regions.at(-1)[1][axis]);
@@ -110,32 +113,6 @@ test("an admin steps, sets the rate and writes fields, and sees a refusal", asyn
   viewer.assertNoProblems();
 });
 
-test("a housing shows its line, registers and error, and takes a new script", async (t) => {
-  const { server, viewer, page } = await openPaused(t);
-  await viewer.find("chip");
-  await viewer.expectText(".code [aria-current]", /^move r3 1234$/);
-  await server.call("step", 2);
-  await viewer.expectText(".code.failed [aria-current]", /^l r0 d5 On$/);
-  await viewer.expectText(".registers", /r3\s+1234/);
-  await viewer.expectText("section > .problem", /line 2/);
-  await viewer.expectText(".toasts .notice", /line 2/);
-
-  await viewer.button("Edit").click();
-  await page.getByLabel("Script text").fill("yield\nmvoe r3 5");
-  await viewer.button("Load script").click();
-  await viewer.expectText(".script-editor .problem", /mvoe/);
-  assert.match((await server.call("inspect", "chip")).source, /1234/);
-
-  await page.locator("input[type=file]").setInputFiles(writeScratch("new.ic10", "\uFEFFmove r3 5\r\nyield\r\nj 1\r\n"));
-  await eventually(async () => assert.match(await page.getByLabel("Script text").inputValue(), /^move r3 5/));
-  await viewer.button("Load script").click();
-  await viewer.expectText("ol.code", /^move r3 5\s+yield\s+j 1$/);
-  await server.call("step", 1);
-  await viewer.expectText(".registers", /r3\s+5\s/);
-  await page.locator("section > .problem").waitFor({ state: "hidden" });
-  viewer.assertNoProblems();
-});
-
 test("a wall is removed and built again from the keyboard alone", async (t) => {
   const { server, viewer, page, inspector } = await openPaused(t);
   const press = async (...keys) => {
@@ -171,7 +148,7 @@ test("a wall is removed and built again from the keyboard alone", async (t) => {
   viewer.assertNoProblems();
 });
 
-test("it fits a narrow window, and follows and overrides the system's theme", async (t) => {
+test("it fits a narrow window, and follows and overrides the system's theme", imitating("a theme"), async (t) => {
   const { viewer, page } = await openPaused(t, { viewport: { width: 340, height: 700 }, colorScheme: "dark" });
   await viewer.find("chip");
   await viewer.button("Edit").waitFor();

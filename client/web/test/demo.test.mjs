@@ -51,6 +51,20 @@ test("the demo, as its admin sees it", async (t) => {
     await viewer.expectReading("Pressure", (kpa) => kpa > 95);
   });
 
+  await t.test("a visitor's repair lasts, and an event that it foils is not toasted", async () => {
+    await viewer.find("outside");
+    page.once("dialog", (dialog) => dialog.accept());
+    await viewer.button("Remove").click();
+    await page.locator(".overview").waitFor();
+    await server.call("remove", "purge");
+    await server.call("step", 2500);
+    await viewer.find("hab");
+    await viewer.expectReading("Pressure", (kpa) => kpa > 101 && kpa < 102);
+    await page.getByRole("button", { name: /^Notices/ }).click();
+    await viewer.expectText(".notices", /Event refused/);
+    assert.doesNotMatch(await page.locator(".toasts").innerText(), /event/);
+  });
+
   await t.test("a label, a script and a notice that look like markup are shown as text", async () => {
     const source = `# ${MARKUP}\ns d0 On 1\nyield`;
     await server.call("spawn", { type: "door", name: "odd", label: MARKUP, at: [3, 0, 4], face: "+x" });

@@ -1,7 +1,7 @@
-// A real atmosd on free ports, a plain TCP client of it, and the Chromium that is on PATH.
+// A real atmosd on free ports, a plain TCP client of it, and a browser from PATH.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
@@ -9,7 +9,7 @@ import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import { decodeMultiStream, encode } from "@msgpack/msgpack";
 import { build } from "esbuild";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const BUILD_DIR = process.env.ATMOS_BUILD_DIR ?? resolve(import.meta.dirname, "../../../build");
 
@@ -67,6 +67,21 @@ export class Server {
     this.adminUrl = `${this.url}#token=${this.token}`;
   }
 
+  /** Kills it, and serves a world on the same ports. With no state kept, that is another world. */
+  async replaceWith(file, ...options) {
+    await this.stop("SIGKILL");
+    this.state = mkdtempSync(join(scratch, "state-"));
+    this.options = [file, ...options];
+    await this.start();
+  }
+
+  /** A copy of its state folder as it is now. */
+  copyState() {
+    const copy = mkdtempSync(join(scratch, "state-"));
+    cpSync(this.state, copy, { recursive: true });
+    return copy;
+  }
+
   async stop(signal = "SIGTERM") {
     this.child.kill(signal);
     await this.closed;
@@ -93,10 +108,23 @@ export class Server {
 /** To the browser this is loopback under a name that it does not trust, as it trusts no plain http on a network. */
 export const PLAIN_HOST = "station.test";
 
+export const IS_FIREFOX = process.env.ATMOS_BROWSER === "firefox";
+
+function findProgram(...names) {
+  const paths = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  const path = paths.find(existsSync);
+  if (!path) throw new Error(`These tests need ${names[0]} on PATH.`);
+  return path;
+}
+
+/** Chromium, or with ATMOS_BROWSER=firefox a stock Firefox, which is driven by WebDriver BiDi. */
 export function launchBrowser() {
-  const executablePath = process.env.PATH.split(delimiter)
-    .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)))
-    .find(existsSync);
-  if (!executablePath) throw new Error("These tests need chromium on PATH.");
+  if (IS_FIREFOX) {
+    // playwright-core 1.66 cannot open a page in Firefox 153, so package.json holds it at 1.64.
+    const executablePath = findProgram("firefox-esr", "firefox");
+    const firefoxUserPrefs = { "network.dns.localDomains": PLAIN_HOST };
+    return firefox.launch({ channel: "moz-firefox", executablePath, firefoxUserPrefs });
+  }
+  const executablePath = findProgram("chromium", "chromium-browser", "google-chrome");
   return chromium.launch({ executablePath, args: [`--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1`] });
 }

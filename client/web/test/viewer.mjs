@@ -1,11 +1,14 @@
 // Drives the viewer as a user does, and fails a test on any error in the page.
 import assert from "node:assert/strict";
 import { after } from "node:test";
-import { launchBrowser, Server } from "./support.mjs";
+import { IS_FIREFOX, launchBrowser, Server } from "./support.mjs";
 
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = Number(process.env.ATMOS_PATIENCE_MS ?? 30_000);
 const browser = await launchBrowser();
 after(() => browser.close());
+
+/** The options of a test that needs what Playwright can imitate only in Chromium. */
+export const imitating = (what) => ({ skip: IS_FIREFOX && `Playwright cannot imitate ${what} in Firefox` });
 
 export async function serve(test, world, ...options) {
   const server = await Server.start(world, ...options);
@@ -87,17 +90,36 @@ export class Viewer {
     return Number(/\d+/.exec((await this.page.locator(".tick").innerText()).replaceAll(",", "")));
   }
 
-  /** Counts the pixels of a layer of the map that have one of the theme's colours. */
-  countPixels(layer, colour) {
-    const count = (canvas, name) => {
+  /** Waits until what has been done so far is drawn. */
+  drawn() {
+    return this.page.evaluate(
+      () => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))),
+    );
+  }
+
+  /** The box round the pixels of a layer that have one of the theme's colours, in the page's coordinates. */
+  boxOfColour(layer, colour) {
+    const find = (canvas, name) => {
       const hex = getComputedStyle(canvas).getPropertyValue(`--${name}`);
       const wanted = [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
       const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-      let found = 0;
-      for (let at = 0; at < data.length; at += 4) if (wanted.every((byte, index) => data[at + index] === byte)) found++;
-      return found;
+      const { left, top } = canvas.getBoundingClientRect();
+      const box = { count: 0, left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+      for (let at = 0; at < data.length; at += 4) {
+        if (!wanted.every((byte, index) => data[at + index] === byte)) continue;
+        const x = left + ((at / 4) % canvas.width) / devicePixelRatio;
+        const y = top + Math.floor(at / 4 / canvas.width) / devicePixelRatio;
+        box.count++;
+        [box.left, box.right] = [Math.min(box.left, x), Math.max(box.right, x)];
+        [box.top, box.bottom] = [Math.min(box.top, y), Math.max(box.bottom, y)];
+      }
+      return box;
     };
-    return this.layer(layer).evaluate(count, colour);
+    return this.layer(layer).evaluate(find, colour);
+  }
+
+  async countPixels(layer, colour) {
+    return (await this.boxOfColour(layer, colour)).count;
   }
 
   /** The colour of the cell in the middle of the map. */

@@ -5,7 +5,7 @@ import type { Box, Coord } from "../world/places";
 const LEAST_SCALE = 1;
 const MOST_SCALE = 160;
 const MOST_FITTED_SCALE = 88;
-const FIT_MARGIN_PX = 64;
+const FIT_MARGIN_PX = 48;
 
 export class Camera {
   x = 0;
@@ -15,6 +15,8 @@ export class Camera {
   scale = 32;
   width = 1;
   height = 1;
+  /** The pixels at the top and the bottom that the map's tools float over. */
+  covered = { top: 0, bottom: 0 };
 
   screenX(x: number): number {
     return this.width / 2 + (x - this.x) * this.scale;
@@ -42,6 +44,16 @@ export class Camera {
     ];
   }
 
+  /** The whole cells that are in sight, clear of the tools. */
+  inSight(): Box {
+    const [left, , top] = this.pointAt(0, this.covered.top);
+    const [right, , bottom] = this.pointAt(this.width, this.height - this.covered.bottom);
+    return [
+      [Math.ceil(left + 0.5), this.level, Math.ceil(bottom + 0.5)],
+      [Math.floor(right - 0.5), this.level, Math.floor(top - 0.5)],
+    ];
+  }
+
   pan(rightPx: number, downPx: number): void {
     this.x -= rightPx / this.scale;
     this.z += downPx / this.scale;
@@ -55,11 +67,11 @@ export class Camera {
   }
 
   fit([low, high]: Box, mostScale = MOST_FITTED_SCALE): void {
-    const room = (pixels: number) => Math.max(pixels - 2 * FIT_MARGIN_PX, pixels * 0.72);
+    const room = (pixels: number) => Math.max(pixels - 2 * FIT_MARGIN_PX, pixels * 0.86);
     const across = room(this.width) / (high[0] - low[0] + 1);
-    const up = room(this.height) / (high[2] - low[2] + 1);
+    const up = room(this.height - this.covered.top - this.covered.bottom) / (high[2] - low[2] + 1);
     this.scale = Math.max(LEAST_SCALE, Math.min(across, up, mostScale));
     this.x = (low[0] + high[0]) / 2;
-    this.z = (low[2] + high[2]) / 2;
+    this.z = (low[2] + high[2]) / 2 + (this.covered.top - this.covered.bottom) / 2 / this.scale;
   }
 }

@@ -49,6 +49,7 @@ export class CellLayer {
   private paint(replica: Replica, box: Box, scale: Scale, theme: Theme): void {
     const [[left, level, bottom], [right, , top]] = box;
     const blocks = [...replica.blocksOnLevel(level)].filter((block) => overlaps(block, box));
+    scale.level = level;
     scale.widen(sample(blocks, level, scale));
 
     const [rock = 0, frame = 0, empty = 0] = this.solidPixels(theme);

@@ -2,7 +2,9 @@
 import type { Coord } from "../world/places";
 import type { MapView } from "./view";
 
-const LEAST_DRAG_PX = 4;
+/** How far a press may slide and still be a click, and how far from a thing it may land. A finger is less exact. */
+const MOUSE = { slidePx: 6, reachPx: 1 };
+const FINGER = { slidePx: 12, reachPx: 8 };
 const KEY_PAN_PX = 80;
 
 const ARROWS = new Map([
@@ -20,7 +22,8 @@ export function followGestures(
 ): void {
   const surface = map.element;
   const pressed = new Map<number, { x: number; y: number }>();
-  let draggedPx = 0;
+  /** Where the press began, for as long as it may be a click. */
+  let click: { x: number; y: number; slidePx: number; reachPx: number } | undefined;
 
   const setCursor = (at: Coord | undefined, object?: string) => {
     map.cursor = at;
@@ -32,16 +35,17 @@ export function followGestures(
   surface.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
     surface.setPointerCapture(event.pointerId);
-    if (pressed.size === 0) draggedPx = 0;
-    pressed.set(event.pointerId, { x: event.offsetX, y: event.offsetY });
+    const at = { x: event.offsetX, y: event.offsetY };
+    click = pressed.size === 0 ? { ...at, ...(event.pointerType === "mouse" ? MOUSE : FINGER) } : undefined;
+    pressed.set(event.pointerId, at);
   });
 
   surface.addEventListener("pointermove", ({ pointerId, offsetX: x, offsetY: y }) => {
     const before = pressed.get(pointerId);
     if (!before) return setCursor(map.cellAt(x, y), map.objectAt(x, y));
+    if (click && Math.hypot(x - click.x, y - click.y) <= click.slidePx) return;
+    click = undefined;
     pressed.set(pointerId, { x, y });
-    draggedPx += Math.hypot(x - before.x, y - before.y);
-    if (draggedPx < LEAST_DRAG_PX) return;
     const other = [...pressed].find(([id]) => id !== pointerId)?.[1];
     map.move((camera) => {
       if (!other) return camera.pan(x - before.x, y - before.y);
@@ -50,9 +54,9 @@ export function followGestures(
     });
   });
 
-  surface.addEventListener("pointerup", ({ pointerId, offsetX: x, offsetY: y }) => {
-    if (pressed.delete(pointerId) && draggedPx < LEAST_DRAG_PX)
-      pick(map.objectAt(x, y) ?? map.spaceAt(map.cellAt(x, y)));
+  surface.addEventListener("pointerup", ({ pointerId }) => {
+    if (!pressed.delete(pointerId) || !click) return;
+    pick(map.objectAt(click.x, click.y, click.reachPx) ?? map.spaceAt(map.cellAt(click.x, click.y)));
   });
   surface.addEventListener("pointercancel", ({ pointerId }) => pressed.delete(pointerId));
   for (const leaving of ["pointerleave", "blur"]) surface.addEventListener(leaving, () => setCursor(undefined));

@@ -3,7 +3,7 @@ import type { Route } from "../net/replies";
 import { formatNumber } from "../ui/format";
 import { titleOf } from "../world/kinds";
 import { type Coord, centreOf, isOnLevel, type Place, step } from "../world/places";
-import type { Station } from "../world/station";
+import { type Station, TREND_ARROWS, type Trend } from "../world/station";
 import type { Camera } from "./camera";
 import { type Pen, strokeCased, type Theme } from "./canvas";
 import type { Plan } from "./plan";
@@ -45,13 +45,18 @@ export class Marks {
       // A small room gets its name alone, and one that its name would hide gets none.
       const widthPx = (room.to[0] - room.from[0] + 1) * this.camera.scale;
       const isSelected = room.target === selected;
-      if (widthPx < room.target.length * 6.5 + 10 && !isSelected) continue;
+      const fitsName = widthPx >= room.target.length * 6.5 + 10 || isSelected;
+      const trend = this.station.pressureTrend(room.target);
+      if (!fitsName && !trend) continue;
       const reading = formatShade(shading, shading.ofRoom(this.station.fields(room.target)));
       const places = plan.labelPlaces(room).map((at) => this.point(at));
       const hasSpace = (widthPx >= 96 && this.camera.scale >= 20) || this.camera.scale >= 44;
       // A room that is full of devices has its name beside it.
       const beside = places.slice(0, 1).flatMap((place) => around(place, this.camera.scale / 2));
-      this.tag([...places, ...beside], this.theme.text, room.target, hasSpace || isSelected ? reading : undefined);
+      const title = trend ? `${TREND_ARROWS[trend]} ${room.target}` : room.target;
+      const detail = hasSpace || isSelected ? reading : undefined;
+      const isNamed = fitsName && this.tag([...places, ...beside], this.trendColour(trend), title, detail);
+      if (trend && !isNamed && places[0]) this.trendBadge(places[0], trend);
     }
   }
 
@@ -104,6 +109,25 @@ export class Marks {
       heading,
       `${formatNumber(Math.abs(route.moles))} mol/tick`,
     );
+  }
+
+  private trendColour(trend: Trend | undefined): string {
+    return trend === "falling" ? this.theme.danger : trend ? this.theme.accent : this.theme.text;
+  }
+
+  /** For a room with no space for its name. It stands at the corner of a cell, where it hides least. */
+  private trendBadge([middleX, middleY]: Point, trend: Trend): void {
+    const { pen, camera } = this;
+    const [x, y] = [middleX + camera.scale / 2, middleY - camera.scale / 2];
+    const heading = trend === "falling" ? 1 : -1;
+    pen.beginPath();
+    pen.moveTo(x - 6, y - 4 * heading);
+    pen.lineTo(x + 6, y - 4 * heading);
+    pen.lineTo(x, y + 6 * heading);
+    pen.closePath();
+    Object.assign(pen, { fillStyle: this.trendColour(trend), strokeStyle: this.theme.panel, lineWidth: 3 });
+    pen.stroke();
+    pen.fill();
   }
 
   private point([x, , z]: Coord): Point {
@@ -175,18 +199,19 @@ export class Marks {
     this.pen.setLineDash([]);
   }
 
-  /** One or two lines on a plate, at the first of `places` where it hides nothing. With no such place it is left out. */
-  private tag(places: Point[], colour: string, title: string, detail?: string): void {
+  /** One or two lines on a plate, at the first of `places` where it hides nothing. False if there is no such place. */
+  private tag(places: Point[], colour: string, title: string, detail?: string): boolean {
     const { pen, theme, camera } = this;
     const inView = places.filter(([x, y]) => x > 0 && y > 0 && x < camera.width && y < camera.height);
-    if (inView.length === 0) return;
+    if (inView.length === 0) return false;
     pen.font = `600 12px ${theme.sans}`;
     const width = Math.max(pen.measureText(title).width, (detail?.length ?? 0) * 6.3) + 12;
     const height = detail ? 34 : 20;
+    const clearOfEdges = (x: number) => Math.max(width / 2 + 2, Math.min(camera.width - width / 2 - 2, x));
     const plate = inView
-      .map(([x, y]): Plate => ({ x, y, halfWidth: width / 2, halfHeight: height / 2 }))
+      .map(([x, y]): Plate => ({ x: clearOfEdges(x), y, halfWidth: width / 2, halfHeight: height / 2 }))
       .find((candidate) => !this.taken.some((other) => overlap(candidate, other)));
-    if (!plate) return;
+    if (!plate) return false;
     this.taken.push(plate);
     const [x, top] = [plate.x, plate.y - height / 2];
 
@@ -198,10 +223,11 @@ export class Marks {
     pen.globalAlpha = 1;
     pen.fillStyle = colour;
     pen.fillText(title, x, top + 11);
-    if (!detail) return;
+    if (!detail) return true;
     pen.font = `11px ${theme.sans}`;
     pen.fillStyle = theme.text;
     pen.fillText(detail, x, top + 25);
+    return true;
   }
 }
 

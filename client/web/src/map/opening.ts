@@ -32,12 +32,14 @@ function withoutOutposts(boxes: Box[], axis: 0 | 2): Box[] {
   return kept.length >= boxes.length / 2 ? kept : boxes;
 }
 
+export const levelBoxes = (level: Level | undefined): Box[] => [
+  ...(level?.rooms ?? []).map((room): Box => [room.from, room.to]),
+  ...(level?.things ?? []).map(({ at }): Box => [at, at]),
+];
+
 export function stationBox({ levels, world }: Catalogue, y: number): Box {
   const level = levels.get(y);
-  const boxes = (level ? [level] : [...levels.values()]).flatMap(({ rooms, things }) => [
-    ...rooms.map((room): Box => [room.from, room.to]),
-    ...things.map(({ at }): Box => [at, at]),
-  ]);
+  const boxes = (level ? [level] : [...levels.values()]).flatMap(levelBoxes);
   return (
     boxAround(withoutOutposts(withoutOutposts(boxes, 0), 2)) ?? [world?.from ?? [-4, 0, -4], world?.to ?? [4, 0, 4]]
   );

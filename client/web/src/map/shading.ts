@@ -1,5 +1,5 @@
 // What the cells are coloured by, and over what range.
-import { formatReading, sentenceCase } from "../ui/format";
+import { formatReading, sentenceCase, shareField } from "../ui/format";
 import type { Block } from "../world/block";
 import type { Fields } from "../world/replica";
 import { CIVIDIS, type Palette, PLASMA, VIRIDIS } from "./palettes";
@@ -54,7 +54,7 @@ export const TEMPERATURE: Shading = {
 };
 
 export function shareOf(species: string, number: number): Shading {
-  const field = `Ratio${species.split("_").map(sentenceCase).join("")}`;
+  const field = shareField(species);
   return {
     name: "share",
     title: sentenceCase(species),
@@ -67,16 +67,29 @@ export function shareOf(species: string, number: number): Shading {
   };
 }
 
-/** The ends of the colour scale. They only widen by themselves, so a draining room keeps changing colour. */
+/**
+ * The ends of the colour scale. On each level they only widen by themselves, so that a draining room keeps changing colour.
+ */
 export class Scale {
-  private seen: Range | undefined;
-  /** The user's own ends, which stay put. */
+  level = 0;
+  /** The user's own ends, which stay put on every level. */
   chosen: Range | undefined;
+  private readonly seenOnLevels = new Map<number, Range>();
 
   constructor(readonly shading: Shading) {}
 
   get range(): Range {
-    return this.chosen ?? this.shading.rangeFor(...(this.seen ?? [0, 100]));
+    return this.chosen ?? this.shading.rangeFor(...(this.seenOnLevels.get(this.level) ?? [0, 100]));
+  }
+
+  /** Fixes one end. If it passes the other, that one moves on ahead of it, so that the ends can be typed in any order. */
+  choose(end: "low" | "high", value: number): void {
+    const [low, high] = this.range;
+    const span = high - low;
+    const lowBelow = value > 0 ? Math.max(0, value - span) : value - span;
+    const range: Range =
+      end === "low" ? [value, value < high ? high : value + span] : [value > low ? low : lowBelow, value];
+    if (range[0] < range[1] && Number.isFinite(range[1] - range[0])) this.chosen = range;
   }
 
   /** Leaves out extreme values while they are the fewer, and the rarest at each end: no furnace darkens a whole base. */
@@ -86,6 +99,7 @@ export class Scale {
     if (samples.length === 0) return;
     const outliers = Math.floor(samples.length * 0.01);
     const [low, high] = [samples.at(outliers) ?? 0, samples.at(-1 - outliers) ?? 0];
-    this.seen = [Math.min(low, this.seen?.[0] ?? low), Math.max(high, this.seen?.[1] ?? high)];
+    const [seenLow, seenHigh] = this.seenOnLevels.get(this.level) ?? [low, high];
+    this.seenOnLevels.set(this.level, [Math.min(low, seenLow), Math.max(high, seenHigh)]);
   }
 }

@@ -1,7 +1,7 @@
 // Doors, force fields and devices, as the map draws them.
 import { ICONS, type IconName } from "../ui/icons";
 import type { Thing } from "../world/catalogue";
-import { type DoorState, doorState, iconOfType, isDoor } from "../world/kinds";
+import { type DoorState, doorState, iconOfType, ignoresOn, isDoor } from "../world/kinds";
 import { centreOf } from "../world/places";
 import type { Station } from "../world/station";
 import type { Camera } from "./camera";
@@ -69,7 +69,7 @@ export function drawThings(pen: Pen, spots: Spot[], station: Station, camera: Ca
     } else if (fields.get("Error")) {
       drawBadge(pen, spot, theme.danger, theme.panel, theme);
     } else {
-      const isIdle = fields.get("On") === 0 || fields.get("Power") === 0;
+      const isIdle = (fields.get("On") === 0 && !ignoresOn(type)) || fields.get("Power") === 0;
       if (!isIdle && fields.has("On")) drawBadge(pen, spot, theme.accent, theme.panel, theme);
       else drawBadge(pen, spot, theme.panel, isIdle ? theme.muted : theme.text, theme);
     }

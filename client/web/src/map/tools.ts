@@ -2,10 +2,10 @@
 import { element, fillOnChange, setText } from "../ui/dom";
 import { counted, formatField, sentenceCase } from "../ui/format";
 import { iconButton } from "../ui/icons";
-import { Seat } from "../world/block";
-import { doorState, isDoor, kindName, titleOf } from "../world/kinds";
+import { doorState, isDoor, kindName, structureName, titleOf } from "../world/kinds";
 import { type Coord, parsePlace } from "../world/places";
 import type { Station } from "../world/station";
+import type { Camera } from "./camera";
 import { formatShade, PRESSURE, type Shading, shareOf, TEMPERATURE } from "./shading";
 import type { MapView } from "./view";
 
@@ -16,7 +16,7 @@ const SHADING_LABELS = { pressure: "Pressure", temperature: "Temperature", share
 const plain = (value: number): string => String(Number(value.toPrecision(6)));
 
 export class MapTools {
-  readonly elements: HTMLElement[];
+  readonly elements: [top: HTMLElement, bottom: HTMLElement];
   /** The thing or wall under the pointer. */
   pointedAt: string | undefined;
 
@@ -24,13 +24,24 @@ export class MapTools {
   private readonly species = element("select", { "aria-label": "Gas", onchange: () => this.shadeBy("share") });
   private readonly levels = element("select.levels", {
     "aria-label": "Level",
-    onchange: () => this.map.setLevel(Number(this.levels.value)),
+    onchange: () => this.map.chooseLevel(Number(this.levels.value)),
   });
   private readonly legendTitle = element("span.title");
   private readonly ramp = element("div.ramp");
   private readonly middle = element("span");
-  private readonly ends = [this.rangeInput("Low end of the scale"), this.rangeInput("High end of the scale")] as const;
-  private readonly automatic = element("button.link", { type: "button", onclick: () => this.resetRange() }, "Refit");
+  private readonly ends = [this.rangeInput("low"), this.rangeInput("high")] as const;
+  private readonly automatic = element(
+    "button.link",
+    { type: "button", onclick: () => this.map.refitScale() },
+    "Refit",
+  );
+  private readonly legend = element(
+    "div.card.legend",
+    {},
+    element("div.spread", {}, this.species, this.legendTitle, this.automatic),
+    this.ramp,
+    element("div.spread", {}, this.ends[0], this.middle, this.ends[1]),
+  );
   private readonly readout = element("output.readout.card", { "aria-live": "off" });
 
   constructor(
@@ -57,13 +68,7 @@ export class MapTools {
       element(
         "div.map-bottom",
         {},
-        element(
-          "div.card.legend",
-          {},
-          element("div.spread", {}, this.species, this.legendTitle, this.automatic),
-          this.ramp,
-          element("div.spread", {}, this.ends[0], this.middle, this.ends[1]),
-        ),
+        this.legend,
         this.readout,
         element(
           "div.card.tools.zoom",
@@ -76,13 +81,20 @@ export class MapTools {
     ];
   }
 
+  /** How far the tools reach into the map. */
+  covered(): Camera["covered"] {
+    const map = this.map.element.getBoundingClientRect();
+    const top = this.elements[0].getBoundingClientRect().bottom - map.top;
+    return { top, bottom: map.bottom - this.legend.getBoundingClientRect().top };
+  }
+
   shadeBy(name: Shading["name"]): void {
     const share = shareOf(this.species.value, this.species.selectedIndex);
     this.map.shadeBy({ pressure: PRESSURE, temperature: TEMPERATURE, share }[name]);
   }
 
   changeLevel(change: number): void {
-    this.map.setLevel(this.map.camera.level + change);
+    this.map.chooseLevel(this.map.camera.level + change);
   }
 
   zoom(steps: number): void {
@@ -90,7 +102,7 @@ export class MapTools {
   }
 
   update(): void {
-    const { shading, range } = this.map.scale;
+    const { shading } = this.map.scale;
     for (const [name, button] of this.shadingButtons) button.ariaPressed = String(name === shading.name);
     const species = this.station.catalogue.world?.species ?? [];
     fillOnChange(this.species, species, () => species.map((name) => new Option(sentenceCase(name), name)));
@@ -98,11 +110,7 @@ export class MapTools {
 
     setText(this.legendTitle, this.species.hidden ? `${shading.title}, ${shading.unit}` : shading.unit);
     this.ramp.style.background = shading.palette.gradient;
-    setText(this.middle, plain((range[0] + range[1]) / 2));
-    for (const [index, input] of this.ends.entries()) {
-      const text = plain(range[index] ?? 0);
-      if (input !== document.activeElement && input.value !== text) input.value = text;
-    }
+    this.showRange(document.activeElement);
 
     this.updateLevels();
     const { cursor } = this.map;
@@ -110,17 +118,25 @@ export class MapTools {
     if (cursor) setText(this.readout, this.describe(cursor));
   }
 
-  private rangeInput(label: string): HTMLInputElement {
-    const onchange = () => {
-      const [low, high] = [this.ends[0].valueAsNumber, this.ends[1].valueAsNumber];
-      if (low < high) this.map.scale.chosen = [low, high];
-      this.map.redraw();
-    };
-    return element("input", { type: "number", step: "any", "aria-label": label, title: label, onchange });
+  private showRange(leftAlone: Element | null): void {
+    const { range, chosen } = this.map.scale;
+    setText(this.middle, plain((range[0] + range[1]) / 2));
+    this.legend.classList.toggle("fixed", chosen !== undefined);
+    for (const [index, input] of this.ends.entries()) {
+      const text = plain(range[index] ?? 0);
+      if (input !== leftAlone && input.value !== text) input.value = text;
+    }
   }
 
-  private resetRange(): void {
-    this.map.shadeBy(this.map.scale.shading);
+  private rangeInput(end: "low" | "high"): HTMLInputElement {
+    const onchange = () => {
+      this.map.scale.choose(end, input.valueAsNumber);
+      this.showRange(null);
+      this.map.redraw();
+    };
+    const label = `${sentenceCase(end)} end of the scale`;
+    const input = element("input", { type: "number", step: "any", "aria-label": label, title: label, onchange });
+    return input;
   }
 
   private updateLevels(): void {
@@ -142,7 +158,8 @@ export class MapTools {
     const { station, pointedAt } = this;
     const entry = pointedAt ? station.catalogue.entries.get(pointedAt) : undefined;
     const wall = pointedAt ? parsePlace(pointedAt) : undefined;
-    const object = entry ? titleOf(entry) : wall && sentenceCase(station.structureAt(wall)?.type ?? "");
+    const structure = wall && station.structureAt(wall);
+    const object = entry ? titleOf(entry) : structure && structureName(structure);
     if (entry?.kind === "thing") {
       const state = isDoor(entry.type) && doorState(entry.type, station.fields(entry.target));
       return [object, kindName(entry), state].filter(Boolean).join(" · ");
@@ -152,8 +169,7 @@ export class MapTools {
 
   private readings(at: Coord): string[] {
     const cell = this.station.cell(at);
-    if (cell?.block.isRock(cell.slot)) return ["rock"];
-    if (cell?.block.stopsAir(cell.slot, Seat.centre)) return ["solid"];
+    if (this.station.isSolid(at)) return [cell?.block.isRock(cell.slot) ? "rock" : "solid"];
     if (!cell?.block.isPresent(cell.slot)) {
       const pressure = at[1] < SPACE_HEIGHT ? this.station.catalogue.world?.planet.pressure : 0;
       return ["outdoors", formatField("Pressure", pressure ?? 0)];

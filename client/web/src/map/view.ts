@@ -1,13 +1,23 @@
 // The map: its layers, when they are drawn, and the region that they need from the server.
 import type { Route } from "../net/replies";
 import { element } from "../ui/dom";
-import { type Box, boxArea, boxHolds, type Coord, type Face, placeTarget } from "../world/places";
+import {
+  type Box,
+  boxArea,
+  boxesMeet,
+  boxHolds,
+  type Coord,
+  type Face,
+  intoWorld,
+  placeTarget,
+  step,
+} from "../world/places";
 import type { Station } from "../world/station";
 import { Camera } from "./camera";
 import { createPen, readTheme, startDrawing } from "./canvas";
 import { CellLayer } from "./cells";
 import { Marks } from "./marks";
-import { openingLevel, stationBox } from "./opening";
+import { levelBoxes, openingLevel, stationBox } from "./opening";
 import { Plan } from "./plan";
 import { PRESSURE, Scale, type Shading } from "./shading";
 import { drawThings, layOut, type Spot } from "./things";
@@ -15,6 +25,7 @@ import { drawThings, layOut, type Spot } from "./things";
 export interface MapListener {
   needsRegion(region: Box): void;
   drawn(): void;
+  covered(): Camera["covered"];
 }
 
 const REGION_MARGIN_PX = 160;
@@ -31,11 +42,11 @@ export class MapView {
   routes: Route[] = [];
   /** The cell under the pointer, or the one that the arrow keys have reached. */
   cursor: Coord | undefined;
+  selected: string | undefined;
 
   private readonly cells = new CellLayer();
   private readonly planPen = createPen();
   private readonly topPen = createPen();
-  private selected: string | undefined;
   private theme = readTheme();
   private plan: Plan | undefined;
   private planIsDrawn = false;
@@ -43,7 +54,9 @@ export class MapView {
   private region: Box | undefined;
   private regionTimer: number | undefined;
   private isDrawPending = false;
-  private openedWorld: string | undefined;
+  private hasWorld = false;
+  /** By the shading's title, so that a scale outlasts a look at another. */
+  private readonly scales = new Map([[PRESSURE.title, this.scale]]);
   /** Until the user moves the map, it stays fitted as the window changes. */
   private isFitted = true;
 
@@ -57,16 +70,14 @@ export class MapView {
     new ResizeObserver(() => this.resized()).observe(this.element);
   }
 
-  frameArrived(): void {
-    const { catalogue } = this.station;
-    if (catalogue.world?.name !== this.openedWorld) {
-      this.openedWorld = catalogue.world?.name;
-      this.camera.level = openingLevel(catalogue);
-      this.shadeBy(this.scale.shading);
-      this.isFitted = true;
-      this.resized();
-    }
-    this.redraw();
+  /** Starts afresh, on the level where most is. */
+  openWorld(): void {
+    this.hasWorld = true;
+    this.camera.level = openingLevel(this.station.catalogue);
+    this.scales.clear();
+    this.shadeBy(this.scale.shading);
+    this.isFitted = true;
+    this.resized();
   }
 
   themeChanged(): void {
@@ -86,8 +97,14 @@ export class MapView {
   }
 
   shadeBy(shading: Shading): void {
-    this.scale = new Scale(shading);
+    this.scale = this.scales.get(shading.title) ?? new Scale(shading);
+    this.scales.set(shading.title, this.scale);
     this.redraw();
+  }
+
+  refitScale(): void {
+    this.scales.delete(this.scale.shading.title);
+    this.shadeBy(this.scale.shading);
   }
 
   move(change: (camera: Camera) => void): void {
@@ -102,7 +119,20 @@ export class MapView {
     this.cameraMoved();
   }
 
-  setLevel(level: number): void {
+  /** Stays over the same place, unless all that the level holds is elsewhere. */
+  chooseLevel(level: number): void {
+    this.setLevel(intoWorld(level));
+    const boxes = levelBoxes(this.station.catalogue.levels.get(level));
+    const inSight = this.camera.inSight();
+    const isInSight = ([low, high]: Box) =>
+      boxesMeet(inSight, [
+        [low[0], level, low[2]],
+        [high[0], level, high[2]],
+      ]);
+    if (boxes.length > 0 && !boxes.some(isInSight)) this.fit();
+  }
+
+  private setLevel(level: number): void {
     this.cursor &&= [this.cursor[0], level, this.cursor[2]];
     this.move((camera) => {
       camera.level = level;
@@ -124,8 +154,7 @@ export class MapView {
       [high[0], camera.level, high[2]],
     ];
     const isSpeck = camera.scale < 20 && Math.sqrt(boxArea(box)) * camera.scale < 60;
-    if (isSpeck || !boxHolds(camera.visible(-camera.scale), flat))
-      this.move(() => camera.fit(box, Math.max(camera.scale, 36)));
+    if (isSpeck || !boxHolds(camera.inSight(), flat)) this.move(() => camera.fit(box, Math.max(camera.scale, 36)));
   }
 
   cellAt(x: number, y: number): Coord {
@@ -133,9 +162,10 @@ export class MapView {
     return [Math.round(cellX), level, Math.round(cellZ)];
   }
 
-  /** The thing or wall at a point of the screen. */
-  objectAt(x: number, y: number): string | undefined {
-    const spot = this.spots.findLast((it) => Math.max(Math.abs(it.x - x), Math.abs(it.y - y)) <= it.radius + 1);
+  /** The thing or wall at a point of the screen, or the nearest thing within `reachPx` of it. */
+  objectAt(x: number, y: number, reachPx = 1): string | undefined {
+    const gap = (spot: Spot) => Math.max(Math.abs(spot.x - x), Math.abs(spot.y - y)) - spot.radius;
+    const [spot] = this.spots.filter((it) => gap(it) <= reachPx).sort((a, b) => gap(a) - gap(b));
     if (spot) return spot.thing.target;
 
     const [point, at] = [this.camera.pointAt(x, y), this.cellAt(x, y)];
@@ -159,13 +189,14 @@ export class MapView {
     this.isDrawPending = true;
     requestAnimationFrame(() => {
       this.isDrawPending = false;
-      if (this.openedWorld !== undefined) this.draw();
+      if (this.hasWorld) this.draw();
       this.listener.drawn();
     });
   }
 
   private resized(): void {
     Object.assign(this.camera, { width: this.element.clientWidth || 1, height: this.element.clientHeight || 1 });
+    this.camera.covered = this.listener.covered();
     if (this.isFitted) this.fit();
     else this.cameraMoved();
   }
@@ -173,7 +204,7 @@ export class MapView {
   private cameraMoved(): void {
     this.planIsDrawn = false;
     this.redraw();
-    if (this.openedWorld === undefined) return;
+    if (!this.hasWorld) return;
     // Each change of region costs a snapshot, so a drag asks now and then, not at each step.
     if (this.region) this.regionTimer ??= setTimeout(() => this.updateRegion(), REGION_DELAY_MS);
     else this.updateRegion();
@@ -181,7 +212,8 @@ export class MapView {
 
   private updateRegion(): void {
     this.regionTimer = undefined;
-    const withFloors = ([low, high]: Box): Box => [[low[0], low[1] - 1, low[2]], high];
+    // What is above and below a cell says whether its floor and ceiling are sealed.
+    const withFloors = ([low, high]: Box): Box => [step(low, "-y"), step(high, "+y")];
     const [needed, wanted] = [this.camera.visible(), this.camera.visible(REGION_MARGIN_PX + this.camera.scale)];
     if (this.region && boxHolds(this.region, withFloors(needed)) && boxArea(this.region) < 4 * boxArea(wanted)) return;
     // The server rounds out to whole blocks. Knowing that saves a snapshot on most changes of level.
@@ -190,7 +222,8 @@ export class MapView {
       [low[0] & ~3, low[1] & ~3, low[2] & ~3],
       [high[0] | 3, high[1] | 3, high[2] | 3],
     ];
-    this.listener.needsRegion(this.region);
+    const corner = ([x, y, z]: Coord): Coord => [intoWorld(x), intoWorld(y), intoWorld(z)];
+    this.listener.needsRegion([corner(this.region[0]), corner(this.region[1])]);
   }
 
   private draw(): void {

@@ -2,17 +2,18 @@
 import type { Frame, Notice } from "../world/frames";
 import { type Box, boxHolds, type Coord } from "../world/places";
 import type { Station } from "../world/station";
+import type { Continuity } from "../world/stream";
 import { Pace } from "./pace";
 import { failedWith, Rpc, RpcError } from "./rpc";
-import { keepToken, keptToken } from "./token";
+import { type SignIn, Tokens } from "./token";
 
 export type LinkState = "connecting" | "live" | "lost" | "needs token";
 
 export interface LinkListener {
   /** The state or the role has changed. */
   changed(): void;
-  frame(notices: Notice[]): void;
-  tokenRefused(): void;
+  frame(notices: Notice[], continuity: Continuity): void;
+  signedIn(outcome: SignIn): void;
 }
 
 const FIRST_RETRY_MS = 200;
@@ -28,7 +29,10 @@ export class Link {
   trouble: string | undefined;
 
   private rpc: Rpc | undefined;
+  private readonly tokens = new Tokens();
   private region: Box | undefined;
+  private askedRegion: Box | undefined;
+  private heldRegion: Box | undefined;
   private readonly pace = new Pace();
   /** One snapshot is asked for at a time, so that a long drag does not queue dozens. */
   private subscription: "asked" | "asked, and outdated" | "held" = "asked";
@@ -50,12 +54,13 @@ export class Link {
     this.resubscribe();
   }
 
+  /** True if the station holds what there is at this cell. */
   watches(at: Coord): boolean {
-    return this.region !== undefined && boxHolds(this.region, [at, at]);
+    return this.heldRegion !== undefined && boxHolds(this.heldRegion, [at, at]);
   }
 
-  /** Call when there is a new token to try. */
-  reconnect(): void {
+  tryToken(token: string): void {
+    this.tokens.offered = token;
     this.setState("connecting");
     this.rpc?.close();
     this.wake?.();
@@ -74,7 +79,7 @@ export class Link {
       await new Promise<void>((resolve) => {
         this.wake = resolve;
         // The jitter keeps the viewers of a restarted server from all arriving at once.
-        if (this.state === "lost") setTimeout(resolve, this.retryMs * (0.75 + Math.random() / 2));
+        setTimeout(resolve, this.retryMs * (0.75 + Math.random() / 2));
       });
       this.retryMs = Math.min(LONGEST_RETRY_MS, this.retryMs * 1.5);
     }
@@ -96,30 +101,24 @@ export class Link {
     this.rpc = rpc;
     const ping = setInterval(() => rpc.call("hello").catch(() => {}), PING_MS);
     try {
-      await Promise.all([rpc.ended, Promise.race([rpc.ended, rpc.opened.then(() => this.join())])]);
+      await Promise.all([rpc.ended, Promise.race([rpc.ended, rpc.opened.then(() => this.join(rpc))])]);
     } finally {
       clearInterval(ping);
       rpc.close();
     }
   }
 
-  private async join(): Promise<void> {
-    const token = keptToken();
-    try {
-      this.isAdmin = token !== undefined && (await this.call("auth", token)) === "admin";
-    } catch (error) {
-      if (!failedWith(error, "forbidden")) throw error;
-      // Trying it again would only make the server slow to answer this address.
-      keepToken(undefined);
-      this.isAdmin = false;
-      this.listener.tokenRefused();
-    }
+  private async join(rpc: Rpc): Promise<void> {
+    const outcome = await this.tokens.signIn(rpc);
+    this.isAdmin = outcome.role === "admin";
+    this.listener.signedIn(outcome);
     await this.subscribe();
   }
 
   private subscribe(): Promise<unknown> {
     // The first subscription has no cells: its index tells the map where to look.
     const { region = null, pace } = this;
+    this.askedRegion = this.region;
     this.subscription = "asked";
     this.isAnswered = false;
     // The reply is where the old subscription ends, and this runs before the next message is read.
@@ -135,23 +134,23 @@ export class Link {
   }
 
   private receive(method: "snapshot" | "delta", frame: Frame): void {
-    const { follower, history } = this.station;
     const start = performance.now();
-    history.advance(frame.tick);
-    if (!follower.receive(method, frame, (...change) => history.record(...change))) return;
+    const continuity = this.station.receive(method, frame, this.state !== "live");
+    if (!continuity) return;
     if (method === "delta") {
       this.pace.deltaTook(performance.now() - start);
       this.retryMs = FIRST_RETRY_MS;
     }
     if (this.state !== "live") this.setState("live");
 
-    const { paused, rate } = follower.replica;
+    const { paused, rate } = this.station.replica;
     let isOutdated = this.pace.adjust(paused ? 0 : rate);
     if (method === "snapshot" && this.isAnswered) {
       isOutdated ||= this.subscription === "asked, and outdated";
       this.subscription = "held";
+      this.heldRegion = this.askedRegion;
     }
     if (isOutdated) this.resubscribe();
-    this.listener.frame(frame.notices ?? []);
+    this.listener.frame(frame.notices ?? [], continuity);
   }
 }

@@ -27,3 +27,24 @@ export interface Script {
   line?: number;
   error_text?: string | null;
 }
+
+export interface Finding {
+  /** From 0, as in the game. */
+  line: number;
+  code: string;
+  text: string;
+}
+
+/** What `check_script` returns. */
+export interface ScriptReport {
+  error: Finding | null;
+  warnings: Finding[];
+}
+
+/** What `script_words` returns. */
+export interface ScriptWords {
+  /** Each with its operands, as "register device field". */
+  instructions: Record<string, string>;
+  fields: string[];
+  constants: string[];
+}

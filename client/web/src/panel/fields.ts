@@ -3,6 +3,7 @@ import type { Context } from "../ui/context";
 import { element, fillOnChange, form, setText } from "../ui/dom";
 import { formatField, isShare, unitOf } from "../ui/format";
 import type { Fields } from "../world/replica";
+import { NumberBox } from "./number-box";
 
 const SWITCHES = new Set(["On", "Open", "Lock", "Activate"]);
 
@@ -55,7 +56,14 @@ export class FieldTable {
   }
 
   private toggle(field: string): HTMLElement {
-    const onclick = () => this.write(field, Number(button.ariaChecked !== "true"));
+    // A click that comes before the last one is answered goes on from where that one leads.
+    let asked: { isOn: boolean } | undefined;
+    const onclick = async () => {
+      const request = { isOn: !(asked?.isOn ?? button.ariaChecked === "true") };
+      asked = request;
+      if (await this.write(field, Number(request.isOn))) button.ariaChecked = String(request.isOn);
+      if (asked === request) asked = undefined;
+    };
     const button = element("button.switch", { type: "button", role: "switch", "aria-label": field, onclick });
     this.setters.set(field, (value) => {
       button.ariaChecked = String(value !== 0);
@@ -65,24 +73,9 @@ export class FieldTable {
 
   /** The server reads the text, so that names such as `Down` work, and its refusal names the fault. */
   private editor(field: string): HTMLElement {
-    let isEdited = false;
-    const input = element("input", {
-      "aria-label": field,
-      title: "Enter writes it",
-      autocomplete: "off",
-      oninput: () => {
-        isEdited = true;
-      },
-      onblur: () => {
-        isEdited = false;
-      },
-    });
-    this.setters.set(field, (value) => {
-      if (!isEdited && input.value !== String(value)) input.value = String(value);
-    });
-    const submit = async () => {
-      isEdited = !(await this.write(field, input.value.trim()));
-    };
-    return form("form.editor", submit, input, unitOf(field) !== "" && element("span.unit", {}, unitOf(field)));
+    const box = new NumberBox(field, (text) => this.write(field, text));
+    this.setters.set(field, (value) => box.show(value));
+    const unit = unitOf(field) !== "" && element("span.unit", {}, unitOf(field));
+    return form("form.editor", () => void box.submit(), box.input, unit);
   }
 }

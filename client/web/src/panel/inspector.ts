@@ -3,21 +3,22 @@ import type { Description, Script, Why } from "../net/replies";
 import { failedWith } from "../net/rpc";
 import type { Context } from "../ui/context";
 import { element, fill, fillOnChange, setText } from "../ui/dom";
-import { formatField, sentenceCase } from "../ui/format";
+import { formatField, isGasReading, sentenceCase } from "../ui/format";
 import { icon, iconButton } from "../ui/icons";
 import { History } from "../world/history";
-import { iconOfType, kindName, titleOf, typeOf } from "../world/kinds";
+import { iconOfType, kindName, structureName, titleOf, typeOf } from "../world/kinds";
 import { parsePlace } from "../world/places";
 import type { Fields } from "../world/replica";
 import { FieldTable } from "./fields";
 import { Plot } from "./plot";
 import { type Part, section, TargetList } from "./rows";
 import { ScriptView } from "./script";
-import { Faces, Facts } from "./surroundings";
+import { emptyFace, Faces, Facts } from "./surroundings";
 import { WhyView } from "./why";
 
 const LEAST_REFRESH_MS = 100;
 const FIELDS_TO_PLOT = ["Pressure", "PressureOutput", "Demand", "Altitude", "CanAirPass", "Setting", "On"];
+const NO_DESCRIPTION: Description = { kind: "", writable: [] };
 const MEMBER_HEADINGS = new Map([
   ["pipe", "Ends"],
   ["cable", "Devices"],
@@ -28,6 +29,8 @@ export class Inspector implements Part {
   readonly element: HTMLElement;
   private readonly heading = element("div.heading");
   private readonly problem = element("p.problem");
+  /** Says why there is little or nothing to read here. */
+  private readonly remark = element("section.remark");
   private readonly body = element("div", { hidden: true });
   private readonly pressing = element("div.actions");
   private readonly removing = element("section.actions");
@@ -37,7 +40,9 @@ export class Inspector implements Part {
     this.pointedText = text;
     this.showFigure();
   });
+  private readonly plotSection = section(element("span.spread", {}, this.plotTitle, this.plotValue), this.plot.element);
   private readonly table: FieldTable;
+  private readonly fieldSection: HTMLElement;
   private readonly facts: Facts;
   private readonly why: WhyView | undefined;
   private readonly script: ScriptView | undefined;
@@ -46,7 +51,7 @@ export class Inspector implements Part {
   private readonly ownHistory = new History();
 
   private fields: Fields = new Map();
-  private description: Description = { kind: "", writable: [] };
+  private description = NO_DESCRIPTION;
   private describedFor: object[] = [];
   private plotted: string | undefined;
   private pointedText = "";
@@ -64,6 +69,7 @@ export class Inspector implements Part {
       this.plot.element.scrollIntoView({ block: "nearest" });
     };
     this.table = new FieldTable(context, target, plot);
+    this.fieldSection = section("Fields", this.table.element);
     this.facts = new Facts(context, target);
     if (entry?.kind === "room") this.why = new WhyView(context);
     if (entry && typeOf(entry) === "ic_housing") this.script = new ScriptView(context, target, plot);
@@ -73,10 +79,10 @@ export class Inspector implements Part {
     fill(
       this.body,
       this.script?.element,
-      section(element("span.spread", {}, this.plotTitle, this.plotValue), this.plot.element),
+      this.plotSection,
       this.why?.element,
       ...this.parts.map((part) => part.element),
-      section("Fields", this.table.element),
+      this.fieldSection,
       this.facts.element,
       this.removing,
     );
@@ -93,6 +99,7 @@ export class Inspector implements Part {
       { "aria-label": "Inspector", tabindex: "-1" },
       header,
       this.problem,
+      this.remark,
       this.body,
     );
   }
@@ -107,6 +114,7 @@ export class Inspector implements Part {
   dispose(): void {
     this.phase = "disposed";
     this.plot.dispose();
+    this.script?.dispose();
   }
 
   private get isDisposed(): boolean {
@@ -135,7 +143,7 @@ export class Inspector implements Part {
       try {
         await this.ask();
       } catch (error) {
-        if (!failedWith(error, "disconnected") && !this.isDisposed) this.showProblem((error as Error).message);
+        if (!failedWith(error, "disconnected") && !this.isDisposed) this.showFailure(error);
       }
       await new Promise((resolve) => setTimeout(resolve, LEAST_REFRESH_MS));
     } while (!this.isDisposed && this.phase !== "asking");
@@ -156,14 +164,20 @@ export class Inspector implements Part {
     this.describedFor = versions;
 
     // Fields start with a capital, but for a housing's registers.
-    const fields = new Map(Object.entries(reply).filter(([key]) => /^([A-Z]|r\d)/.test(key)) as [string, number][]);
+    const isSolid = this.isSolidCell();
+    const isShown = (key: string) => /^([A-Z]|r\d)/.test(key) && !(isSolid && isGasReading(key));
+    const fields = new Map(Object.entries(reply).filter(([key]) => isShown(key)) as [string, number][]);
     this.ownHistory.advance(station.replica.tick);
     for (const [field, value] of fields)
       this.ownHistory.record(this.target, field, this.fields.get(field) ?? value, value);
     this.fields = fields;
-    this.plotted ??= FIELDS_TO_PLOT.find((field) => fields.has(field)) ?? [...fields.keys()][0];
+    if (!fields.has(this.plotted ?? ""))
+      this.plotted = FIELDS_TO_PLOT.find((field) => fields.has(field)) ?? [...fields.keys()][0];
 
     this.showProblem("");
+    fillOnChange(this.remark, isSolid, () => [isSolid && element("p", {}, "This cell is solid, and holds no gas.")]);
+    this.plotSection.hidden = fields.size === 0;
+    this.fieldSection.hidden = fields.size === 0;
     this.showHeading();
     this.showActions();
     this.showFields();
@@ -172,30 +186,34 @@ export class Inspector implements Part {
     if (why) this.why?.show(why);
   }
 
+  private isSolidCell(): boolean {
+    const place = parsePlace(this.target);
+    return place !== undefined && !place.face && this.context.station.isSolid(place.at);
+  }
+
+  private showFailure(error: unknown): void {
+    const { at, face } = parsePlace(this.target) ?? {};
+    const isEmptyFace = at && face && failedWith(error, "not_found");
+    this.showProblem(isEmptyFace ? "" : (error as Error).message);
+    this.body.hidden = true;
+    this.description = NO_DESCRIPTION;
+    this.describedFor = [];
+    this.context.markRoutes([]);
+    this.showHeading();
+    this.showActions();
+    const isWatched = isEmptyFace && this.context.link.watches(at);
+    fillOnChange(this.remark, [isEmptyFace, isWatched], () => (isEmptyFace ? emptyFace(this.context, at, face) : []));
+  }
+
   private showProblem(text: string): void {
     setText(this.problem, text);
     this.body.hidden = text !== "";
-    if (text) this.context.markRoutes([]);
   }
 
   private showHeading(): void {
     const { target } = this;
     const entry = this.context.station.catalogue.entries.get(target);
-    const place = parsePlace(target);
-    const type = entry
-      ? typeOf(entry)
-      : place?.face
-        ? this.structureType()
-        : place
-          ? "cell"
-          : (this.description.type ?? "thing");
-    const title = entry
-      ? titleOf(entry)
-      : place?.face
-        ? sentenceCase(type)
-        : place
-          ? `Cell ${place.at.join(", ")}`
-          : target;
+    const [type, title] = entry ? [typeOf(entry), titleOf(entry)] : this.placeHeading();
     const subtitle = [entry && kindName(entry), title !== target && target].filter(Boolean).join(" · ");
     fillOnChange(this.heading, [type, title, subtitle], () => [
       icon(iconOfType(type)),
@@ -203,9 +221,15 @@ export class Inspector implements Part {
     ]);
   }
 
-  private structureType(): string {
+  /** For what the index does not list: a cell, a face, or a thing that is gone. */
+  private placeHeading(): [type: string, title: string] {
     const place = parsePlace(this.target);
-    return (place && this.context.station.structureAt(place)?.type) ?? this.description.type ?? "face";
+    const { type } = this.description;
+    if (!place) return [type ?? "thing", this.target];
+    if (!place.face) return ["cell", `Cell ${place.at.join(", ")}`];
+    const structure = this.context.station.structureAt(place);
+    if (structure) return [structure.type, structureName(structure)];
+    return type ? [type, sentenceCase(type)] : ["face", "Empty face"];
   }
 
   private showActions(): void {
@@ -213,7 +237,7 @@ export class Inspector implements Part {
     const { kind, pressable } = this.description;
     const remove = async () => {
       // A wall can be built again as it was. A device's settings and script cannot.
-      if (this.structureType() !== "wall" && !confirm(`Remove ${target} from the world?`)) return;
+      if (this.description.type !== "wall" && !confirm(`Remove ${target} from the world?`)) return;
       if (await context.command("remove", target)) context.show(undefined);
     };
     const press = () => context.command("press", target);

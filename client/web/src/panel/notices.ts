@@ -1,37 +1,41 @@
 // The notices that the server has given, newest first.
 import { element } from "../ui/dom";
-import { formatNumber, sentenceCase } from "../ui/format";
+import { formatGameTime, formatNumber, sentenceCase } from "../ui/format";
 import type { Notice } from "../world/frames";
 
 const MOST_KEPT = 200;
 
 export class NoticeLog {
   readonly element = element("ol.notices", { "aria-label": "Notices" });
-  private readonly shown = new Map<string, HTMLElement>();
-  private tick = 0;
+  private readonly shown = new Map<string, { item: HTMLElement; tick: number }>();
 
   get count(): number {
     return this.shown.size;
   }
 
-  /** Returns those that are new: every snapshot repeats the last few. */
-  add(notices: Notice[], tick: number): Notice[] {
-    // A server that has started afresh will give its notices again, when their time comes.
-    if (tick < this.tick) this.keepNewest(0);
-    this.tick = tick;
+  /** Forgets the notices of ticks that have been undone. They are given again if their time comes again. */
+  forgetAfter(tick: number): void {
+    for (const [key, notice] of this.shown) if (notice.tick > tick) this.remove(key);
+  }
 
+  clear(): void {
+    this.keepNewest(0);
+  }
+
+  /** Returns those that are new: every snapshot repeats the last few. */
+  add(notices: Notice[]): Notice[] {
     const added: Notice[] = [];
     for (const notice of notices) {
       const key = `${notice.code} ${notice.text}`;
       if (this.shown.has(key)) continue;
-      const when = element("span", {}, `tick ${formatNumber(notice.tick)}`);
+      const when = element("span", {}, `${formatGameTime(notice.tick)} · tick ${formatNumber(notice.tick)}`);
       const item = element(
         "li",
         {},
         element("h3.spread", {}, sentenceCase(notice.code), when),
         element("p", {}, notice.text),
       );
-      this.shown.set(key, item);
+      this.shown.set(key, { item, tick: notice.tick });
       this.element.prepend(item);
       added.push(notice);
     }
@@ -40,10 +44,11 @@ export class NoticeLog {
   }
 
   private keepNewest(count: number): void {
-    for (const [key, item] of this.shown) {
-      if (this.shown.size <= count) return;
-      item.remove();
-      this.shown.delete(key);
-    }
+    for (const key of this.shown.keys()) if (this.shown.size > count) this.remove(key);
+  }
+
+  private remove(key: string): void {
+    this.shown.get(key)?.item.remove();
+    this.shown.delete(key);
   }
 }

@@ -4,22 +4,24 @@ import { element, setText } from "../ui/dom";
 import { formatNumber } from "../ui/format";
 import type { Catalogue } from "../world/catalogue";
 import type { Named } from "../world/frames";
-import { isDoor } from "../world/kinds";
+import { isAnonymous, isDoor } from "../world/kinds";
 import { type Part, TargetList } from "./rows";
 
-const GROUPS = ["Rooms", "Pipe networks", "Doors", "Chips", "Devices", "Cable networks", "Rockets"] as const;
+const CAVES = "Caves and empty rooms";
+const GROUPS = ["Rooms", CAVES, "Pipe networks", "Doors", "Chips", "Devices", "Cable networks", "Rockets"] as const;
 type Group = (typeof GROUPS)[number];
 
-function groupOf(entry: Named): Group | undefined {
+function groupOf(catalogue: Catalogue, entry: Named): Group | undefined {
   if (entry.kind === "thing") return isDoor(entry.type) ? "Doors" : entry.type === "ic_housing" ? "Chips" : "Devices";
-  const groups = { room: "Rooms", pipe: "Pipe networks", cable: "Cable networks", rocket: "Rockets" } as const;
+  if (entry.kind === "room") return catalogue.isDeserted(entry) ? CAVES : "Rooms";
+  const groups = { pipe: "Pipe networks", cable: "Cable networks", rocket: "Rockets" } as const;
   return entry.kind === "world" ? undefined : groups[entry.kind];
 }
 
 /** The largest rooms, the busiest networks and the things that someone troubled to name come first. */
 function prominence(catalogue: Catalogue, entry: Named): number {
   if (entry.kind === "room") return entry.cells;
-  if (entry.kind === "thing") return entry.label ? 2 : Number(!entry.target.startsWith("thing/"));
+  if (entry.kind === "thing") return entry.label ? 2 : Number(!isAnonymous(entry));
   return catalogue.members(entry.target).length;
 }
 
@@ -36,7 +38,7 @@ export class Overview implements Part {
       const count = element("span.count");
       const details = element(
         "details",
-        { open: true, hidden: true },
+        { open: group !== CAVES, hidden: true },
         element("summary", {}, group, count),
         list.element,
       );
@@ -54,7 +56,7 @@ export class Overview implements Part {
     if (catalogue !== this.catalogue) {
       this.catalogue = catalogue;
       this.groups = new Map(GROUPS.map((group) => [group, []]));
-      for (const entry of catalogue.entries.values()) this.groups.get(groupOf(entry))?.push(entry);
+      for (const entry of catalogue.entries.values()) this.groups.get(groupOf(catalogue, entry))?.push(entry);
       for (const entries of this.groups.values())
         entries.sort((a, b) => prominence(catalogue, b) - prominence(catalogue, a));
     }

@@ -19,6 +19,8 @@ export class Panel {
   };
   private tab: Tab = "station";
   private inspector: Inspector | undefined;
+  /** An element that leaves the page forgets how far it was scrolled. */
+  private readonly scrollTops = new WeakMap<Element, number>();
 
   constructor(private readonly context: Context) {
     this.overview = new Overview(context);
@@ -34,7 +36,7 @@ export class Panel {
     if (hadFocus) this.focus();
   }
 
-  /** Call when the role changes, and so the controls do. */
+  /** Call when the role changes, and so the controls do; or when the world is another. */
   rebuild(): void {
     if (this.inspector) this.inspect(this.inspector.target);
   }
@@ -46,9 +48,12 @@ export class Panel {
   open(tab: Tab): void {
     this.tab = tab;
     for (const [name, button] of Object.entries(this.tabs)) button.ariaPressed = String(name === tab);
-    fill(this.content, (tab === "notices" ? this.notices : (this.inspector ?? this.overview)).element);
-    this.content.scrollTop = 0;
+    const leaving = this.content.firstElementChild;
+    const shown = (tab === "notices" ? this.notices : (this.inspector ?? this.overview)).element;
+    if (leaving) this.scrollTops.set(leaving, this.content.scrollTop);
+    if (leaving !== shown) fill(this.content, shown);
     this.update();
+    this.content.scrollTop = this.scrollTops.get(shown) ?? 0;
   }
 
   update(): void {

@@ -1,11 +1,12 @@
-// One field's recent history.
+// One field's recent history, in game time.
 import uPlot from "uplot";
 import { element, themeValue } from "../ui/dom";
-import { formatField, formatNumber, isShare } from "../ui/format";
+import { formatField, formatGameTime, isShare, TICKS_A_SECOND } from "../ui/format";
 import { HISTORY_TICKS, type Series } from "../world/history";
 
 const HEIGHT_PX = 140;
 const LEAST_TICKS_SHOWN = 20;
+const TIME_STEPS_S = [1, 2, 5, 10, 15, 30, 60, 120, 300];
 
 export class Plot {
   readonly element = element("div.plot", { role: "img" });
@@ -26,24 +27,30 @@ export class Plot {
     const valueLabel = (value: number) => formatAxis(isShare(this.field) ? value * 100 : value);
     const setCursor = ({ cursor, data }: uPlot) => {
       const [tick, value] = [data[0][cursor.idx ?? -1], data[1]?.[cursor.idx ?? -1]];
-      point(tick === undefined ? "" : `${formatField(this.field, value ?? Number.NaN)} at tick ${formatNumber(tick)}`);
+      point(tick === undefined ? "" : `${formatField(this.field, value ?? Number.NaN)} at ${formatGameTime(tick)}`);
     };
     const options: uPlot.Options = {
       width: 300,
       height: HEIGHT_PX,
-      padding: [8, 14, 0, 0],
+      padding: [8, 20, 0, 0],
       legend: { show: false },
       cursor: { y: false, drag: { x: false, y: false } },
       hooks: { setCursor: [setCursor] },
       scales: {
         x: {
           time: false,
-          range: (_, first, last) => [Math.max(first, last - HISTORY_TICKS), Math.max(last, first + LEAST_TICKS_SHOWN)],
+          range: ({ data: [ticks] }) => tickRange(ticks[0] ?? 0, ticks[ticks.length - 1] ?? 0),
         },
         y: { range: (_, low, high) => valueRange(low, high) },
       },
       axes: [
-        { ...axis, size: 22, space: 70 },
+        {
+          ...axis,
+          size: 22,
+          space: 60,
+          incrs: TIME_STEPS_S.map((seconds) => seconds * TICKS_A_SECOND),
+          values: (_, ticks) => ticks.map(formatGameTime),
+        },
         { ...axis, size: 56, space: 26, values: (_, values) => values.map(valueLabel) },
       ],
       series: [
@@ -57,7 +64,8 @@ export class Plot {
 
   show(field: string, [ticks, values]: Series): void {
     this.field = field;
-    this.element.ariaLabel = `Recent history of ${field}`;
+    const [first, last] = [ticks[0], ticks.at(-1)].map((tick) => formatGameTime(tick ?? 0));
+    this.element.ariaLabel = `${field} from ${first} to ${last}`;
     this.chart.setData([ticks, values.map((value) => (Number.isFinite(value) ? value : null))]);
   }
 
@@ -70,6 +78,11 @@ export class Plot {
 const axisFormat = new Intl.NumberFormat("en", { maximumSignificantDigits: 6 });
 const formatAxis = (value: number): string =>
   Math.abs(value) >= 1e6 ? value.toExponential(2) : axisFormat.format(value);
+
+const tickRange = (first: number, last: number): uPlot.Range.MinMax => [
+  Math.max(first, last - HISTORY_TICKS),
+  Math.max(last, first + LEAST_TICKS_SHOWN),
+];
 
 /** Never so narrow that rounding looks like a change. */
 function valueRange(low: number | null, high: number | null): uPlot.Range.MinMax {

@@ -1,8 +1,10 @@
 // A housing's script, with its current line, its error and its registers. An admin can load another.
 import type { Script } from "../net/replies";
+import { KeptDraft } from "../script/drafts";
+import { ScriptEditor } from "../script/editor";
 import type { Context } from "../ui/context";
-import { element, fillOnChange, form, setText } from "../ui/dom";
-import { formatNumber } from "../ui/format";
+import { element, fillOnChange, setText } from "../ui/dom";
+import { formatExact } from "../ui/format";
 import type { Fields } from "../world/replica";
 import { isRegister } from "./fields";
 import { section } from "./rows";
@@ -29,44 +31,27 @@ export class ScriptView {
   private readonly lines = element("ol.code", { tabindex: "0", "aria-label": "Script" });
   private readonly registers = element("div.registers");
   private readonly values = new Map<string, HTMLElement>();
-  private readonly text = element("textarea.code", { "aria-label": "Script text", spellcheck: "false", wrap: "off" });
-  private readonly refusal = element("p.problem", { role: "alert" });
   private readonly editButton = element("button.link", { type: "button", onclick: () => this.edit(true) }, "Edit");
-  private readonly editor: HTMLElement;
+  private readonly kept: KeptDraft;
+  private editor: ScriptEditor | undefined;
   private source = "";
+  private hasBeenShown = false;
 
   constructor(
     private readonly context: Context,
     private readonly target: string,
     private readonly plot: (field: string) => void,
   ) {
-    const file = element("input", { type: "file", hidden: true, onchange: () => this.readFile(file) });
-    this.editor = form(
-      "form.script-editor",
-      () => void this.load(),
-      this.text,
-      this.refusal,
-      element(
-        "div.actions",
-        {},
-        element("button.primary", {}, "Load script"),
-        element("button.plain", { type: "button", onclick: () => file.click() }, "Open a file…"),
-        element("button.plain", { type: "button", onclick: () => this.edit(false) }, "Cancel"),
-        file,
-      ),
-    );
-    this.editor.hidden = true;
+    this.kept = new KeptDraft(context.station.catalogue.world?.name ?? "", target);
     const heading = element("span.spread", {}, "Script", context.link.isAdmin && this.editButton);
-    this.element = element(
-      "div",
-      {},
-      section(heading, this.error, this.lines, context.link.isAdmin && this.editor),
-      section("Registers", this.registers),
-    );
+    this.element = element("div", {}, section(heading, this.error, this.lines), section("Registers", this.registers));
   }
 
   show({ source, line, error_text }: Script, fields: Fields): void {
     this.source = source ?? "";
+    if (!this.hasBeenShown && this.context.link.isAdmin && this.kept.get()) void this.edit(false);
+    this.hasBeenShown = true;
+    this.showEditing();
     setText(this.error, error_text ?? "");
     fillOnChange(this.lines, source, () => (source ? source.trimEnd().split(/\r?\n/).map(codeLine) : []));
     this.lines.classList.toggle("failed", Boolean(error_text));
@@ -77,9 +62,13 @@ export class ScriptView {
     for (const [field, value] of registers) {
       const output = this.values.get(field);
       if (!output) continue;
-      setText(output, Number.isInteger(value) && Math.abs(value) < 1e12 ? String(value) : formatNumber(value));
+      setText(output, formatExact(value));
       output.title = String(value);
     }
+  }
+
+  dispose(): void {
+    this.editor?.dispose();
   }
 
   private markLine(current: HTMLElement | undefined): void {
@@ -103,27 +92,31 @@ export class ScriptView {
     return element("button", { type: "button", title: `Plot ${field}`, onclick: () => this.plot(field) }, name, value);
   }
 
-  private edit(isEditing: boolean): void {
-    this.editor.hidden = !isEditing;
-    this.lines.hidden = isEditing;
-    this.editButton.hidden = isEditing;
-    this.text.value = this.source;
-    setText(this.refusal, "");
-    (isEditing ? this.text : this.editButton).focus();
+  /** The running script makes way for the editor, unless it is news to the one who is editing. */
+  private showEditing(): void {
+    this.lines.hidden = this.editor !== undefined && !this.editor.isOutdatedBy(this.source);
+    this.editButton.hidden = this.editor !== undefined;
   }
 
-  private async readFile(input: HTMLInputElement): Promise<void> {
-    this.text.value = (await input.files?.[0]?.text()) ?? this.text.value;
-    input.value = "";
-  }
-
-  /** A refusal stays beside the text that it is about. */
-  private async load(): Promise<void> {
+  private async edit(takesFocus: boolean): Promise<void> {
+    const draft = this.kept.get() ?? { text: this.source, base: this.source };
+    const editor = new ScriptEditor(this.context, this.target, draft, this.kept, () => this.closeEditor());
+    this.editor = editor;
+    this.lines.before(editor.element);
+    this.showEditing();
     try {
-      await this.context.link.call("program", this.target, this.text.value);
-      this.edit(false);
+      await editor.open(takesFocus);
     } catch (error) {
-      setText(this.refusal, (error as Error).message);
+      this.closeEditor();
+      this.context.complain(`The editor could not be opened. ${(error as Error).message}`);
     }
+  }
+
+  private closeEditor(): void {
+    this.editor?.dispose();
+    this.editor?.element.remove();
+    this.editor = undefined;
+    this.showEditing();
+    this.editButton.focus();
   }
 }

@@ -1,10 +1,12 @@
 // What a target is joined to: a thing's place and networks, and what stands in and around a cell.
 import type { Description } from "../net/replies";
 import type { Context } from "../ui/context";
-import { type Child, element, fillOnChange } from "../ui/dom";
+import { type Child, element, fillOnChange, singleClickButton } from "../ui/dom";
 import { counted, sentenceCase } from "../ui/format";
 import { PORTS } from "../world/frames";
-import { type Coord, FACES, type Face, placeTarget } from "../world/places";
+import { structureName } from "../world/kinds";
+import { type Coord, FACES, type Face, type Place, placeTarget, step } from "../world/places";
+import type { Structure } from "../world/station";
 import { type Part, section, targetLink } from "./rows";
 
 type Fact = [name: string, text: string | undefined, target?: string | null | undefined];
@@ -26,6 +28,7 @@ function factsOf({ station }: Context, target: string, description: Description)
     ["Room", undefined, place && station.roomAt(place.at)?.target],
     ...[...PORTS, "cable" as const, "rocket" as const].map((key): Fact => [sentenceCase(key), undefined, thing?.[key]]),
     ...Object.entries(description.pins ?? {}).map(([pin, device]): Fact => [pin, undefined, device]),
+    ["Filters", thing?.filters && (thing.filters.map(sentenceCase).join(", ") || "Nothing")],
     ["Prefab", description.prefab ?? undefined],
   ];
 }
@@ -74,23 +77,59 @@ export class Faces implements Part {
   update(): void {
     const { context, at } = this;
     // Outside the region in view, a face would only seem to be empty.
-    this.element.hidden = !context.link.watches(at);
+    this.element.hidden = !FACES.every((face) => context.link.watches(step(at, face)));
     for (const { face, row } of this.rows) {
       const hadFocus = row.contains(document.activeElement);
       const structure = context.station.structureAt({ at, face });
-      fillOnChange(row, structure ?? "open", () => [
+      const seal = sealOf(context, { at, face });
+      fillOnChange(row, [structure, seal], () => [
         element("span.unit", {}, `${FACE_NAMES[face]} (${face})`),
-        structure ? targetLink(context, structure.target, sentenceCase(structure.type)) : element("span", {}, "Open"),
-        context.link.isAdmin && this.action(face, structure?.type),
+        this.contents(structure, seal),
+        context.link.isAdmin && wallButton(context, { at, face }, structure),
       ]);
       if (hadFocus && !row.contains(document.activeElement)) (row.lastElementChild as HTMLElement).focus();
     }
   }
 
-  private action(face: Face, type: string | undefined): Child {
-    const { context, at } = this;
-    const button = (text: string, onclick: () => unknown) => element("button.plain", { type: "button", onclick }, text);
-    if (!type) return button("Build wall", () => context.command("spawn", { type: "wall", at, face }));
-    return type === "wall" && button("Remove wall", () => context.command("remove", placeTarget({ at, face })));
+  private contents(structure: Structure | undefined, seal: Seal | undefined): HTMLElement {
+    if (seal && !structure?.stopsAir) {
+      const text = structure ? `${sentenceCase(structure.type)}, sealed by ${seal.by}` : `Sealed by ${seal.by}`;
+      return targetLink(this.context, structure?.target ?? seal.target, text);
+    }
+    if (!structure) return element("span", {}, "Open");
+    return targetLink(this.context, structure.target, structureName(structure));
   }
+}
+
+interface Seal {
+  by: string;
+  target: string;
+}
+
+/** A solid cell on either side stops air, whatever stands on the face. */
+function sealOf({ station }: Context, { at, face }: Place): Seal | undefined {
+  const solid = (face ? [step(at, face), at] : [at]).find((side) => station.isSolid(side));
+  return solid && { by: station.structureAt({ at: solid })?.type ?? "rock", target: placeTarget({ at: solid }) };
+}
+
+function wallButton(context: Context, place: Place, structure: Structure | undefined): Child {
+  const build = () => context.command("spawn", { type: "wall", ...place });
+  const remove = () => context.command("remove", placeTarget(place));
+  if (!structure) return singleClickButton("button.plain", "Build wall", build);
+  return structure.type === "wall" && singleClickButton("button.plain", "Remove wall", remove);
+}
+
+/** What the inspector shows for a face on which nothing stands, such as a breach that `why` has named. */
+export function emptyFace(context: Context, at: Coord, face: Face): Child[] {
+  const side = (cell: Coord) => {
+    const room = context.station.roomAt(cell)?.target;
+    return targetLink(context, placeTarget({ at: cell }), `Cell ${cell.join(", ")}${room ? `, in ${room}` : ""}`);
+  };
+  const seal = sealOf(context, { at, face });
+  const verdict = seal ? `but ${seal.by} seals it` : "so air passes";
+  return [
+    element("p", {}, `Nothing stands on this face, ${verdict}. It is between:`),
+    element("div.chips", {}, side(at), side(step(at, face))),
+    context.link.isAdmin && wallButton(context, { at, face }, undefined),
+  ];
 }

@@ -15,9 +15,11 @@ export class Clock {
   private readonly rates = element("select", {
     "aria-label": "Rate",
     title: "Ticks a second",
-    onchange: () => this.context.command("rate", Number(this.rates.value)),
+    onchange: () => this.chooseRate(Number(this.rates.value)),
   });
   readonly element = element("div.clock", {}, this.state, this.tick, this.controls);
+  /** A rate that was asked for stays on show until a frame can tell of it. */
+  private asked: { hz: number; untilFrame: number } | undefined;
 
   constructor(private readonly context: Context) {}
 
@@ -54,7 +56,17 @@ export class Clock {
     fillOnChange(this.rates, rate, () =>
       [...new Set([...RATES_HZ, rate])]
         .sort((a, b) => a - b)
-        .map((hz) => new Option(`${formatNumber(hz)} Hz`, String(hz), false, hz === rate)),
+        .map((hz) => new Option(`${formatNumber(hz)} Hz`, String(hz))),
     );
+    const shown = String(this.asked && station.frameCount < this.asked.untilFrame ? this.asked.hz : rate);
+    if (this.rates.value !== shown) this.rates.value = shown;
+  }
+
+  private async chooseRate(hz: number): Promise<void> {
+    const asked = { hz, untilFrame: Number.POSITIVE_INFINITY };
+    this.asked = asked;
+    const isDone = await this.context.command("rate", hz);
+    asked.untilFrame = isDone ? this.context.station.frameCount + 1 : 0;
+    this.update();
   }
 }

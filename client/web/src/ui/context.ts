@@ -9,6 +9,7 @@ export interface Context {
   /** Inspects a target and brings it into view; with none, goes back to the overview. */
   show(target: string | undefined): void;
   markRoutes(routes: Route[]): void;
+  complain(text: string): void;
   /** Sends an admin's request, and shows the refusal if there is one. True if it was done. */
   command(method: string, ...parameters: unknown[]): Promise<boolean>;
 }

@@ -30,12 +30,13 @@ export class TokenPrompt {
   }
 
   setShown(isShown: boolean): void {
+    if (this.element.hidden !== isShown) return;
     this.element.hidden = !isShown;
     if (isShown) this.input.focus();
   }
 
-  refused(): void {
-    setText(this.refusal, "The server refused that token.");
+  setRefused(wasRefused: boolean): void {
+    setText(this.refusal, wasRefused ? "The server refused that token." : "");
   }
 }
 

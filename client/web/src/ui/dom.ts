@@ -50,6 +50,13 @@ export function form(selector: `form.${string}`, submit: () => void, ...children
   return element<"form">(selector, { onsubmit }, ...children);
 }
 
+/** For a button that another takes the place of: the second half of a double click, or a held key, does nothing. */
+export function singleClickButton(selector: `button.${string}`, text: string, act: () => unknown): HTMLElement {
+  const onclick = (event: MouseEvent) => event.detail <= 1 && act();
+  const onkeydown = (event: KeyboardEvent) => event.key === "Enter" && event.repeat && event.preventDefault();
+  return element<"button">(selector, { type: "button", onclick, onkeydown }, text);
+}
+
 export function themeValue(name: string): string {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 }

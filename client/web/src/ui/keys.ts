@@ -12,7 +12,8 @@ export function followKeys(shortcuts: Shortcut[]): void {
   document.addEventListener("keydown", (event) => {
     // AltGr, which some layouts need for brackets, arrives as Ctrl and Alt together.
     if (event.metaKey || event.ctrlKey !== event.altKey || document.querySelector("dialog[open]")) return;
-    const target = event.target as HTMLElement;
+    const target = event.composedPath()[0] as HTMLElement;
+    if (target.getRootNode() !== document) return; // the script editor, which has keys of its own
     if (target.matches("input, textarea, select")) {
       if (event.key === "Escape") target.blur();
       return;

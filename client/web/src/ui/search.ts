@@ -1,9 +1,12 @@
-// Finds a target by its name, label or type, or a cell by its coordinates.
-import type { Catalogue } from "../world/catalogue";
+// Finds a target by its name, label or type, a pipe network by its gas, or a cell by its coordinates.
+
 import { iconOfType, kindName, titleOf, typeOf } from "../world/kinds";
-import { parsePlace } from "../world/places";
+import { MOST_COORDINATE, parsePlace } from "../world/places";
+import type { Station } from "../world/station";
+import { contents } from "../world/summaries";
 import type { Context } from "./context";
 import { element, fill } from "./dom";
+import { formatNumber } from "./format";
 import { icon } from "./icons";
 
 interface Match {
@@ -16,29 +19,58 @@ interface Match {
 
 const MOST_MATCHES = 30;
 
-function findMatches(catalogue: Catalogue, query: string): Match[] {
+/** Coordinates as people write them: `3 0 -2`, `[3, 0, -2]` or `cell/3/0/-2`. */
+function placeNameOf(query: string): string {
+  const numbers = query
+    .replaceAll("−", "-")
+    .split(/[\s,/()[\]]+/)
+    .filter(Boolean);
+  return numbers.every((text) => /^[-+]?\d+$/.test(text)) ? `cell/${numbers.map(Number).join("/")}` : query;
+}
+
+const isBeyondWorld = (placeName: string): boolean =>
+  parsePlace(placeName)?.at.some((position) => Math.abs(position) > MOST_COORDINATE) ?? false;
+
+/** What the list says under its rows, if anything. */
+function footnote(query: string, count: number): string | undefined {
+  if (count > MOST_MATCHES) return `${formatNumber(count - MOST_MATCHES)} more. Add a word to narrow it.`;
+  if (count > 0) return undefined;
+  if (isBeyondWorld(placeNameOf(query))) return `The world ends at ±${formatNumber(MOST_COORDINATE)}.`;
+  return "Nothing has that name.";
+}
+
+function findMatches(station: Station, query: string): Match[] {
   const lower = query.trim().toLowerCase();
   if (lower === "") return [];
   const words = lower.split(/\s+/);
   const matches: Match[] = [];
 
-  const placeName = /^[-\d]/.test(lower) ? `cell/${lower.split(/[\s,/]+/).join("/")}` : lower;
+  const placeName = placeNameOf(lower);
   const place = parsePlace(placeName);
-  if (place)
+  if (place && !isBeyondWorld(placeName))
     matches.push({ target: placeName, title: placeName, detail: "", type: place.face ? "face" : "cell", rank: 0 });
 
-  for (const entry of catalogue.entries.values()) {
+  for (const entry of station.catalogue.entries.values()) {
     if (entry.kind === "world") continue;
-    const [title, kind] = [titleOf(entry), kindName(entry)];
+    const title = titleOf(entry);
+    const kind = entry.kind === "pipe" ? `${kindName(entry)} · ${contents(station, entry.target)}` : kindName(entry);
     const names = [title.toLowerCase(), entry.target.toLowerCase()];
     const text = `${names.join(" ")} ${kind.toLowerCase()} ${typeOf(entry)}`;
     if (!words.every((word) => text.includes(word))) continue;
     const fits = (name: string) => (name === lower ? 1 : name.startsWith(lower) ? 2 : name.includes(lower) ? 3 : 4);
     const rank = Math.min(...names.map(fits));
-    const detail = entry.kind === "thing" ? `${kind} · level ${entry.at[1]}` : kind;
+    const detail = entry.kind === "thing" ? `${kind} · ${entry.at.join(", ")}` : kind;
     matches.push({ target: entry.target, title, detail, type: typeOf(entry), rank });
   }
-  return matches.sort((a, b) => a.rank - b.rank || a.title.length - b.title.length).slice(0, MOST_MATCHES);
+  return matches.sort((a, b) => a.rank - b.rank || a.title.length - b.title.length);
+}
+
+/** Two things may share a label, a type and a cell. Then only their targets tell them apart. */
+function detailOf(match: Match, matches: Match[]): string {
+  const hasTwin = matches.some(
+    (other) => other !== match && other.title === match.title && other.detail === match.detail,
+  );
+  return hasTwin ? `${match.detail} · ${match.target}` : match.detail;
 }
 
 export class Search {
@@ -74,17 +106,18 @@ export class Search {
   ) {}
 
   private search(): void {
-    this.matches = findMatches(this.context.station.catalogue, this.input.value);
+    const all = findMatches(this.context.station, this.input.value);
+    this.matches = all.slice(0, MOST_MATCHES);
     const options = this.matches.map((match, index) =>
       element(
         "li.row",
         { id: `match-${index}`, role: "option", onclick: () => this.choose(match) },
         icon(iconOfType(match.type)),
-        element("span.name", {}, match.title),
-        element("span.reading", {}, match.detail),
+        element("span.names", {}, element("span.name", {}, match.title), element("small", {}, detailOf(match, all))),
       ),
     );
-    fill(this.list, ...options, options.length === 0 && element("li.row.more", {}, "Nothing has that name."));
+    const note = footnote(this.input.value.trim(), all.length);
+    fill(this.list, ...options, note !== undefined && element("li.footnote", {}, note));
     this.setOpen(this.input.value.trim() !== "");
     this.activate(0);
   }

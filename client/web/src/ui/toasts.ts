@@ -5,10 +5,16 @@ import { icon, iconButton } from "./icons";
 const SHOWN_MS = 9000;
 const MOST_SHOWN = 3;
 
+type ToastKind = "notice" | "refusal";
+
 export class Toasts {
   readonly element = element("div.toasts", { role: "log", "aria-label": "Messages" });
 
-  show(kind: "notice" | "refusal", text: string): void {
+  clear(kind: ToastKind): void {
+    for (const toast of this.element.querySelectorAll(`.${kind}`)) toast.remove();
+  }
+
+  show(kind: ToastKind, text: string): void {
     const dismiss = () => toast.remove();
     const toast = element(
       "div.toast.card",

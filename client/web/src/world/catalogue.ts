@@ -1,6 +1,6 @@
 // The index, arranged for the questions that the map and the panels ask of it.
 import { type Named, PORTS, type RoomEntry, type ThingEntry, type WorldEntry } from "./frames";
-import { type Box, boxAround, centreOf, type Place, parsePlace } from "./places";
+import { type Box, boxAround, type Coord, centreOf, type Place, parsePlace } from "./places";
 
 export type Room = Named<RoomEntry>;
 export type Thing = Named<ThingEntry>;
@@ -21,12 +21,24 @@ function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void 
   else lists.set(key, [item]);
 }
 
+/** A binary search, of a list in which every item that passes comes after every one that does not. */
+function firstIndex<Item>(items: Item[], passes: (item: Item) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (passes(items[middle] as Item)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
 export class Catalogue {
   readonly world: WorldEntry | undefined;
   readonly levels = new Map<number, Level>();
   private readonly roomsById = new Map<number, Room>();
   private readonly thingsBySeat = new Map<string, Thing[]>();
   private readonly thingsByNetwork = new Map<string, Thing[]>();
+  private furnishedRooms: Set<Room> | undefined;
 
   constructor(readonly entries: ReadonlyMap<string, Named>) {
     for (const entry of entries.values()) {
@@ -49,6 +61,12 @@ export class Catalogue {
     return this.thingsByNetwork.get(network) ?? [];
   }
 
+  /** True for a room with no door or device within its corners, such as a cave, in a world that has some elsewhere. */
+  isDeserted(room: Room): boolean {
+    this.furnishedRooms ??= this.findFurnishedRooms();
+    return this.furnishedRooms.size > 0 && !this.furnishedRooms.has(room);
+  }
+
   /** Where a thing, a cell or a face is. */
   placeOf(target: string): Place | undefined {
     const entry = this.entries.get(target);
@@ -60,6 +78,21 @@ export class Catalogue {
     if (entry?.kind === "room") return [entry.from, entry.to];
     const place = this.placeOf(target);
     return boxAround((place ? [place] : this.members(target)).map(({ at }) => [at, at]));
+  }
+
+  private findFurnishedRooms(): Set<Room> {
+    const furnished = new Set<Room>();
+    for (const { rooms, things } of this.levels.values()) {
+      const centres = things.map(centreOf).sort((a, b) => a[0] - b[0]);
+      for (const room of rooms) {
+        // Half a cell more takes in the doors in its walls.
+        const first = firstIndex(centres, ([x]) => x >= room.from[0] - 0.5);
+        const end = firstIndex(centres, ([x]) => x > room.to[0] + 0.5);
+        const isWithin = ([, , z]: Coord) => z >= room.from[2] - 0.5 && z <= room.to[2] + 0.5;
+        if (centres.slice(first, end).some(isWithin)) furnished.add(room);
+      }
+    }
+    return furnished;
   }
 
   private level(y: number): Level {

@@ -49,6 +49,7 @@ export interface ThingEntry extends Partial<Record<(typeof PORTS)[number], strin
   label?: string;
   cable?: string;
   rocket?: string;
+  filters?: string[];
 }
 
 export type IndexEntry = WorldEntry | RoomEntry | ThingEntry | { kind: "pipe" | "cable" | "rocket" };

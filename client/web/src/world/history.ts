@@ -10,12 +10,14 @@ export class History {
   private previousTick = 0;
   private tick = 0;
 
-  /** Call before recording a moment's changes. A server that starts afresh goes back in time, and has no past. */
+  clear(): void {
+    this.targets.clear();
+    this.firstTick = undefined;
+  }
+
+  /** Call before recording a moment's changes. When time goes back, what came after that moment is forgotten. */
   advance(tick: number): void {
-    if (tick < this.tick) {
-      this.targets.clear();
-      this.firstTick = undefined;
-    }
+    if (tick < this.tick) this.forgetAfter(tick);
     this.previousTick = this.firstTick === undefined ? tick : this.tick;
     this.firstTick ??= tick;
     this.tick = tick;
@@ -49,10 +51,23 @@ export class History {
         ];
   }
 
-  /** How much the field moved in the latest frame that advanced time. */
+  /** How much the field moved for each tick of the latest frame. */
   trend(target: string, field: string): number {
     const [ticks, values] = this.targets.get(target)?.get(field) ?? [];
-    return ticks?.at(-1) === this.tick ? (values?.at(-1) ?? 0) - (values?.at(-2) ?? 0) : 0;
+    if (ticks?.at(-1) !== this.tick) return 0;
+    const change = (values?.at(-1) ?? 0) - (values?.at(-2) ?? values?.at(-1) ?? 0);
+    return change / Math.max(1, this.tick - (ticks.at(-2) ?? 0));
+  }
+
+  private forgetAfter(tick: number): void {
+    if (tick < (this.firstTick ?? 0)) this.clear();
+    for (const fields of this.targets.values())
+      for (const [field, series] of fields) {
+        const keptCount = series[0].findLastIndex((at) => at <= tick) + 1;
+        for (const list of series) list.length = keptCount;
+        if (keptCount === 0) fields.delete(field);
+      }
+    this.tick = tick;
   }
 
   private flat(value: number): Series {

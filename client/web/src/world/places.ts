@@ -12,6 +12,11 @@ export interface Place {
   face?: Face | undefined;
 }
 
+/** The world ends this many cells from 0, and the server refuses a coordinate beyond. */
+export const MOST_COORDINATE = 1_000_000;
+
+export const intoWorld = (position: number): number => Math.min(MOST_COORDINATE, Math.max(-MOST_COORDINATE, position));
+
 export const BLOCK_SIDE = 4;
 export const slotOf = (x: number, y: number, z: number): number => (x & 3) | ((y & 3) << 2) | ((z & 3) << 4);
 
@@ -57,5 +62,8 @@ export function boxAround(boxes: Box[]): Box | undefined {
 
 export const boxHolds = (outer: Box, inner: Box): boolean =>
   ([0, 1, 2] as const).every((axis) => outer[0][axis] <= inner[0][axis] && inner[1][axis] <= outer[1][axis]);
+
+export const boxesMeet = (a: Box, b: Box): boolean =>
+  ([0, 1, 2] as const).every((axis) => a[0][axis] <= b[1][axis] && b[0][axis] <= a[1][axis]);
 
 export const boxArea = ([low, high]: Box): number => (high[0] - low[0] + 1) * (high[2] - low[2] + 1);

@@ -120,7 +120,10 @@ export class Replica {
 function compareState(before: Replica, after: Replica, watch: FieldWatcher): void {
   for (const [target, fields] of before.state) {
     const now = after.state.get(target);
-    for (const [field, value] of fields) watch(target, field, value, now?.get(field) ?? value);
+    for (const [field, before] of fields) {
+      const value = now?.get(field) ?? before;
+      if (!Object.is(value, before)) watch(target, field, before, value);
+    }
   }
 }
 
@@ -129,7 +132,7 @@ export class Follower {
   replica = new Replica();
   private arriving: Replica | undefined;
 
-  /** True if `replica` has moved on. */
+  /** True if `replica` has moved on. If it throws, what `watch` heard of this frame is not to be trusted. */
   receive(method: "snapshot" | "delta", frame: Frame, watch?: FieldWatcher): boolean {
     if (method === "delta") {
       this.applyDelta(frame, watch);
@@ -138,22 +141,20 @@ export class Follower {
     this.arriving ??= new Replica();
     this.arriving.apply(frame);
     if (frame.more) return false;
-    if (watch && this.arriving.tick >= this.replica.tick) compareState(this.replica, this.arriving, watch);
+    if (watch) compareState(this.replica, this.arriving, watch);
     this.replica = this.arriving;
     this.arriving = undefined;
     return true;
   }
 
-  /** Nothing of a delta that fails its check is shown or remembered. It cannot be undone, so all is dropped. */
+  /** A delta that fails its check cannot be undone, so all is dropped. */
   private applyDelta(frame: Frame, watch?: FieldWatcher): void {
-    const changes: Parameters<FieldWatcher>[] = [];
     try {
-      this.replica.apply(frame, (...change) => changes.push(change));
+      this.replica.apply(frame, watch);
     } catch (error) {
       this.replica = new Replica();
       throw error;
     }
-    for (const change of changes) watch?.(...change);
   }
 
   /** Call when a subscription ends, as it may in the middle of a snapshot. */
