@@ -150,6 +150,18 @@ static void add_writable(Pairs *pairs, Target target, const Thing *thing) {
     add_words(pairs, "writable", names, count);
 }
 
+// Keys that list species, such as a filtration unit's `filters`, are no fields, so no frame's `state` has them.
+static void add_species_keys(const Thing *thing, Pairs *pairs) {
+    FOR_EACH_MEMBER (member, thing->type->members) {
+        if (!member->is_key || member->storage != STORED_AS_SPECIES_SET) continue;
+        const SpeciesSet set = *(const SpeciesSet *)member_address(thing, member);
+        const char *names[SPECIES_COUNT];
+        size_t count = 0;
+        FOR_EACH_BIT (species, set) names[count++] = species_table[species].name;
+        add_words(pairs, member->name, names, count);
+    }
+}
+
 static void describe_thing(const World *world, const Thing *thing, Purpose purpose, Pairs *pairs) {
     const ThingType *type = thing->type;
     add_text(pairs, "type", type->name);
@@ -172,6 +184,7 @@ static void describe_thing(const World *world, const Thing *thing, Purpose purpo
     for (int port = 0; port < PIPE_PORT_COUNT; port++)
         if (thing->pipes[port] != NO_ID)
             add_text(pairs, type->ports[port].name, world->pipes.items[thing->pipes[port]].name);
+    add_species_keys(thing, pairs);
 }
 
 static bool is_end_of(const Thing *thing, uint32_t pipe) {
