@@ -8,7 +8,11 @@ const { Catalogue, History, HISTORY_TICKS, openingLevel, Pace, PRESSURE, Scale, 
 );
 
 const catalogueOf = (entries) =>
-  new Catalogue(new Map(entries.map((entry, id) => [`n${id}`, { id, target: `n${id}`, ...entry }])));
+  new Catalogue(
+    new Map(
+      entries.map((entry, id) => [entry.kind === "world" ? "world" : `n${id}`, { id, target: `n${id}`, ...entry }]),
+    ),
+  );
 
 test("the map opens where the devices are, not on a larger cave or a far outpost", () => {
   const lights = Array.from({ length: 120 }, (_, x) => ({ kind: "thing", type: "light", at: [x % 12, 3, 2] }));
@@ -26,6 +30,21 @@ test("a world with no rooms or things opens on its bounds", () => {
   const catalogue = catalogueOf([{ kind: "world", from: [0, 8, 0], to: [7, 12, 3] }]);
   assert.equal(openingLevel(catalogue), 10);
   assert.deepEqual(stationBox(catalogue, 10).flat(), [0, 8, 0, 7, 12, 3]);
+});
+
+test("a type that the viewer has never met is known by its traits and ports, whatever its name", () => {
+  const info = (traits, ports, slots = []) => ({ traits, ports, slots });
+  const type_info = {
+    hatchway: info(["door"], ["power", "data"]),
+    trap_door_pump: info(["vent"], ["duct", "power"], ["chip"]),
+    still: info([], ["feed", "vessel"]),
+  };
+  const still = { kind: "thing", type: "still", at: [0, 0, 0], feed: "brine" };
+  const catalogue = catalogueOf([still, { kind: "world", types: ["none", ...Object.keys(type_info)], type_info }]);
+  const types = [1, 2, 3].map((number) => catalogue.structureType(number));
+  const seen = types.map((type) => `${type.icon} ${type.is("door")} ${type.holdsChip}`);
+  assert.deepEqual(seen, ["door true false", "fan false true", "tank false false"]);
+  assert.deepEqual(catalogue.pipesOf(catalogue.members("brine")[0]), [["feed", "brine"]]);
 });
 
 test("the scale ignores a gas store, and does not follow a room down as it drains", () => {

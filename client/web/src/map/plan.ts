@@ -1,6 +1,6 @@
 // The middle layer of the map: the walls of one level. It is traced again only when the geometry changes.
 import { type Block, Seat } from "../world/block";
-import type { Room } from "../world/catalogue";
+import type { Catalogue, Room } from "../world/catalogue";
 import { BLOCK_SIDE, type Coord, slotOf } from "../world/places";
 import type { Station } from "../world/station";
 import type { Camera } from "./camera";
@@ -32,10 +32,10 @@ export class Plan {
     readonly level: number,
   ) {
     this.geometryVersion = station.replica.geometryVersion;
-    const types = station.catalogue.world?.types ?? [];
     for (const block of [...station.replica.blocksOnLevel(level)].sort((a, b) => a.z - b.z || a.x - b.x))
       for (let z = block.z * BLOCK_SIDE; z < (block.z + 1) * BLOCK_SIDE; z++)
-        for (let x = block.x * BLOCK_SIDE; x < (block.x + 1) * BLOCK_SIDE; x++) this.trace(block, x, z, types);
+        for (let x = block.x * BLOCK_SIDE; x < (block.x + 1) * BLOCK_SIDE; x++)
+          this.trace(block, x, z, station.catalogue);
     this.rooms = [...this.roomCells]
       .sort((a, b) => b[1].length - a[1].length)
       .flatMap(([id]) => station.catalogue.room(id) ?? []);
@@ -97,16 +97,16 @@ export class Plan {
     fillBars(pen, unfinished, theme.wall, Math.ceil(width / 2));
   }
 
-  private trace(block: Block, x: number, z: number, types: string[]): void {
+  private trace(block: Block, x: number, z: number, catalogue: Catalogue): void {
     const slot = slotOf(x, this.level, z);
     for (const seat of UPRIGHT_SEATS) {
-      const type = types[block.structure(slot, seat)];
-      if (type !== "wall" && type !== "window") continue;
+      const type = catalogue.structureType(block.structure(slot, seat));
+      if (!type || type.is("door")) continue;
       if (!block.stopsAir(slot, seat)) this.unfinished.add(x, z, seat);
-      else (type === "wall" ? this.walls : this.windows).add(x, z, seat);
+      else (type.is("transparent") ? this.windows : this.walls).add(x, z, seat);
     }
-    if (types[block.structure(slot, Seat.centre)] === "frame" && !block.stopsAir(slot, Seat.centre))
-      this.openFrames.push([x, this.level, z]);
+    const centre = catalogue.structureType(block.structure(slot, Seat.centre));
+    if (centre?.is("frame") && !block.stopsAir(slot, Seat.centre)) this.openFrames.push([x, this.level, z]);
 
     const room = block.roomId(slot);
     if (room < 0) return;

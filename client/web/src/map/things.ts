@@ -1,9 +1,10 @@
 // Doors, force fields and devices, as the map draws them.
 import { ICONS, type IconName } from "../ui/icons";
 import type { Thing } from "../world/catalogue";
-import { type DoorState, doorState, iconOfType, ignoresOn, isDoor } from "../world/kinds";
+import { type DoorState, doorState } from "../world/kinds";
 import { centreOf } from "../world/places";
 import type { Station } from "../world/station";
+import type { ThingType } from "../world/types";
 import type { Camera } from "./camera";
 import { type Bar, fillBars, type Pen, type Theme } from "./canvas";
 import { casingPx, wallWidthPx } from "./plan";
@@ -12,6 +13,7 @@ import { dashes } from "./sides";
 /** Where a thing is on the screen. */
 export interface Spot {
   thing: Thing;
+  type: ThingType;
   x: number;
   y: number;
   radius: number;
@@ -29,12 +31,14 @@ const isOnWall = ({ face }: Thing): boolean => face !== undefined && face[1] !==
 export function layOut(station: Station, camera: Camera): Spot[] {
   const [low, high] = camera.visible(camera.scale);
   const spots: Spot[] = [];
+  const place = (thing: Thing, x: number, y: number, radius: number) =>
+    spots.push({ thing, type: station.catalogue.type(thing.type), x, y, radius });
   const cells = new Map<number, Thing[]>();
   for (const thing of station.catalogue.levels.get(camera.level)?.things ?? []) {
     const [x, , z] = centreOf(thing);
     if (x < low[0] || x > high[0] || z < low[2] || z > high[2]) continue;
     if (isOnWall(thing)) {
-      spots.push({ thing, x: camera.screenX(x), y: camera.screenY(z), radius: Math.max(4, camera.scale * 0.24) });
+      place(thing, camera.screenX(x), camera.screenY(z), Math.max(4, camera.scale * 0.24));
     } else if (camera.scale >= LEAST_SCALE_FOR_DEVICES) {
       const key = x * 2 ** 22 + z;
       const neighbours = cells.get(key) ?? [];
@@ -49,7 +53,7 @@ export function layOut(station: Station, camera: Camera): Spot[] {
     for (const [index, thing] of things.entries()) {
       const x = camera.screenX(thing.at[0]) + ((index % columns) - (columns - 1) / 2) * radius * 2.2;
       const y = camera.screenY(thing.at[2]) + (Math.floor(index / columns) - (rows - 1) / 2) * radius * 2.2;
-      spots.push({ thing, x, y, radius });
+      place(thing, x, y, radius);
     }
   }
   return spots;
@@ -57,11 +61,12 @@ export function layOut(station: Station, camera: Camera): Spot[] {
 
 export function drawThings(pen: Pen, spots: Spot[], station: Station, camera: Camera, theme: Theme): void {
   for (const spot of spots) {
-    const { type, target } = spot.thing;
-    const fields = station.fields(target);
-    const door = isDoor(type) ? doorState(type, fields) : undefined;
-    if (isOnWall(spot.thing)) {
-      if (door) drawDoor(pen, spot, door, camera, theme);
+    const { type } = spot;
+    const fields = station.fields(spot.thing.target);
+    const door = doorState(type, fields);
+    if (type.is("wall") && isOnWall(spot.thing)) continue; // the plan has drawn it
+    if (door && isOnWall(spot.thing)) {
+      drawDoor(pen, spot, door, camera, theme);
     } else if (door) {
       const colour = door.startsWith("field") ? theme.field : theme.door;
       const isShut = !fields.get("CanAirPass");
@@ -69,16 +74,16 @@ export function drawThings(pen: Pen, spots: Spot[], station: Station, camera: Ca
     } else if (fields.get("Error")) {
       drawBadge(pen, spot, theme.danger, theme.panel, theme);
     } else {
-      const isIdle = (fields.get("On") === 0 && !ignoresOn(type)) || fields.get("Power") === 0;
+      const isIdle = (fields.get("On") === 0 && !type.is("ignores_on")) || fields.get("Power") === 0;
       if (!isIdle && fields.has("On")) drawBadge(pen, spot, theme.accent, theme.panel, theme);
       else drawBadge(pen, spot, theme.panel, isIdle ? theme.muted : theme.text, theme);
     }
   }
 }
 
-function drawBadge(pen: Pen, { thing, x, y, radius }: Spot, ground: string, ink: string, theme: Theme): void {
+function drawBadge(pen: Pen, { type, x, y, radius }: Spot, ground: string, ink: string, theme: Theme): void {
   pen.fillStyle = ground;
-  const icon = iconPaths.get(iconOfType(thing.type));
+  const icon = iconPaths.get(type.icon);
   if (radius < LEAST_RADIUS_FOR_ICON || !icon) {
     if (ground === theme.panel) pen.fillStyle = theme.wall;
     const half = Math.max(0.75, radius * 0.6);

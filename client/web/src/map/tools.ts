@@ -2,7 +2,7 @@
 import { element, fillOnChange, setText } from "../ui/dom";
 import { counted, formatField, sentenceCase } from "../ui/format";
 import { iconButton } from "../ui/icons";
-import { doorState, isDoor, kindName, structureName, titleOf } from "../world/kinds";
+import { doorState, kindName, structureName, titleOf } from "../world/kinds";
 import { type Coord, parsePlace } from "../world/places";
 import type { Station } from "../world/station";
 import type { Camera } from "./camera";
@@ -161,7 +161,7 @@ export class MapTools {
     const structure = wall && station.structureAt(wall);
     const object = entry ? titleOf(entry) : structure && structureName(structure);
     if (entry?.kind === "thing") {
-      const state = isDoor(entry.type) && doorState(entry.type, station.fields(entry.target));
+      const state = doorState(station.catalogue.type(entry.type), station.fields(entry.target));
       return [object, kindName(entry), state].filter(Boolean).join(" · ");
     }
     return [object ?? station.roomAt(at)?.target, at.join(", "), ...this.readings(at)].filter(Boolean).join(" · ");

@@ -4,16 +4,16 @@ import { failedWith } from "../net/rpc";
 import type { Context } from "../ui/context";
 import { element, fill, fillOnChange, setText } from "../ui/dom";
 import { formatField, isGasReading, sentenceCase } from "../ui/format";
-import { icon, iconButton } from "../ui/icons";
+import { type IconName, icon, iconButton } from "../ui/icons";
 import { History } from "../world/history";
-import { iconOfType, kindName, structureName, titleOf, typeOf } from "../world/kinds";
+import { iconOf, kindName, structureName, titleOf } from "../world/kinds";
 import { parsePlace } from "../world/places";
 import type { Fields } from "../world/replica";
 import { FieldTable } from "./fields";
 import { Plot } from "./plot";
 import { type Part, section, TargetList } from "./rows";
 import { ScriptView } from "./script";
-import { emptyFace, Faces, Facts } from "./surroundings";
+import { BUILT_WALL, emptyFace, Faces, Facts } from "./surroundings";
 import { WhyView } from "./why";
 
 const LEAST_REFRESH_MS = 100;
@@ -72,7 +72,8 @@ export class Inspector implements Part {
     this.fieldSection = section("Fields", this.table.element);
     this.facts = new Facts(context, target);
     if (entry?.kind === "room") this.why = new WhyView(context);
-    if (entry && typeOf(entry) === "ic_housing") this.script = new ScriptView(context, target, plot);
+    if (entry?.kind === "thing" && context.station.catalogue.type(entry.type).holdsChip)
+      this.script = new ScriptView(context, target, plot);
     if (place && !place.face) this.parts.push(new Faces(context, place.at));
     this.addMembers(place && !place.face ? "In this cell" : MEMBER_HEADINGS.get(entry?.kind ?? ""));
 
@@ -212,24 +213,25 @@ export class Inspector implements Part {
 
   private showHeading(): void {
     const { target } = this;
-    const entry = this.context.station.catalogue.entries.get(target);
-    const [type, title] = entry ? [typeOf(entry), titleOf(entry)] : this.placeHeading();
+    const { catalogue } = this.context.station;
+    const entry = catalogue.entries.get(target);
+    const [iconName, title] = entry ? [iconOf(catalogue, entry), titleOf(entry)] : this.placeHeading();
     const subtitle = [entry && kindName(entry), title !== target && target].filter(Boolean).join(" · ");
-    fillOnChange(this.heading, [type, title, subtitle], () => [
-      icon(iconOfType(type)),
+    fillOnChange(this.heading, [iconName, title, subtitle], () => [
+      icon(iconName),
       element("div", {}, element("h2", {}, title), element("p", {}, subtitle)),
     ]);
   }
 
   /** For what the index does not list: a cell, a face, or a thing that is gone. */
-  private placeHeading(): [type: string, title: string] {
+  private placeHeading(): [icon: IconName, title: string] {
     const place = parsePlace(this.target);
     const { type } = this.description;
-    if (!place) return [type ?? "thing", this.target];
+    if (!place) return ["device", this.target];
     if (!place.face) return ["cell", `Cell ${place.at.join(", ")}`];
     const structure = this.context.station.structureAt(place);
-    if (structure) return [structure.type, structureName(structure)];
-    return type ? [type, sentenceCase(type)] : ["face", "Empty face"];
+    if (structure) return [structure.type.icon, structureName(structure)];
+    return ["wall", type ? sentenceCase(type) : "Empty face"];
   }
 
   private showActions(): void {
@@ -237,7 +239,7 @@ export class Inspector implements Part {
     const { kind, pressable } = this.description;
     const remove = async () => {
       // A wall can be built again as it was. A device's settings and script cannot.
-      if (this.description.type !== "wall" && !confirm(`Remove ${target} from the world?`)) return;
+      if (this.description.type !== BUILT_WALL && !confirm(`Remove ${target} from the world?`)) return;
       if (await context.command("remove", target)) context.show(undefined);
     };
     const press = () => context.command("press", target);

@@ -4,7 +4,7 @@ import { element, setText } from "../ui/dom";
 import { formatNumber } from "../ui/format";
 import type { Catalogue } from "../world/catalogue";
 import type { Named } from "../world/frames";
-import { isAnonymous, isDoor } from "../world/kinds";
+import { isAnonymous } from "../world/kinds";
 import { type Part, TargetList } from "./rows";
 
 const CAVES = "Caves and empty rooms";
@@ -12,7 +12,10 @@ const GROUPS = ["Rooms", CAVES, "Pipe networks", "Doors", "Chips", "Devices", "C
 type Group = (typeof GROUPS)[number];
 
 function groupOf(catalogue: Catalogue, entry: Named): Group | undefined {
-  if (entry.kind === "thing") return isDoor(entry.type) ? "Doors" : entry.type === "ic_housing" ? "Chips" : "Devices";
+  if (entry.kind === "thing") {
+    const type = catalogue.type(entry.type);
+    return type.is("door") ? "Doors" : type.is("logic") && type.holdsChip ? "Chips" : "Devices";
+  }
   if (entry.kind === "room") return catalogue.isDeserted(entry) ? CAVES : "Rooms";
   const groups = { pipe: "Pipe networks", cable: "Cable networks", rocket: "Rockets" } as const;
   return entry.kind === "world" ? undefined : groups[entry.kind];

@@ -4,7 +4,7 @@ import { type Child, element, fillOnChange, setText } from "../ui/dom";
 import { formatNumber } from "../ui/format";
 import { icon } from "../ui/icons";
 import type { Named } from "../world/frames";
-import { iconOfType, titleOf, typeOf } from "../world/kinds";
+import { iconOf, titleOf } from "../world/kinds";
 import { details, reading } from "../world/summaries";
 
 /** A part of the panel that keeps itself up to date. */
@@ -62,7 +62,7 @@ export class TargetList implements Part {
       for (const [index, line] of lines.entries()) setText(line, texts[index] ?? "");
     };
     return {
-      element: element("button.row", { type: "button", onclick }, icon(iconOfType(typeOf(entry))), names),
+      element: element("button.row", { type: "button", onclick }, icon(iconOf(station.catalogue, entry)), names),
       update,
     };
   }

@@ -48,6 +48,7 @@ export class ScriptView {
   }
 
   show({ source, line, error_text }: Script, fields: Fields): void {
+    this.element.hidden = line === undefined; // it has a slot for a chip, but the server runs none there
     this.source = source ?? "";
     if (!this.hasBeenShown && this.context.link.isAdmin && this.kept.get()) void this.edit(false);
     this.hasBeenShown = true;

@@ -2,8 +2,7 @@
 import type { Description } from "../net/replies";
 import type { Context } from "../ui/context";
 import { type Child, element, fillOnChange, singleClickButton } from "../ui/dom";
-import { counted, sentenceCase } from "../ui/format";
-import { PORTS } from "../world/frames";
+import { counted, inWords, sentenceCase } from "../ui/format";
 import { structureName } from "../world/kinds";
 import { type Coord, FACES, type Face, type Place, placeTarget, step } from "../world/places";
 import type { Structure } from "../world/station";
@@ -22,11 +21,14 @@ function factsOf({ station }: Context, target: string, description: Description)
   }
   const place = station.catalogue.placeOf(target);
   const thing = entry?.kind === "thing" ? entry : undefined;
+  const pipes = thing ? station.catalogue.pipesOf(thing) : [];
   const where = place && (thing || place.face) && [place.at.join(", "), place.face].filter(Boolean).join(" on ");
   return [
     ["Cell", where, where && placeTarget({ at: place.at })],
     ["Room", undefined, place && station.roomAt(place.at)?.target],
-    ...[...PORTS, "cable" as const, "rocket" as const].map((key): Fact => [sentenceCase(key), undefined, thing?.[key]]),
+    ...pipes.map(([port, network]): Fact => [sentenceCase(port), undefined, network]),
+    ["Cable", undefined, thing?.cable],
+    ["Rocket", undefined, thing?.rocket],
     ...Object.entries(description.pins ?? {}).map(([pin, device]): Fact => [pin, undefined, device]),
     ["Filters", thing?.filters && (thing.filters.map(sentenceCase).join(", ") || "Nothing")],
     ["Prefab", description.prefab ?? undefined],
@@ -93,7 +95,7 @@ export class Faces implements Part {
 
   private contents(structure: Structure | undefined, seal: Seal | undefined): HTMLElement {
     if (seal && !structure?.stopsAir) {
-      const text = structure ? `${sentenceCase(structure.type)}, sealed by ${seal.by}` : `Sealed by ${seal.by}`;
+      const text = structure ? `${sentenceCase(structure.type.name)}, sealed by ${seal.by}` : `Sealed by ${seal.by}`;
       return targetLink(this.context, structure?.target ?? seal.target, text);
     }
     if (!structure) return element("span", {}, "Open");
@@ -109,14 +111,22 @@ interface Seal {
 /** A solid cell on either side stops air, whatever stands on the face. */
 function sealOf({ station }: Context, { at, face }: Place): Seal | undefined {
   const solid = (face ? [step(at, face), at] : [at]).find((side) => station.isSolid(side));
-  return solid && { by: station.structureAt({ at: solid })?.type ?? "rock", target: placeTarget({ at: solid }) };
+  return (
+    solid && {
+      by: inWords(station.structureAt({ at: solid })?.type.name ?? "rock"),
+      target: placeTarget({ at: solid }),
+    }
+  );
 }
 
+/** The type that Build wall builds. Only this one is removed with no question, as it can be put back. */
+export const BUILT_WALL = "wall";
+
 function wallButton(context: Context, place: Place, structure: Structure | undefined): Child {
-  const build = () => context.command("spawn", { type: "wall", ...place });
+  const build = () => context.command("spawn", { type: BUILT_WALL, ...place });
   const remove = () => context.command("remove", placeTarget(place));
   if (!structure) return singleClickButton("button.plain", "Build wall", build);
-  return structure.type === "wall" && singleClickButton("button.plain", "Remove wall", remove);
+  return structure.type.name === BUILT_WALL && singleClickButton("button.plain", "Remove wall", remove);
 }
 
 /** What the inspector shows for a face on which nothing stands, such as a breach that `why` has named. */

@@ -1,19 +1,19 @@
 // Finds a target by its name, label or type, a pipe network by its gas, or a cell by its coordinates.
 
-import { iconOfType, kindName, titleOf, typeOf } from "../world/kinds";
+import { iconOf, kindName, titleOf, typeOf } from "../world/kinds";
 import { MOST_COORDINATE, parsePlace } from "../world/places";
 import type { Station } from "../world/station";
 import { contents } from "../world/summaries";
 import type { Context } from "./context";
 import { element, fill } from "./dom";
 import { formatNumber } from "./format";
-import { icon } from "./icons";
+import { type IconName, icon } from "./icons";
 
 interface Match {
   target: string;
   title: string;
   detail: string;
-  type: string;
+  icon: IconName;
   rank: number;
 }
 
@@ -48,7 +48,7 @@ function findMatches(station: Station, query: string): Match[] {
   const placeName = placeNameOf(lower);
   const place = parsePlace(placeName);
   if (place && !isBeyondWorld(placeName))
-    matches.push({ target: placeName, title: placeName, detail: "", type: place.face ? "face" : "cell", rank: 0 });
+    matches.push({ target: placeName, title: placeName, detail: "", icon: place.face ? "wall" : "cell", rank: 0 });
 
   for (const entry of station.catalogue.entries.values()) {
     if (entry.kind === "world") continue;
@@ -60,7 +60,7 @@ function findMatches(station: Station, query: string): Match[] {
     const fits = (name: string) => (name === lower ? 1 : name.startsWith(lower) ? 2 : name.includes(lower) ? 3 : 4);
     const rank = Math.min(...names.map(fits));
     const detail = entry.kind === "thing" ? `${kind} · ${entry.at.join(", ")}` : kind;
-    matches.push({ target: entry.target, title, detail, type: typeOf(entry), rank });
+    matches.push({ target: entry.target, title, detail, icon: iconOf(station.catalogue, entry), rank });
   }
   return matches.sort((a, b) => a.rank - b.rank || a.title.length - b.title.length);
 }
@@ -112,7 +112,7 @@ export class Search {
       element(
         "li.row",
         { id: `match-${index}`, role: "option", onclick: () => this.choose(match) },
-        icon(iconOfType(match.type)),
+        icon(match.icon),
         element("span.names", {}, element("span.name", {}, match.title), element("small", {}, detailOf(match, all))),
       ),
     );

@@ -95,7 +95,8 @@ export class Block {
 
   /** A number in the world's `types`; 0 for none. */
   structure(slot: number, seat: Seat): number {
-    return this.get(FIRST_SEAT + seat, slot) & 15;
+    const packed = this.get(FIRST_SEAT + seat, slot);
+    return packed >> 7 || packed & 15;
   }
 
   stopsAir(slot: number, seat: Seat): boolean {

@@ -1,6 +1,7 @@
 // The index, arranged for the questions that the map and the panels ask of it.
-import { type Named, PORTS, type RoomEntry, type ThingEntry, type WorldEntry } from "./frames";
+import type { Named, RoomEntry, ThingEntry, WorldEntry } from "./frames";
 import { type Box, boxAround, type Coord, centreOf, type Place, parsePlace } from "./places";
+import { ThingType } from "./types";
 
 export type Room = Named<RoomEntry>;
 export type Thing = Named<ThingEntry>;
@@ -35,17 +36,38 @@ function firstIndex<Item>(items: Item[], passes: (item: Item) => boolean): numbe
 export class Catalogue {
   readonly world: WorldEntry | undefined;
   readonly levels = new Map<number, Level>();
+  private readonly types = new Map<string, ThingType>();
   private readonly roomsById = new Map<number, Room>();
   private readonly thingsBySeat = new Map<string, Thing[]>();
   private readonly thingsByNetwork = new Map<string, Thing[]>();
   private furnishedRooms: Set<Room> | undefined;
 
   constructor(readonly entries: ReadonlyMap<string, Named>) {
+    const world = entries.get("world");
+    this.world = world?.kind === "world" ? world : undefined;
+    for (const [name, info] of Object.entries(this.world?.type_info ?? {}))
+      this.types.set(name, new ThingType(name, info));
     for (const entry of entries.values()) {
-      if (entry.kind === "world") this.world = entry;
-      else if (entry.kind === "room") this.addRoom(entry);
+      if (entry.kind === "room") this.addRoom(entry);
       else if (entry.kind === "thing") this.addThing(entry);
     }
+  }
+
+  type(name: string): ThingType {
+    return this.types.get(name) ?? new ThingType(name);
+  }
+
+  /** By the number that a block holds. Undefined for 0, which is no structure. */
+  structureType(number: number): ThingType | undefined {
+    const name = number === 0 ? undefined : this.world?.types[number];
+    return name === undefined ? undefined : this.type(name);
+  }
+
+  pipesOf(thing: Thing): [port: string, network: string][] {
+    return this.type(thing.type).pipePorts.flatMap((port): [string, string][] => {
+      const network: unknown = Reflect.get(thing, port);
+      return typeof network === "string" ? [[port, network]] : [];
+    });
   }
 
   room(id: number): Room | undefined {
@@ -111,7 +133,8 @@ export class Catalogue {
     const y = centreOf(thing)[1];
     for (const level of new Set([Math.floor(y), Math.ceil(y)])) this.level(level).things.push(thing);
     append(this.thingsBySeat, seatKey(thing), thing);
-    for (const network of new Set([...PORTS.map((port) => thing[port]), thing.cable, thing.rocket]))
+    const pipes = this.pipesOf(thing).map(([, network]) => network);
+    for (const network of new Set([...pipes, thing.cable, thing.rocket]))
       if (network) append(this.thingsByNetwork, network, thing);
   }
 }

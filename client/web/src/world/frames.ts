@@ -21,6 +21,12 @@ export interface Frame {
   notices?: Notice[];
 }
 
+export interface TypeInfo {
+  traits: string[];
+  ports: string[];
+  slots: string[];
+}
+
 export interface WorldEntry {
   kind: "world";
   name: string;
@@ -29,6 +35,7 @@ export interface WorldEntry {
   planet: { pressure: number; temperature: number; moles: Record<string, number> };
   species: string[];
   types: string[];
+  type_info: Record<string, TypeInfo>;
 }
 
 export interface RoomEntry {
@@ -39,9 +46,8 @@ export interface RoomEntry {
   cells: number;
 }
 
-export const PORTS = ["pipe", "input", "input2", "output", "waste"] as const;
-
-export interface ThingEntry extends Partial<Record<(typeof PORTS)[number], string>> {
+/** It also has a key for each of its type's pipe ports that is joined: see `Catalogue.pipesOf`. */
+export interface ThingEntry {
   kind: "thing";
   type: string;
   at: Coord;

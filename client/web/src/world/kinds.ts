@@ -1,47 +1,16 @@
 // How each kind of target is named and drawn.
 import { sentenceCase } from "../ui/format";
 import type { IconName } from "../ui/icons";
+import type { Catalogue } from "./catalogue";
 import type { Named, ThingEntry } from "./frames";
 import type { Fields } from "./replica";
 import type { Structure } from "./station";
+import type { ThingType } from "./types";
 
-// By a thing's type, or by the kind of what is not a thing. The first match wins.
-const ICONS_BY_TYPE: [RegExp, IconName][] = [
-  [/^(room|crew_module)$/, "room"],
-  [/^cell$/, "cell"],
-  [/^pipe$/, "pipe"],
-  [/^cable$/, "power"],
-  [/^rocket$/, "rocket"],
-  [/^(wall|window|frame|face)$/, "wall"],
-  [/^force_field/, "field"],
-  [/door$|^airlock$/, "door"],
-  [/^passive_vent$/, "vent"],
-  [/^active_vent$/, "fan"],
-  [/pump$|regulator$|mixer$/, "pump"],
-  [/valve$/, "valve"],
-  [/^filtration$/, "filter"],
-  [/^tank$/, "tank"],
-  [/heater$/, "heat"],
-  [/sensor$|analyzer$/, "gauge"],
-  [/^button$/, "button"],
-  [/^lever$/, "lever"],
-  [/light$|^led$/, "light"],
-  [/^display$/, "display"],
-  [/^(ic_housing|memory)$/, "chip"],
-];
+const ICONS_BY_KIND = { world: "device", room: "room", pipe: "pipe", cable: "power", rocket: "rocket" } as const;
 
-const iconsFound = new Map<string, IconName>();
-
-export function iconOfType(type: string): IconName {
-  const icon = iconsFound.get(type) ?? ICONS_BY_TYPE.find(([pattern]) => pattern.test(type))?.[1] ?? "device";
-  iconsFound.set(type, icon);
-  return icon;
-}
-
-export const isForceField = (type: string): boolean => iconOfType(type) === "field";
-export const isDoor = (type: string): boolean => iconOfType(type) === "door" || isForceField(type);
-
-export const ignoresOn = (type: string): boolean => type === "one_way_valve";
+export const iconOf = (catalogue: Catalogue, entry: Named): IconName =>
+  entry.kind === "thing" ? catalogue.type(entry.type).icon : ICONS_BY_KIND[entry.kind];
 
 export const typeOf = (entry: Named): string => (entry.kind === "thing" ? entry.type : entry.kind);
 
@@ -61,12 +30,16 @@ export function titleOf(entry: Named): string {
 
 /** A wall that leaks must not read like one that holds. */
 export const structureName = ({ type, stopsAir }: Structure): string =>
-  stopsAir ? sentenceCase(type) : `${sentenceCase(type)}, ${isDoor(type) ? "passing air" : "unfinished: leaks"}`;
+  stopsAir
+    ? sentenceCase(type.name)
+    : `${sentenceCase(type.name)}, ${type.is("wall") ? "unfinished: leaks" : "passing air"}`;
 
 export type DoorState = "open" | "shut" | "locked" | "unfinished" | "field up" | "field down";
 
-export function doorState(type: string, fields: Fields): DoorState {
-  if (isForceField(type)) return fields.get("CanAirPass") ? "field down" : "field up";
+/** Undefined for what is no door. */
+export function doorState(type: ThingType, fields: Fields): DoorState | undefined {
+  if (!type.is("door")) return undefined;
+  if (type.is("force_field")) return fields.get("CanAirPass") ? "field down" : "field up";
   if (fields.get("Open")) return "open";
   if (fields.get("CanAirPass")) return "unfinished";
   return fields.get("Lock") ? "locked" : "shut";

@@ -6,10 +6,11 @@ import { History } from "./history";
 import { type Coord, type Place, placeTarget, slotOf, step } from "./places";
 import { type Fields, type FieldWatcher, Follower, type Replica } from "./replica";
 import { type Continuity, continuityOf, markOf, type StreamMark } from "./stream";
+import type { ThingType } from "./types";
 
 export interface Structure {
   target: string;
-  type: string;
+  type: ThingType;
   stopsAir: boolean;
 }
 
@@ -86,10 +87,9 @@ export class Station {
     const { at, face } = place;
     const cell = this.cell(face?.[0] === "-" ? step(at, face) : at);
     const seat = face ? Seat[face[1] as "x" | "y" | "z"] : Seat.centre;
-    const number = cell?.block.structure(cell.slot, seat);
-    const type = number ? this.catalogue.world?.types[number] : undefined;
+    const type = cell && this.catalogue.structureType(cell.block.structure(cell.slot, seat));
     if (!cell || !type) return undefined;
-    const thing = this.catalogue.thingsAt(place).find((candidate) => candidate.type === type);
+    const thing = this.catalogue.thingsAt(place).find((candidate) => candidate.type === type.name);
     return { target: thing?.target ?? placeTarget(place), type, stopsAir: cell.block.stopsAir(cell.slot, seat) };
   }
 }

@@ -1,7 +1,7 @@
 // A few words on a target, for its row in a list.
 import { formatField, formatNumber, inWords, sentenceCase, shareField } from "../ui/format";
 import type { Named } from "./frames";
-import { doorState, ignoresOn, isAnonymous, isDoor, titleOf } from "./kinds";
+import { doorState, isAnonymous, titleOf } from "./kinds";
 import { type Station, TREND_ARROWS } from "./station";
 
 const MOST_SPECIES_NAMED = 2;
@@ -18,9 +18,11 @@ export function reading(station: Station, entry: Named): [text: string, isAlarmi
   }
   if (entry.kind === "rocket") return [shown("State")];
   if (entry.kind === "thing") {
-    if (isDoor(entry.type)) return [doorState(entry.type, fields)];
+    const type = station.catalogue.type(entry.type);
+    const door = doorState(type, fields);
+    if (door) return [door];
     if (fields.get("Error")) return ["error", true];
-    if (ignoresOn(entry.type)) return ["always on"];
+    if (type.is("ignores_on")) return ["always on"];
     if (fields.get("On") === 0) return ["off"];
     if (fields.get("Power") === 0) return ["no power", true];
   }

@@ -1,0 +1,60 @@
+// What each type of thing is, from the traits, ports and slots that the server lists. The viewer knows no type by name,
+// so one that is new to it is drawn and listed like the others of its kind.
+import type { IconName } from "../ui/icons";
+import type { TypeInfo } from "./frames";
+
+// The first trait that a type has gives its icon.
+const ICONS_BY_TRAIT = {
+  force_field: "field",
+  door: "door",
+  cabin: "room",
+  pipe: "pipe",
+  vent: "vent",
+  filter: "filter",
+  pump: "pump",
+  valve: "valve",
+  heater: "heat",
+  tank: "tank",
+  sensor: "gauge",
+  button: "button",
+  lever: "lever",
+  light: "light",
+  display: "display",
+  logic: "chip",
+  wall: "wall",
+  frame: "wall",
+} as const satisfies Record<string, IconName>;
+
+export type Trait = keyof typeof ICONS_BY_TRAIT | "transparent" | "ignores_on";
+
+const PORTS_WITHOUT_PIPES = ["power", "data", "cell", "vessel"];
+
+export class ThingType {
+  /** Each is a key of a thing's entry in the index, while a network is joined there. */
+  readonly pipePorts: string[];
+  readonly holdsChip: boolean;
+  readonly icon: IconName;
+  private readonly traits: Set<string>;
+
+  constructor(
+    readonly name: string,
+    { traits, ports, slots }: TypeInfo = { traits: [], ports: [], slots: [] },
+  ) {
+    this.traits = new Set(traits);
+    this.pipePorts = ports.filter((port) => !PORTS_WITHOUT_PIPES.includes(port));
+    this.holdsChip = slots.includes("chip");
+    this.icon = this.chooseIcon(ports);
+  }
+
+  is(trait: Trait): boolean {
+    return this.traits.has(trait);
+  }
+
+  private chooseIcon(ports: string[]): IconName {
+    if (this.is("vent") && ports.includes("power")) return "fan";
+    const [, icon] = Object.entries(ICONS_BY_TRAIT).find(([trait]) => this.traits.has(trait)) ?? [];
+    if (icon) return icon;
+    if (ports.includes("vessel")) return "tank";
+    return this.pipePorts.length > 0 ? "pipe" : "device";
+  }
+}
