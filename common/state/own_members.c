@@ -46,30 +46,33 @@ static void put_member(RecordWriter *writer, const Thing *thing, const Member *m
         value_end(out, value);
 }
 
-// Returns whether the type has members for the other tag.
-static bool put_members(RecordWriter *writer, const Thing *thing, unsigned tag) {
-    Bytes *out = writer->out;
-    const uint32_t before = out->count;
-    const OpenValue value = member_begin(out, tag, SHORT_VALUE);
-    bool has_others = false;
-    FOR_EACH_MEMBER (member, thing->type->members) {
-        if (is_unhashed(member) == (tag == TAG_OWN_UNHASHED))
-            put_member(writer, thing, member);
-        else
-            has_others = true;
-    }
-    if (out->count == value.start)
+static void end_members(Bytes *out, uint32_t before, OpenValue members) {
+    if (out->count == members.start)
         out->count = before;
     else
-        value_end(out, value);
-    return has_others;
+        value_end(out, members);
 }
 
 void put_own_members(RecordWriter *writer, const Thing *thing) {
-    if (!thing->type->members) return;
-    const bool has_unhashed = put_members(writer, thing, TAG_OWN);
-    writer->hashed_end = writer->out->count;
-    if (has_unhashed && writer->saving) put_members(writer, thing, TAG_OWN_UNHASHED);
+    const Member *table = thing->type->members;
+    Bytes *out = writer->out;
+    if (!table) return;
+    uint64_t unhashed_rows = 0;
+    const uint32_t start = out->count;
+    const OpenValue hashed = member_begin(out, TAG_OWN, SHORT_VALUE);
+    FOR_EACH_MEMBER (member, table) {
+        if (is_unhashed(member))
+            unhashed_rows |= 1ULL << (member - table);
+        else if (member->hooks || (member->storage != STORED_BY_HOOKS && !member->is_common))
+            put_member(writer, thing, member);
+    }
+    end_members(out, start, hashed);
+    writer->hashed_end = out->count;
+    if (!unhashed_rows || !writer->saving) return;
+
+    const OpenValue unhashed = member_begin(out, TAG_OWN_UNHASHED, SHORT_VALUE);
+    FOR_EACH_BIT (row, unhashed_rows) put_member(writer, thing, &table[row]);
+    end_members(out, writer->hashed_end, unhashed);
 }
 
 // The values that a record holds, by their rows in the type's table.

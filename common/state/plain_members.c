@@ -34,39 +34,53 @@ static void put_gas(Bytes *out, unsigned tag, const Gas *gas) {
     value_end(out, value);
 }
 
-__attribute__((always_inline)) static inline void put_member(Bytes *out, unsigned tag, PlainType type, const void *at) {
-    int64_t whole = 0;
+static inline uint8_t *write_whole_member(uint8_t *at, unsigned tag, int64_t whole) {
+    if (!whole) return at;
+    uint8_t *end = write_signed(at + 2, whole);
+    at[0] = (uint8_t)tag;
+    at[1] = (uint8_t)(end - at - 2);
+    return end;
+}
+
+// Returns the next free byte. Gases are left to put_gas.
+__attribute__((always_inline)) static inline uint8_t *write_member(uint8_t *at, unsigned tag, PlainType type,
+                                                                   const void *value) {
     switch (type) {
     case AS_BOOL:
-        if (*(const bool *)at) value_end(out, member_begin(out, tag, SHORT_VALUE));
-        return;
-    case AS_I8: whole = (int64_t) * (const int8_t *)at; break;
-    case AS_U8: whole = *(const uint8_t *)at; break;
-    case AS_I32: whole = *(const int32_t *)at; break;
-    case AS_U32: whole = *(const uint32_t *)at; break;
-    case AS_ID: whole = *(const uint32_t *)at + 1U; break;
-    case AS_U64: whole = *(const int64_t *)at; break;
+        at[0] = (uint8_t)tag;
+        at[1] = 0;
+        return *(const bool *)value ? at + 2 : at;
+    case AS_I8: return write_whole_member(at, tag, *(const int8_t *)value);
+    case AS_U8: return write_whole_member(at, tag, *(const uint8_t *)value);
+    case AS_I32: return write_whole_member(at, tag, *(const int32_t *)value);
+    case AS_U32: return write_whole_member(at, tag, *(const uint32_t *)value);
+    case AS_ID: return write_whole_member(at, tag, *(const uint32_t *)value + 1U);
+    case AS_U64: return write_whole_member(at, tag, *(const int64_t *)value);
     case AS_DOUBLE:
-        if (*(const double *)at == 0 && !signbit(*(const double *)at)) return;
-        put_whole(out, tag);
-        put_compact_number(out, *(const double *)at);
-        return;
-    case AS_GAS: put_gas(out, tag, at); return;
-    case AS_TEXT:
-        if (*(char *const *)at) put_text_member(out, tag, *(char *const *)at);
-        return;
+        if (*(const double *)value == 0 && !signbit(*(const double *)value)) return at;
+        return write_compact_number(write_whole(at, tag), *(const double *)value);
+    case AS_TEXT: return *(char *const *)value ? write_text(write_whole(at, tag), *(char *const *)value) : at;
+    default: return at;
     }
-    if (!whole) return;
-    const OpenValue value = member_begin(out, tag, SHORT_VALUE);
-    put_signed(out, whole);
-    value_end(out, value);
 }
 
 // Unrolled over a constant table, this becomes straight code for each member, which is several times as fast.
 __attribute__((always_inline)) static inline void put_rows(Bytes *out, const PlainMember *rows, size_t count,
                                                            const void *owner) {
-#pragma GCC unroll 48
-    for (size_t i = 0; i < count; i++) put_member(out, rows[i].tag, rows[i].type, (const char *)owner + rows[i].offset);
+    size_t most_bytes = 0;
+#pragma GCC unroll 64
+    for (size_t i = 0; i < count; i++)
+        most_bytes += 2 + WHOLE_MAX_BYTES + (rows[i].type == AS_TEXT ? (size_t)rows[i].most : 0);
+    list_reserve(out, out->count + most_bytes);
+    uint8_t *at = out->items + out->count;
+#pragma GCC unroll 64
+    for (size_t i = 0; i < count; i++)
+        at = write_member(at, rows[i].tag, rows[i].type, (const char *)owner + rows[i].offset);
+    assert(at <= out->items + out->count + most_bytes);
+    out->count = (uint32_t)(at - out->items);
+#pragma GCC unroll 64
+    for (size_t i = 0; i < count; i++)
+        if (rows[i].type == AS_GAS) put_gas(out, rows[i].tag, (const Gas *)((const char *)owner + rows[i].offset));
 }
 
 #define MEMBER(tag, type, name, least, most)                                                                           \

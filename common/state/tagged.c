@@ -1,7 +1,5 @@
 #include "common/state/tagged.h"
 
-#include <math.h>
-
 void value_end_long(Bytes *out, OpenValue value) {
     const uint32_t length = out->count - value.start;
     uint32_t length_bytes = value.length_bytes;
@@ -17,17 +15,6 @@ void value_end_long(Bytes *out, OpenValue value) {
         const unsigned more_follow = i + 1 < length_bytes ? 0x80 : 0;
         at[i] = (uint8_t)((length >> 7 * i & 0x7F) | more_follow);
     }
-}
-
-void put_compact_number(Bytes *out, double number) {
-    uint64_t bits = 0x7FF8000000000000U; // processors differ in which NaN they make
-    if (!isnan(number)) memcpy(&bits, &number, sizeof bits);
-    const uint32_t length = bits ? 8 - (uint32_t)__builtin_ctzll(bits) / 8 : 0;
-    bits = htobe64(bits);
-    list_reserve(out, out->count + 1 + sizeof bits);
-    out->items[out->count] = (uint8_t)length;
-    memcpy(out->items + out->count + 1, &bits, sizeof bits);
-    out->count += 1 + length;
 }
 
 double take_compact_number(ByteReader *value) {

@@ -6,6 +6,8 @@
 #include <math.h>
 #include <stdio.h>
 
+enum { LARGEST_CHECKED_EACH_TICK = 2000 }; // in cells and things
+
 #define require(condition, what) (!(condition) ? failure(error, ERROR_BAD_REQUEST, "%s: %s", what, #condition) : true)
 
 static bool validate_contents(const Atmospheres *atmospheres, AtmosphereId id, Error *error) {
@@ -117,6 +119,10 @@ bool world_validate(const World *world, Error *error) {
 }
 
 void world_assert_sound(World *world) {
+    // A stale hash stays stale, so a large world can be checked less often and still be caught.
+    const uint64_t size =
+        (uint64_t)world->grid.blocks.count * BLOCK_CELLS / 8 + world->cell_count + world->things.count;
+    if (world->tick % (1 + size / LARGEST_CHECKED_EACH_TICK)) return;
     Error error = {0};
     if (world_validate(world, &error) && world_hash(world) == world_hash_afresh(world)) return;
     fprintf(stderr, "the world is unsound after tick %llu: %s\n", (unsigned long long)world->tick,

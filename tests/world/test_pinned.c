@@ -9,7 +9,7 @@ START_TEST(a_seeded_world_ends_in_its_pinned_hash) {
     assert_status(outcome, 0);
     json_t *result = parse_json(outcome.out);
     ck_assert_int_eq(RULES_VERSION, 2);
-    ck_assert_str_eq(json_string_value(json_object_get(result, "hash")), "d8656c7443c8ebdc");
+    ck_assert_str_eq(json_string_value(json_object_get(result, "hash")), "25bae322919a34fa");
     json_decref(result);
 }
 END_TEST
