@@ -126,6 +126,9 @@ START_TEST(observers_follow_a_wall_that_wanders) {
     ck_assert(!mirror_has_wall(&stalled, far_place(0)) && mirror_has_wall(&stalled, far_place(PLACES - 1)));
     ck_assert_uint_eq(atmos_replica_hash(stalled.replica), atmos_replica_hash(prompt.replica));
     ck_assert_uint_eq(blocks_holding_count(world), AT_ONCE);
+    ck_assert_uint_gt(grid_live_count(&world->grid), AT_ONCE); // some empty ones remain, and do not count
+    ck_assert(blocks_check_limit(world, MAX_BLOCKS - AT_ONCE, NULL, NULL));
+    ck_assert(!blocks_check_limit(world, MAX_BLOCKS - AT_ONCE + 1, NULL, NULL));
     ck_assert_uint_lt(world->grid.blocks.count, 2500);
     ck_assert_uint_lt(replica_world(prompt.replica)->grid.blocks.count, 2500);
     observer_leave(publisher, &prompt);
