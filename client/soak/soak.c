@@ -95,7 +95,7 @@ static void ask_status(Run *run) {
     atmos_call(run->soak->control, "status", NULL, 0, on_status, run);
 }
 
-static void enter(Run *run, Phase phase) {
+static void enter(Run *run, SoakPhase phase) {
     run->soak->phase = phase;
     run->phase_started_s = monotonic_s();
 }

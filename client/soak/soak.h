@@ -50,12 +50,12 @@ typedef enum {
     PHASE_RUNNING,
     PHASE_CATCHING_UP, // every observer must reach the server's last tick
     PHASE_OVER,
-} Phase;
+} SoakPhase;
 
 typedef struct Soak {
     Plan plan;
     uv_loop_t loop;
-    Phase phase;
+    SoakPhase phase;
     double ran_s;       // in PHASE_RUNNING
     char failure[1024]; // the first; empty while all is well
 
