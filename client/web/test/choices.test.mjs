@@ -44,7 +44,7 @@ test("a type that the viewer has never met is known by its traits and ports, wha
   const types = [1, 2, 3].map((number) => catalogue.structureType(number));
   const seen = types.map((type) => `${type.icon} ${type.is("door")} ${type.holdsChip}`);
   assert.deepEqual(seen, ["door true false", "fan false true", "tank false false"]);
-  assert.deepEqual(catalogue.pipesOf(catalogue.members("brine")[0]), [["feed", "brine"]]);
+  assert.deepEqual(catalogue.networksOf(catalogue.members("brine")[0]), [["feed", "brine"]]);
 });
 
 test("the scale ignores a gas store, and does not follow a room down as it drains", () => {

@@ -120,6 +120,10 @@ test("controls and readings", async (t) => {
     await viewer.expectText(".overview", /scrubber\s+off\s+Filters carbon dioxide, pollutant/);
     await viewer.expectText(".overview", /feed\s+101\.3\d kPa\s+Nitrogen 79%, oxygen 21%\s+Joins scrubber/);
     await viewer.expectText(".overview", /clean\s+0 kPa\s+Empty\s+Joins check, scrubber/);
+    await viewer.find("check");
+    await viewer.expectText(".remark", /whatever On/);
+    await viewer.find("scrubber");
+    await viewer.expectText(".inspector .facts", /Waste\s+dirty.*Filters\s+Carbon dioxide, Pollutant/s);
   });
 
   await t.test("a rate or a value that never arrived does not stay on show", async () => {

@@ -176,7 +176,9 @@ export class Inspector implements Part {
       this.plotted = FIELDS_TO_PLOT.find((field) => fields.has(field)) ?? [...fields.keys()][0];
 
     this.showProblem("");
-    fillOnChange(this.remark, isSolid, () => [isSolid && element("p", {}, "This cell is solid, and holds no gas.")]);
+    const ignoresOn = station.catalogue.type(description.type ?? "").is("ignores_on");
+    const remark = isSolid ? "This cell is solid, and holds no gas." : ignoresOn && "It works whatever On is set to.";
+    fillOnChange(this.remark, remark, () => [remark && element("p", {}, remark)]);
     this.plotSection.hidden = fields.size === 0;
     this.fieldSection.hidden = fields.size === 0;
     this.showHeading();

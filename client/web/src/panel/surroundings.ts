@@ -21,14 +21,12 @@ function factsOf({ station }: Context, target: string, description: Description)
   }
   const place = station.catalogue.placeOf(target);
   const thing = entry?.kind === "thing" ? entry : undefined;
-  const pipes = thing ? station.catalogue.pipesOf(thing) : [];
+  const networks = thing ? station.catalogue.networksOf(thing) : [];
   const where = place && (thing || place.face) && [place.at.join(", "), place.face].filter(Boolean).join(" on ");
   return [
     ["Cell", where, where && placeTarget({ at: place.at })],
     ["Room", undefined, place && station.roomAt(place.at)?.target],
-    ...pipes.map(([port, network]): Fact => [sentenceCase(port), undefined, network]),
-    ["Cable", undefined, thing?.cable],
-    ["Rocket", undefined, thing?.rocket],
+    ...networks.map(([port, network]): Fact => [sentenceCase(port), undefined, network]),
     ...Object.entries(description.pins ?? {}).map(([pin, device]): Fact => [pin, undefined, device]),
     ["Filters", thing?.filters && (thing.filters.map(sentenceCase).join(", ") || "Nothing")],
     ["Prefab", description.prefab ?? undefined],

@@ -63,10 +63,11 @@ export class Catalogue {
     return name === undefined ? undefined : this.type(name);
   }
 
-  pipesOf(thing: Thing): [port: string, network: string][] {
-    return this.type(thing.type).pipePorts.flatMap((port): [string, string][] => {
-      const network: unknown = Reflect.get(thing, port);
-      return typeof network === "string" ? [[port, network]] : [];
+  /** What a thing is joined to, by the name of the port. */
+  networksOf(thing: Thing): [port: string, network: string][] {
+    return [...this.type(thing.type).ports, "cable", "rocket"].flatMap((port) => {
+      const networks: string | string[] = Reflect.get(thing, port) ?? [];
+      return [networks].flat().map((network): [string, string] => [port, network]);
     });
   }
 
@@ -133,8 +134,7 @@ export class Catalogue {
     const y = centreOf(thing)[1];
     for (const level of new Set([Math.floor(y), Math.ceil(y)])) this.level(level).things.push(thing);
     append(this.thingsBySeat, seatKey(thing), thing);
-    const pipes = this.pipesOf(thing).map(([, network]) => network);
-    for (const network of new Set([...pipes, thing.cable, thing.rocket]))
-      if (network) append(this.thingsByNetwork, network, thing);
+    const networks = new Set(this.networksOf(thing).map(([, network]) => network));
+    for (const network of networks) append(this.thingsByNetwork, network, thing);
   }
 }

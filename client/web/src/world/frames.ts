@@ -46,7 +46,7 @@ export interface RoomEntry {
   cells: number;
 }
 
-/** It also has a key for each of its type's pipe ports that is joined: see `Catalogue.pipesOf`. */
+/** It also has a key for each of its type's ports that is joined: see `Catalogue.networksOf`. */
 export interface ThingEntry {
   kind: "thing";
   type: string;

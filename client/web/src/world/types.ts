@@ -20,6 +20,7 @@ const ICONS_BY_TRAIT = {
   lever: "lever",
   light: "light",
   display: "display",
+  generator: "power",
   logic: "chip",
   wall: "wall",
   frame: "wall",
@@ -27,11 +28,11 @@ const ICONS_BY_TRAIT = {
 
 export type Trait = keyof typeof ICONS_BY_TRAIT | "transparent" | "ignores_on";
 
-const PORTS_WITHOUT_PIPES = ["power", "data", "cell", "vessel"];
+const isPipePort = (port: string): boolean => !/^(power|data|cell$|vessel$)/.test(port);
 
 export class ThingType {
-  /** Each is a key of a thing's entry in the index, while a network is joined there. */
-  readonly pipePorts: string[];
+  /** Each is also a key of a thing's entry in the index, while a network is joined there. */
+  readonly ports: string[];
   readonly holdsChip: boolean;
   readonly icon: IconName;
   private readonly traits: Set<string>;
@@ -41,7 +42,7 @@ export class ThingType {
     { traits, ports, slots }: TypeInfo = { traits: [], ports: [], slots: [] },
   ) {
     this.traits = new Set(traits);
-    this.pipePorts = ports.filter((port) => !PORTS_WITHOUT_PIPES.includes(port));
+    this.ports = ports;
     this.holdsChip = slots.includes("chip");
     this.icon = this.chooseIcon(ports);
   }
@@ -55,6 +56,7 @@ export class ThingType {
     const [, icon] = Object.entries(ICONS_BY_TRAIT).find(([trait]) => this.traits.has(trait)) ?? [];
     if (icon) return icon;
     if (ports.includes("vessel")) return "tank";
-    return this.pipePorts.length > 0 ? "pipe" : "device";
+    if (ports.some(isPipePort)) return "pipe";
+    return ports.includes("power_output") ? "power" : "device";
   }
 }
