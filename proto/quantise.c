@@ -161,8 +161,8 @@ static int32_t structure_code(TypeTable types, Structure structure) {
     const ThingKind kind = structure_kind(structure);
     const int32_t state = (structure_build_state(structure) - LEAST_BUILD_STATE) << CODE_STATE_SHIFT;
     const int32_t common = state | (structure & STRUCTURE_IS_THING ? CODE_IS_THING : 0);
-    if (kind < CODE_SHORT_KINDS) return common | kind;
-    return common | first_alike(types, types.rows[kind]) | kind << CODE_LONG_KIND_SHIFT;
+    if (kind < CODE_SHORT_KINDS) return common | (int32_t)kind;
+    return common | (int32_t)(first_alike(types, types.rows[kind]) | kind << CODE_LONG_KIND_SHIFT);
 }
 
 // The server may know more types than this client, so the one that looks alike serves.

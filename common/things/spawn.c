@@ -70,8 +70,8 @@ static bool check_spawn(World *world, const ThingSpec *spec, Thing *draft, Error
 }
 
 static void apply_keys(World *world, const ThingSpec *spec, Thing *thing, KeySelection selection) {
-    if (!own_keys_read(&(KeyReading){world, spec, thing, NULL}, selection))
-        assert(!"a key that passed its trial cannot be refused");
+    const bool applied = own_keys_read(&(KeyReading){world, spec, thing, NULL}, selection);
+    assert(applied); // each has passed its trial
 }
 
 bool world_connect(World *world, ThingRef thing, const ThingSpec *spec, Error *error) {

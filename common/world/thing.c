@@ -82,7 +82,7 @@ Thing thing_blank(uint32_t index) {
 void thing_take_type(const World *world, Thing *thing, ThingKind kind) {
     assert(!thing->type && kind != THING_NONE && kind < world->types.count);
     const ThingType *type = world->types.rows[kind];
-    thing->kind = kind;
+    thing->kind = (uint16_t)kind;
     thing->type = type;
     if (type->state_size > INLINE_STATE_BYTES) thing->state.address = allocate_zeroed(1, type->state_size);
     FOR_EACH_MEMBER (member, type->members) {

@@ -24,7 +24,7 @@ struct Thing {
     uint32_t rocket; // NO_ID for none, as for pipes, cable and atmosphere
     const ThingType *type;
     uint32_t pipes[PIPE_PORT_COUNT];
-    ThingKind kind;
+    uint16_t kind; // a ThingKind
     int8_t build_state;
     bool being_destroyed;
     // Its type's own struct, or the address of one that is too large to lie here. Reach it through THING_STATE.

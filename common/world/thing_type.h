@@ -4,7 +4,7 @@
 #include "common/world/member.h"
 
 // A type's row in the table. Frames carry these numbers along with the names; stored worlds carry only the names.
-typedef uint16_t ThingKind;
+typedef uint32_t ThingKind;
 enum { THING_NONE, THING_KIND_BITS = 10, MAX_THING_KINDS = 1 << THING_KIND_BITS };
 
 // What a type is, for the rules, the importer and clients, none of which should test for a particular type.
@@ -52,13 +52,13 @@ typedef struct {
 
 // The entries of ThingType.ports.
 // clang-format off
-#define PIPE_PORT(port, key) [PORT_##port] = {key}
+#define PIPE_PORT(port, key) [PORT_##port] = {.name = (key)}
 #define INPUT_AND_OUTPUT_PORTS PIPE_PORT(INPUT, "input"), PIPE_PORT(OUTPUT, "output")
-#define PIECE_PORT(litres, ...) [PORT_OWN] = {"pipe", litres, __VA_ARGS__}
-#define VESSEL_PORT(litres, ...) [PORT_VESSEL] = {"vessel", litres, __VA_ARGS__}
-#define CELL_PORT [PORT_CELL] = {"cell"}
-#define DATA_PORT [PORT_DATA] = {"data"}
-#define POWER_AND_DATA_PORTS [PORT_POWER] = {"power"}, DATA_PORT
+#define PIECE_PORT(litres, ...) [PORT_OWN] = {.name = "pipe", .volume_l = (litres), __VA_ARGS__}
+#define VESSEL_PORT(litres, ...) [PORT_VESSEL] = {.name = "vessel", .volume_l = (litres), __VA_ARGS__}
+#define CELL_PORT [PORT_CELL] = {.name = "cell"}
+#define DATA_PORT [PORT_DATA] = {.name = "data"}
+#define POWER_AND_DATA_PORTS [PORT_POWER] = {.name = "power"}, DATA_PORT
 // clang-format on
 
 // An entry of ThingType.readings: the fields with one ending read the atmosphere at one port.
