@@ -119,7 +119,7 @@ static bool take_state(MemberReader *reader, Thing *housing) {
     ByteReader *in = reader->in;
     double stack[STACK_SIZE];
     ChipState state = {.stack = stack};
-    take_u64(in); // the script's hash, which loading it has worked out again
+    if (!take_bytes(in, sizeof(uint64_t))) return true; // the script's hash, which loading it has worked out again
     state.line = (uint32_t)take_whole(in, UINT32_MAX);
     state.fault = (uint32_t)take_whole(in, UINT16_MAX);
     state.sleep_ticks = take_double(in);

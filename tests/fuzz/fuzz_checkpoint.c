@@ -5,6 +5,7 @@
 #include "common/questions/why.h"
 #include "common/state/hash.h"
 #include "common/things/target.h"
+#include "common/tick/validate.h"
 #include "server/storage/checkpoint.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/building.h"
@@ -42,6 +43,15 @@ static void remove_some_things(World *world) {
             target_remove(world, (Target){.kind = TARGET_THING, .index = i}, &error);
 }
 
+// A Debug build rightly stops on a world that is safe to run but that no tick could have made.
+static bool may_tick(const World *world) {
+#ifdef ATMOS_CHECK_TICKS
+    return world_validate(world, NULL);
+#else
+    return world != NULL;
+#endif
+}
+
 static void restore_as(unsigned format, const uint8_t *data, size_t size) {
     ByteReader rest = reader_of(data, size);
     const ByteReader first = take_blob(&rest);
@@ -54,9 +64,9 @@ static void restore_as(unsigned format, const uint8_t *data, size_t size) {
     if (world) {
         save_and_restore(world);
         ask_about_everything(world);
-        simulation_tick(&simulation);
+        if (may_tick(world)) simulation_tick(&simulation);
         remove_some_things(world);
-        simulation_tick(&simulation);
+        if (may_tick(world)) simulation_tick(&simulation);
         ask_about_everything(world);
         world_hash(world);
     }
