@@ -108,6 +108,14 @@ ATMOS_API bool atmos_replica_get(const AtmosReplica *replica, const char *name, 
 // A cell as it was published. False if it has no atmosphere of its own, or is outside the region.
 ATMOS_API bool atmos_replica_cell(const AtmosReplica *replica, AtmosCoord at, AtmosSample *sample);
 
+typedef struct {
+    bool burning;
+    double ice_moles; // rounded up to a whole mole
+} AtmosMarks;
+
+// A cell's fire and ice; neither for one outside the region. Ice can lie where there is no atmosphere.
+ATMOS_API AtmosMarks atmos_replica_marks(const AtmosReplica *replica, AtmosCoord at);
+
 // The simulation's own functions, run on the replica's world in the client role. Sampling gives the planet where
 // there is no cell. Cloning always fails. A tick advances only the counter, which it returns.
 ATMOS_API void atmos_sample_global_atmosphere(AtmosReplica *replica, AtmosCoord at, AtmosSample *sample);

@@ -27,9 +27,10 @@ static void pack_frame(msgpack_packer *packer, const FrameContents *contents) {
     const PackedEntries *entries = contents->entries ? contents->entries : &no_entries;
     const bool has_index = contents->has_index && entries->index.count;
     const bool has_blocks = contents->blocks && contents->blocks->count;
+    const bool has_marks = contents->marks && contents->marks->count;
     rpc_pack_notification(packer, contents->base ? "delta" : "snapshot", 1);
     msgpack_pack_map(packer, 3U + (contents->base > 0) + (contents->more ? 1 : 2) + 2 * contents->has_pace + has_index +
-                                 has_blocks + (contents->notice_count > 0));
+                                 has_blocks + has_marks + (contents->notice_count > 0));
     pack_whole(packer, "seq", contents->seq);
     if (contents->base) pack_whole(packer, "base", contents->base);
     pack_whole(packer, "tick", contents->tick);
@@ -55,6 +56,10 @@ static void pack_frame(msgpack_packer *packer, const FrameContents *contents) {
     if (has_blocks) {
         pack_text(packer, "blocks");
         pack_bin(packer, contents->blocks);
+    }
+    if (has_marks) {
+        pack_text(packer, "marks");
+        pack_bin(packer, contents->marks);
     }
     if (contents->notice_count) pack_notices(packer, contents->notices, contents->notice_count);
 }

@@ -9,8 +9,8 @@ typedef struct {
     bool more, has_pace, has_index;
     uint32_t hash;
     const Moment *moment;
-    const PackedEntries *entries; // may be NULL, as may `blocks`
-    const Text *blocks;
+    const PackedEntries *entries; // may be NULL, as may `blocks` and `marks`
+    const Text *blocks, *marks;
     const Notice *notices;
     uint32_t notice_count;
 } FrameContents;

@@ -1,6 +1,7 @@
 #include "proto/published_blocks.h"
 
 #include "proto/frame_hash.h"
+#include "proto/marks.h"
 
 #include <assert.h>
 
@@ -18,8 +19,9 @@ _Static_assert(CELLS_MAX_BYTES <= UINT16_MAX, "a block's encoding must fit");
 typedef struct PublishedBlock {
     HeldCells cells;
     Encoded geometry, whole, change;
-    uint64_t geometry_seq, cells_seq; // at which each last changed
-    uint64_t previous_cells_seq;      // `change` turns the cells of this `seq` into those of `cells_seq`
+    Encoded marks;                               // its `flags` are 0 while the block has neither fire nor ice
+    uint64_t geometry_seq, cells_seq, marks_seq; // at which each last changed
+    uint64_t previous_cells_seq;                 // `change` turns the cells of this `seq` into those of `cells_seq`
     uint32_t geometry_sum, cells_sum, term;
     Coord origin;
     bool geometry_is_stale, cells_are_stale, is_unused;
@@ -106,6 +108,7 @@ static void block_free(PublishedBlock *block) {
     free(block->geometry.bytes);
     free(block->whole.bytes);
     free(block->change.bytes);
+    free(block->marks.bytes);
     *block = (PublishedBlock){.is_unused = true};
 }
 
@@ -171,12 +174,25 @@ static void refresh_cells(PublishedBlock *block, const World *world, const Block
     block->cells_seq = seq;
 }
 
+static void refresh_marks(PublishedBlock *block, const World *world, const Block *source, uint64_t seq) {
+    Marks marks;
+    marks_of_block(world, source, &marks);
+    const bool has_any = marks.burning || marks.icy;
+    if (!has_any && !block->marks.flags) return;
+    uint8_t bytes[MARKS_MAX_BYTES];
+    const uint8_t *end = write_marks(bytes, &marks);
+    if (block->marks.size == end - bytes && !memcmp(block->marks.bytes, bytes, block->marks.size)) return;
+    encoded_set(&block->marks, bytes, end, has_any);
+    block->marks_seq = seq;
+}
+
 static PublishedBlock *refreshed(PublishedBlocks *published, const World *world, uint32_t id) {
     PublishedBlock *block = &published->blocks.items[id];
     if (!block->geometry_is_stale && !block->cells_are_stale) return block;
     const Block *source = source_of(world, block);
     if (block->geometry_is_stale) refresh_geometry(block, world, source, published->seq);
     if (block->cells_are_stale) refresh_cells(block, world, source, published->seq);
+    if (block->cells_are_stale) refresh_marks(block, world, source, published->seq);
     block->geometry_is_stale = false;
     block->cells_are_stale = false;
 
@@ -230,7 +246,7 @@ static void forget_emptied_blocks(PublishedBlocks *published, const World *world
         if (block->is_unused || changed_seq >= published->last_forgetting_seq) continue;
         const Block *source = source_of(world, block);
         if (source && !block_is_empty(source)) continue;
-        const bool was_published = block->geometry_seq || block->cells_seq;
+        const bool was_published = block->geometry_seq || block->cells_seq || block->marks_seq;
         if (was_published && changed_seq > published->oldest_base) published->oldest_base = changed_seq;
         refreshed(published, world, id); // takes it out of the regions' hashes
         assert(!block->term);
@@ -283,19 +299,27 @@ void block_prepare(PublishedBlocks *published, const World *world, uint32_t id) 
     if (block->cells.present) whole_cells(block);
 }
 
-void block_append(PublishedBlocks *published, const World *world, uint32_t id, uint64_t since, Text *out) {
+static void append_position(Text *out, Coord at) {
+    uint8_t bytes[RECORD_HEAD_MAX_BYTES];
+    const uint8_t *end = write_signed(write_signed(write_signed(bytes, at.x), at.y), at.z);
+    text_append(out, (const char *)bytes, (size_t)(end - bytes));
+}
+
+void block_append(PublishedBlocks *published, const World *world, uint32_t id, uint64_t since, Text *out, Text *marks) {
     static const Encoded nothing;
     PublishedBlock *block = refreshed(published, world, id);
+    if (block->marks_seq > since && (since || block->marks.flags)) {
+        append_position(marks, position_of(published, id));
+        text_append(marks, (const char *)block->marks.bytes, block->marks.size);
+    }
     const Encoded *geometry = block->geometry_seq > since ? &block->geometry : &nothing, *cells = &nothing;
     if (block->cells_seq > since && (since || block->cells.present))
         cells = block->change.flags && block->previous_cells_seq <= since ? &block->change : whole_cells(block);
     if (!geometry->flags && !cells->flags) return;
 
-    const Coord at = position_of(published, id);
-    uint8_t head[RECORD_HEAD_MAX_BYTES];
-    uint8_t *end = write_signed(write_signed(write_signed(head, at.x), at.y), at.z);
-    *end++ = geometry->flags | cells->flags;
-    text_append(out, (const char *)head, (size_t)(end - head));
+    const char flags = (char)(geometry->flags | cells->flags);
+    append_position(out, position_of(published, id));
+    text_append(out, &flags, 1);
     text_append(out, (const char *)geometry->bytes, geometry->size);
     text_append(out, (const char *)cells->bytes, cells->size);
 }

@@ -47,8 +47,8 @@ void block_refresh(PublishedBlocks *published, const World *world, uint32_t id);
 bool block_is_prepared(const PublishedBlocks *published, uint32_t id);
 void block_prepare(PublishedBlocks *published, const World *world, uint32_t id);
 
-// Appends the record that a holder of frame `since` lacks, if any.
-void block_append(PublishedBlocks *published, const World *world, uint32_t id, uint64_t since, Text *out);
+// Appends the record and the marks that a holder of frame `since` lacks, if any.
+void block_append(PublishedBlocks *published, const World *world, uint32_t id, uint64_t since, Text *out, Text *marks);
 
 // Right once each block that was found has been appended.
 uint32_t region_hash(const PublishedBlocks *published, const Region *region);

@@ -77,7 +77,7 @@ struct Publisher {
     int64_t stale_targets;
     // Working space.
     IdList found;
-    Text records;
+    Text records, marks;
 };
 
 static void release_frames(FrameList *frames) {
@@ -119,6 +119,7 @@ void publisher_destroy(Publisher *publisher) {
     list_free(&publisher->stale_blocks);
     list_free(&publisher->found);
     list_free(&publisher->records);
+    list_free(&publisher->marks);
     free(publisher);
 }
 
@@ -176,6 +177,7 @@ static void stream_destroy(Publisher *publisher, Stream *stream) {
     if (stream->key.cells) blocks_unwatch(&publisher->blocks, &stream->region);
     if (!publisher->blocks.region_count) {
         list_free(&publisher->records);
+        list_free(&publisher->marks);
         list_free(&publisher->stale_blocks);
     }
     assert(publisher->streams.items[stream->slot] == stream);
@@ -224,6 +226,7 @@ static Frame *write_last(Publisher *publisher, const Stream *stream, uint64_t ba
                     (stream->key.cells ? region_hash(&publisher->blocks, &stream->region) : 0);
     contents.entries = entries;
     contents.blocks = &publisher->records;
+    contents.marks = &publisher->marks;
     contents.notice_count = publisher->notice_count - notices_seen;
     if (contents.notice_count) contents.notices = &publisher->world->notices.list.items[notices_seen];
     Frame *frame = frame_write(&contents);
@@ -233,6 +236,7 @@ static Frame *write_last(Publisher *publisher, const Stream *stream, uint64_t ba
 
 static void find_blocks(Publisher *publisher, const Stream *stream, uint64_t since) {
     publisher->found.count = publisher->records.count = 0;
+    publisher->marks.count = 0;
     if (stream->key.cells) blocks_find(&publisher->blocks, &stream->region, since, &publisher->found);
 }
 
@@ -275,7 +279,8 @@ static Frame *const *delta_for(Publisher *publisher, const Subscriber *subscribe
     find_blocks(publisher, stream, base);
     if (start_preparing_delta(publisher)) return NULL;
     for (uint32_t i = 0; i < publisher->found.count; i++)
-        block_append(&publisher->blocks, publisher->world, publisher->found.items[i], base, &publisher->records);
+        block_append(&publisher->blocks, publisher->world, publisher->found.items[i], base, &publisher->records,
+                     &publisher->marks);
     const uint32_t slot = stream->deltas_made % CACHED_BASES;
     if (stream->deltas_made >= CACHED_BASES) frame_release(stream->deltas[slot]);
     stream->deltas_made++;
@@ -312,13 +317,16 @@ static void build_snapshot(Publisher *publisher, Stream *stream) {
 
     find_blocks(publisher, stream, 0);
     for (uint32_t i = 0; i < publisher->found.count; i++) {
-        if (publisher->records.count >= PART_BYTES) {
+        if (publisher->records.count + publisher->marks.count >= PART_BYTES) {
             FrameContents contents = part_contents(publisher, false);
             contents.blocks = &publisher->records;
+            contents.marks = &publisher->marks;
             list_push(&stream->snapshot, frame_write(&contents));
             publisher->records.count = 0;
+            publisher->marks.count = 0;
         }
-        block_append(&publisher->blocks, publisher->world, publisher->found.items[i], 0, &publisher->records);
+        block_append(&publisher->blocks, publisher->world, publisher->found.items[i], 0, &publisher->records,
+                     &publisher->marks);
     }
     const uint32_t skipped =
         publisher->notice_count > SNAPSHOT_NOTICES ? publisher->notice_count - SNAPSHOT_NOTICES : 0;

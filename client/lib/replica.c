@@ -31,7 +31,7 @@ struct AtmosReplica {
 };
 
 // A frame's members, each NULL when it is absent.
-enum { SEQ, BASE, TICK, MORE, TIME, HASH, PAUSED, RATE, STATE, INDEX, BLOCKS, NOTICES, MEMBER_COUNT };
+enum { SEQ, BASE, TICK, MORE, TIME, HASH, PAUSED, RATE, STATE, INDEX, BLOCKS, MARKS, NOTICES, MEMBER_COUNT };
 typedef const msgpack_object *Members[MEMBER_COUNT];
 
 AtmosReplica *atmos_replica_create(const AtmosListener *listener) {
@@ -58,8 +58,8 @@ void replica_interrupt(AtmosReplica *replica) {
 }
 
 static bool sort_members(const msgpack_object *params, Members members) {
-    static const char *const keys[MEMBER_COUNT] = {"seq",    "base", "tick",  "more",  "time",   "hash",
-                                                   "paused", "rate", "state", "index", "blocks", "notices"};
+    static const char *const keys[MEMBER_COUNT] = {"seq",  "base",  "tick",  "more",   "time",  "hash",   "paused",
+                                                   "rate", "state", "index", "blocks", "marks", "notices"};
     if (params->type != MSGPACK_OBJECT_ARRAY || !params->via.array.size) return false;
     const msgpack_object *map = &params->via.array.ptr[0];
     if (map->type != MSGPACK_OBJECT_MAP) return false;
@@ -87,6 +87,10 @@ static bool apply_contents(AtmosReplica *replica, Members members) {
     const msgpack_object *blocks = members[BLOCKS];
     if (members[STATE] && !replica_apply_state(&replica->entries, members[STATE], replica->frame.seq)) return false;
     if (members[INDEX] && !replica_apply_index(&replica->entries, members[INDEX])) return false;
+    const msgpack_object *marks = members[MARKS];
+    if (marks && (marks->type != MSGPACK_OBJECT_BIN ||
+                  !replica_apply_marks(&replica->blocks, (const uint8_t *)marks->via.bin.ptr, marks->via.bin.size)))
+        return false;
     return !blocks ||
            (blocks->type == MSGPACK_OBJECT_BIN &&
             replica_apply_blocks(&replica->blocks, (const uint8_t *)blocks->via.bin.ptr, blocks->via.bin.size));
@@ -241,6 +245,14 @@ bool atmos_replica_cell(const AtmosReplica *replica, AtmosCoord at, AtmosSample 
     for (int species = 0; species < SPECIES_COUNT; species++)
         sample->shares[species] = cell.shares[species] * (species < GAS_COUNT ? 1 - cell.wet : cell.wet);
     return true;
+}
+
+AtmosMarks atmos_replica_marks(const AtmosReplica *replica, AtmosCoord at) {
+    const Marks *marks = replica_marks(&replica->blocks, coord_of(at));
+    const unsigned slot = coord_slot(coord_of(at));
+    if (!marks) return (AtmosMarks){0};
+    return (AtmosMarks){.burning = marks->burning >> slot & 1,
+                        .ice_moles = marks->icy >> slot & 1 ? marks->ice_moles[slot] : 0};
 }
 
 static void take_planet(World *world, const GasSpec *planet) {

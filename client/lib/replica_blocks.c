@@ -17,6 +17,7 @@ typedef struct HeldBlock {
     Coord origin;
     uint32_t geometry_sum, cells_sum;
     HeldCells cells;
+    Marks *marks;      // NULL while it has neither fire nor ice
     Text new_geometry; // as it was sent, until it is mirrored
     bool has_geometry;
     bool is_unmirrored;
@@ -28,8 +29,16 @@ static uint32_t term_of(const HeldBlock *block) {
                       block->geometry_sum + block->cells_sum);
 }
 
-static int32_t read_origin(ByteReader *reader) {
+static int32_t read_ordinate(ByteReader *reader) {
     return (int32_t)take_signed(reader, -MAX_PUBLISHED_COORDINATE >> 2, MAX_PUBLISHED_COORDINATE >> 2) * BLOCK_SIDE;
+}
+
+static Coord read_origin(ByteReader *reader) {
+    Coord origin;
+    origin.x = read_ordinate(reader);
+    origin.y = read_ordinate(reader);
+    origin.z = read_ordinate(reader);
+    return origin;
 }
 
 static HeldBlock *block_to_change(ReplicaBlocks *held, Coord origin) {
@@ -69,6 +78,7 @@ static bool holds_anything(const HeldBlock *block) { return block->has_geometry 
 
 static void block_free(HeldBlock *block) {
     free(block->cells.halves);
+    free(block->marks);
     list_free(&block->new_geometry);
 }
 
@@ -80,7 +90,7 @@ static void drop_empty_blocks(ReplicaBlocks *held) {
     id_map_free(&held->by_key);
     for (uint32_t i = 0; i < count; i++) {
         HeldBlock block = held->blocks.items[i];
-        if (!holds_anything(&block) && !block.is_in_world) {
+        if (!holds_anything(&block) && !block.marks && !block.is_in_world) {
             block_free(&block);
             continue;
         }
@@ -94,10 +104,7 @@ static void drop_empty_blocks(ReplicaBlocks *held) {
 bool replica_apply_blocks(ReplicaBlocks *held, const uint8_t *records, size_t size) {
     ByteReader reader = reader_of(records, size);
     while (reader.at < reader.end) {
-        Coord origin;
-        origin.x = read_origin(&reader);
-        origin.y = read_origin(&reader);
-        origin.z = read_origin(&reader);
+        const Coord origin = read_origin(&reader);
         const uint8_t flags = take_byte(&reader);
         if (reader.problem || flags & ~RECORD_FLAGS) return false;
         HeldBlock *block = block_to_change(held, origin);
@@ -111,10 +118,36 @@ bool replica_apply_blocks(ReplicaBlocks *held, const uint8_t *records, size_t si
     return true;
 }
 
-bool replica_cell(const ReplicaBlocks *held, Coord at, PublishedCell *cell) {
+bool replica_apply_marks(ReplicaBlocks *held, const uint8_t *records, size_t size) {
+    ByteReader reader = reader_of(records, size);
+    while (reader.at < reader.end) {
+        const Coord origin = read_origin(&reader);
+        Marks marks;
+        read_marks(&reader, &marks);
+        if (reader.problem || held->blocks.count >= MOST_BLOCKS) return false;
+        HeldBlock *block = block_to_change(held, origin);
+        free(block->marks);
+        block->marks = NULL;
+        if (!marks.burning && !marks.icy) continue;
+        block->marks = reallocate(NULL, 1, sizeof marks);
+        *block->marks = marks;
+    }
+    return true;
+}
+
+static const HeldBlock *block_at(const ReplicaBlocks *held, Coord at) {
     const uint32_t id = id_map_get(&held->by_key, block_key(at));
-    return id != NO_ID && coord_equal(held->blocks.items[id].origin, block_origin(at)) &&
-           held_cell(&held->blocks.items[id].cells, coord_slot(at), cell);
+    return id != NO_ID && coord_equal(held->blocks.items[id].origin, block_origin(at)) ? &held->blocks.items[id] : NULL;
+}
+
+const Marks *replica_marks(const ReplicaBlocks *held, Coord at) {
+    const HeldBlock *block = block_at(held, at);
+    return block ? block->marks : NULL;
+}
+
+bool replica_cell(const ReplicaBlocks *held, Coord at, PublishedCell *cell) {
+    const HeldBlock *block = block_at(held, at);
+    return block && held_cell(&block->cells, coord_slot(at), cell);
 }
 
 static void mirror_geometry(const Text *packed, World *world, Place first) {

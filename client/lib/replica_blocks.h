@@ -2,6 +2,7 @@
 #pragma once
 
 #include "proto/block_record.h"
+#include "proto/marks.h"
 
 // All zeros is empty.
 typedef struct {
@@ -17,7 +18,9 @@ void replica_blocks_free(ReplicaBlocks *held); // and leaves it empty
 
 // False if the records are malformed, or hold more than a world can.
 bool replica_apply_blocks(ReplicaBlocks *held, const uint8_t *records, size_t size);
+bool replica_apply_marks(ReplicaBlocks *held, const uint8_t *records, size_t size);
 
+const Marks *replica_marks(const ReplicaBlocks *held, Coord at); // of its block; NULL for none
 bool replica_cell(const ReplicaBlocks *held, Coord at, PublishedCell *cell);
 
 // Writes into `world` the blocks that have changed since the last call.

@@ -124,7 +124,7 @@ const Command command_table[COMMAND_COUNT] = {
     {"rule",
      "switch heat, phase_change, fire or damage on or off",
      2,
-     {{"rule", PARAMETER_TEXT}, {"on", PARAMETER_NUMBER}},
+     {{"rule", PARAMETER_WORD}, {"on", PARAMETER_NUMBER}},
      run_rule,
      0},
 };

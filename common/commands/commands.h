@@ -6,6 +6,7 @@
 
 typedef enum {
     PARAMETER_TEXT,   // a target or a path
+    PARAMETER_WORD,   // one of a few, such as a rule's name
     PARAMETER_NUMBER, // or a string: "0.5", "20 C", "Down"
     PARAMETER_DATA,   // a gas or a thing, as in the world file
     PARAMETER_SOURCE, // IC10 text

@@ -116,8 +116,7 @@ static void change_network_volume(World *world, const Thing *piece, bool adding)
     network->piece_volume_l += adding ? piece_volume_l(piece) : -piece_volume_l(piece);
     atmosphere_set_volume(&world->atmospheres, network->atmosphere,
                           network->declared_volume_l + network->piece_volume_l);
-    mark_changed(&world->changes, CHANGED_PIPE, piece->pipes[PORT_OWN]);
-    wake_watchers(&world->things, &network->watchers);
+    end_changed(world, end_of_pipe(world, piece->pipes[PORT_OWN]));
 }
 
 static void give_identity(World *world, Thing *thing, const ThingSpec *spec) {

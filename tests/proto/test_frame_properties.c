@@ -70,6 +70,14 @@ static void check_cell(const World *world, AtmosReplica *replica, Coord at, bool
     }
 }
 
+static void check_marks(const World *world, const AtmosReplica *replica, Place place) {
+    const Coord at = place_coord(&world->grid, place);
+    const AtmosMarks marks = atmos_replica_marks(replica, (AtmosCoord){at.x, at.y, at.z});
+    const bool burning = world->atmospheres.traits[sampled_atmosphere(world, at)] & ATMOSPHERE_BURNING;
+    require(marks.burning == burning && marks.ice_moles == ceil(ice_moles_at(world, place)),
+            "the fire or ice of cell/%d/%d/%d differs at tick %d", at.x, at.y, at.z, (int)world->tick);
+}
+
 static bool is_between(int32_t along, int32_t from, int32_t to) { return along >> 2 >= from && along >> 2 <= to; }
 
 static void check_blocks(const World *world, const Observer *observer) {
@@ -95,6 +103,7 @@ static void check_blocks(const World *world, const Observer *observer) {
             const bool is_present = block->present >> slot & 1 || crew_module_at(world, index * BLOCK_CELLS + slot);
             if (is_present || slot == 0 || copy->present >> slot & 1)
                 check_cell(world, observer->replica, block_coord(block, slot), is_present);
+            check_marks(world, observer->replica, index * BLOCK_CELLS + slot);
         }
     }
 }

@@ -43,7 +43,8 @@ static GasSpec random_gas(Random *random) {
 static void spawn_random(World *world, Random *random, uint32_t number) {
     // Most are of the first types: structures, pipes and passive vents.
     const int32_t last = one_in(random, 2) ? THING_PASSIVE_VENT : THING_KIND_COUNT - 1;
-    const ThingKind kind = one_in(random, 6) ? THING_PASSIVE_VENT : (ThingKind)between(random, 1, last);
+    ThingKind kind = one_in(random, 6) ? THING_PASSIVE_VENT : (ThingKind)between(random, 1, last);
+    if (one_in(random, 12)) kind = THING_WALL_HEATER;
     const ThingType *type = thing_types[kind];
     const Word name = numbered("thing", number), vent = numbered("thing", random_below(random, NAMED_THINGS));
     ThingSpec spec = scene_spec(kind, NULL, random_coord(world, random), 0);
@@ -73,7 +74,7 @@ static void spawn_random(World *world, Random *random, uint32_t number) {
 World *random_station(uint64_t seed) {
     static const char *const planets[] = {"moon", "mars", "europa", "venus", "vulcan"};
     Random random = {scramble(seed)};
-    WorldSpec world_spec = {.name = "station", .seed = seed, .off_cuts_power = one_in(&random, 3)};
+    WorldSpec world_spec = {.name = "station", .seed = seed, .off_cuts_power = one_in(&random, 3), .rules = ALL_RULES};
     planet_preset(planets[random_below(&random, COUNT_OF(planets))], &world_spec.planet, NULL);
     World *world = building_begin(ROLE_AUTHORITY, &world_spec);
     Coord corner = {between(&random, -9, 3), 0, 0};
@@ -134,7 +135,7 @@ static void set_random(World *world, Random *random, Target target) {
 }
 
 void random_command(World *world, Random *random) {
-    const uint32_t choice = random_below(random, 20);
+    const uint32_t choice = random_below(random, 22);
     Target target;
     if (choice < 4) {
         spawn_random(world, random, random_below(random, NAMED_THINGS));
@@ -151,6 +152,10 @@ void random_command(World *world, Random *random) {
         target_remove(world, target, NULL);
     } else if (choice == 11) {
         target_damage(world, target, between(random, 0, 120), NULL);
+    } else if (choice == 20) {
+        target_spark(world, target, NULL);
+    } else if (choice == 21) {
+        world_set_rule(world, (Rule)random_below(random, RULE_COUNT), !one_in(random, 4));
     } else if (choice < 14) {
         target_press(world, target, NULL);
     } else {

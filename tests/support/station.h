@@ -3,7 +3,8 @@
 
 #include "common/world/world.h"
 
-// A loaded world of a few rooms, named room0 and so on, on any planet. Some stations straddle the line of space.
+// A loaded world, with every rule on, of a few rooms, named room0 and so on, on any planet. Some stations straddle the
+// line of space.
 World *random_station(uint64_t seed);
 
 // Applies one command, which may be refused. The choice depends only on `random` and on the world's saved state,
