@@ -3,6 +3,8 @@
 #include "common/base/maths.h"
 #include "common/gas/fire.h"
 
+#include <math.h>
+
 #define LEAST_HEAT_CAPACITY 20.4 // of any gas, in J/mol/K
 #define MARGIN (1 + 1e-9)        // far more than the rounding of a bound
 
@@ -13,7 +15,8 @@ uint8_t cells_traits(const World *world, CellSpan cells) {
         const AtmosphereId id = cells.ids[i];
         traits |= atmospheres->traits[id] & ~(unsigned)ATMOSPHERE_RARE;
         if (!(atmospheres->traits[id] & ~traits & ATMOSPHERE_RARE)) continue;
-        for (int lane = 0; lane < LINE_LANES; lane++) traits |= atmospheres->rare[id].lane[lane] != 0 ? ATMOSPHERE_RARE : 0;
+        for (int lane = 0; lane < LINE_LANES; lane++)
+            traits |= atmospheres->rare[id].lane[lane] != 0 ? ATMOSPHERE_RARE : 0;
     }
     return (uint8_t)traits;
 }
@@ -52,35 +55,38 @@ static bool may_burn(const World *world, const Extremes *extremes, uint8_t trait
     return traits & ATMOSPHERE_SPARKED || most_k * MARGIN > fire_unlit_below_k(&world->phases, extremes->gases);
 }
 
-static double least_gas_volume_l(const Atmospheres *atmospheres, CellSpan cells, uint8_t traits) {
-    double least_l = CELL_VOLUME_L;
-    for (uint32_t i = 0; traits & ATMOSPHERE_SMALL && i < cells.count; i++)
-        least_l = maths_min(least_l, atmospheres->volumes[cells.ids[i]].gas_l);
-    return least_l;
+// `most_j_per_l` is of energy, which bounds the pressure whatever the gases.
+static bool may_change_phase_within(const World *world, SpeciesSet gases, double least_k, double most_j_per_l) {
+    SpeciesSet subcritical = 0;
+    FOR_EACH_BIT (gas, gases) subcritical |= (SpeciesSet)(least_k <= world->phases.of[gas].critical_k * MARGIN) << gas;
+    if (!subcritical) return false;
+    const double most_kpa = MARGIN * GAS_CONSTANT / LEAST_HEAT_CAPACITY * most_j_per_l;
+    return least_k < MARGIN * phase_stable_above_k(&world->phases, subcritical, most_kpa);
 }
 
 static bool may_change_phase(const World *world, CellSpan cells, const Extremes *extremes, uint8_t traits) {
-    const Atmospheres *atmospheres = &world->atmospheres;
     const double *least = extremes->common.least.lane, *most = extremes->common.most.lane;
-    const double least_k = least[LANE_ENERGY] / most[LANE_HEAT_CAPACITY];
-    SpeciesSet subcritical = 0;
-    FOR_EACH_BIT (gas, extremes->gases)
-        subcritical |= (SpeciesSet)(least_k <= world->phases.of[gas].critical_k * MARGIN) << gas;
-    if (!subcritical) return false;
-    const double most_kpa =
-        MARGIN * GAS_CONSTANT / LEAST_HEAT_CAPACITY * most[LANE_ENERGY] / least_gas_volume_l(atmospheres, cells, traits);
-    const double stable_k = MARGIN * phase_stable_above_k(&world->phases, subcritical, most_kpa);
-    if (least_k > stable_k || stable_k == 0) return false;
-    // The bound on temperature is loose where densities differ, so look at each cell's own.
+    double most_j_per_l = most[LANE_ENERGY] * (1 / CELL_VOLUME_L);
+    if (!(traits & ATMOSPHERE_SMALL) &&
+        !may_change_phase_within(world, extremes->gases, least[LANE_ENERGY] / most[LANE_HEAT_CAPACITY], most_j_per_l))
+        return false;
+    // Those bounds are loose where cells differ in size or density, so find the true ones.
+    const Atmospheres *atmospheres = &world->atmospheres;
+    double least_k = INFINITY;
     for (uint32_t i = 0; i < cells.count; i++) {
         const double *lane = atmospheres->common[cells.ids[i]].lane;
-        if (lane[LANE_ENERGY] < stable_k * lane[LANE_HEAT_CAPACITY]) return true;
+        // One division gives both. An empty cell's temperature is NaN, which is passed over.
+        const double gas_l = traits & ATMOSPHERE_SMALL ? atmospheres->volumes[cells.ids[i]].gas_l : CELL_VOLUME_L;
+        const Pair quotients = lane[LANE_ENERGY] / (Pair){lane[LANE_HEAT_CAPACITY], gas_l};
+        least_k = quotients[0] < least_k ? quotients[0] : least_k;
+        most_j_per_l = maths_max(most_j_per_l, quotients[1]);
     }
-    return false;
+    return may_change_phase_within(world, extremes->gases, least_k, most_j_per_l);
 }
 
 uint8_t cells_work(const World *world, CellSpan cells, uint8_t traits) {
-    const uint8_t possible = WORK_TRACES | (world->rules.fire ? WORK_FIRE : 0) | (world->rules.phase_change ? WORK_PHASE : 0);
+    const uint8_t possible =
+        WORK_TRACES | (world->rules.fire ? WORK_FIRE : 0) | (world->rules.phase_change ? WORK_PHASE : 0);
     if (traits & ATMOSPHERE_WET || world->tries_every_cell) return possible;
     Extremes extremes;
     find_extremes(world, cells, traits, &extremes);
