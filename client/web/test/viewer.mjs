@@ -4,6 +4,8 @@ import { after } from "node:test";
 import { IS_FIREFOX, launchBrowser, Server } from "./support.mjs";
 
 const PATIENCE_MS = Number(process.env.ATMOS_PATIENCE_MS ?? 30_000);
+/** As Chromium and Firefox report it. */
+const LOST_CONNECTION = /^WebSocket connection|^Firefox can’t establish a connection|^The connection to ws:/;
 const browser = await launchBrowser();
 after(() => browser.close());
 
@@ -38,11 +40,10 @@ export class Viewer {
     viewer.page = page;
     viewer.inspector = page.getByRole("article", { name: "Inspector" });
     page.setDefaultTimeout(PATIENCE_MS);
-    page.on("pageerror", (error) => viewer.problems.push(error.stack));
+    page.on("pageerror", (error) => LOST_CONNECTION.test(error.stack) || viewer.problems.push(error.stack));
     page.on("console", (message) => {
       // Breaches of the content security policy are reported here. So is a server that is down, which is no fault.
-      if (message.type() === "error" && !/^WebSocket connection/.test(message.text()))
-        viewer.problems.push(message.text());
+      if (message.type() === "error" && !LOST_CONNECTION.test(message.text())) viewer.problems.push(message.text());
     });
     page.on("request", (request) => viewer.addresses.push(request.url().split("#")[0]));
     page.on("websocket", (socket) => viewer.addresses.push(socket.url()));

@@ -5,7 +5,7 @@ import { titleOf } from "../world/kinds";
 import { type Coord, centreOf, isOnLevel, type Place, step } from "../world/places";
 import { type Station, TREND_ARROWS, type Trend } from "../world/station";
 import type { Camera } from "./camera";
-import { type Pen, strokeCased, type Theme } from "./canvas";
+import { createPen, type Pen, strokeCased, type Theme } from "./canvas";
 import type { Plan } from "./plan";
 import { formatShade, type Shading } from "./shading";
 import { LEAST_RADIUS_FOR_ICON, type Spot } from "./things";
@@ -21,6 +21,7 @@ interface Plate {
 
 const LEAST_RING_RADIUS = 7;
 const MOST_TAGGED_ENDS = 24;
+const TRIANGLE_PX = 16;
 
 export class Marks {
   private readonly spots: Map<string, Spot>;
@@ -41,6 +42,7 @@ export class Marks {
   }
 
   roomNames(plan: Plan, shading: Shading, selected: string | undefined): void {
+    const badges: Record<Trend, Point[]> = { falling: [], rising: [] };
     for (const room of plan.rooms) {
       // A small room gets its name alone, and one that its name would hide gets none.
       const widthPx = (room.to[0] - room.from[0] + 1) * this.camera.scale;
@@ -48,16 +50,22 @@ export class Marks {
       const fitsName = widthPx >= room.target.length * 6.5 + 10 || isSelected;
       const trend = this.station.pressureTrend(room.target);
       if (!fitsName && !trend) continue;
+      const cells = plan.labelPlaces(room);
+      const mark = () => trend && cells[0] && badges[trend].push(this.point(cells[0]));
+      if (!fitsName) {
+        mark();
+        continue;
+      }
       const reading = formatShade(shading, shading.ofRoom(this.station.fields(room.target)));
-      const places = plan.labelPlaces(room).map((at) => this.point(at));
+      const places = cells.map((at) => this.point(at));
       const hasSpace = (widthPx >= 96 && this.camera.scale >= 20) || this.camera.scale >= 44;
       // A room that is full of devices has its name beside it.
       const beside = places.slice(0, 1).flatMap((place) => around(place, this.camera.scale / 2));
       const title = trend ? `${TREND_ARROWS[trend]} ${room.target}` : room.target;
       const detail = hasSpace || isSelected ? reading : undefined;
-      const isNamed = fitsName && this.tag([...places, ...beside], this.trendColour(trend), title, detail);
-      if (trend && !isNamed && places[0]) this.trendBadge(places[0], trend);
+      if (!this.tag([...places, ...beside], this.trendColour(trend), title, detail)) mark();
     }
+    for (const trend of ["falling", "rising"] as const) this.trendBadges(badges[trend], trend);
   }
 
   /** Rings a thing, a cell or a face, or each member of a network. */
@@ -115,19 +123,15 @@ export class Marks {
     return trend === "falling" ? this.theme.danger : trend ? this.theme.accent : this.theme.text;
   }
 
-  /** For a room with no space for its name. It stands at the corner of a cell, where it hides least. */
-  private trendBadge([middleX, middleY]: Point, trend: Trend): void {
+  /** For rooms with no space for their names. Each stands at the corner of a cell, where it hides least. */
+  private trendBadges(cells: Point[], trend: Trend): void {
     const { pen, camera } = this;
-    const [x, y] = [middleX + camera.scale / 2, middleY - camera.scale / 2];
-    const heading = trend === "falling" ? 1 : -1;
-    pen.beginPath();
-    pen.moveTo(x - 6, y - 4 * heading);
-    pen.lineTo(x + 6, y - 4 * heading);
-    pen.lineTo(x, y + 6 * heading);
-    pen.closePath();
-    Object.assign(pen, { fillStyle: this.trendColour(trend), strokeStyle: this.theme.panel, lineWidth: 3 });
-    pen.stroke();
-    pen.fill();
+    if (cells.length === 0) return;
+    // One picture is copied to them all, as a large base may have hundreds.
+    const badge = drawTriangle(trend === "falling" ? "down" : "up", this.trendColour(trend), this.theme.panel);
+    const snap = (position: number) => Math.round((position - TRIANGLE_PX / 2) * devicePixelRatio) / devicePixelRatio;
+    for (const [x, y] of cells)
+      pen.drawImage(badge, snap(x + camera.scale / 2), snap(y - camera.scale / 2), TRIANGLE_PX, TRIANGLE_PX);
   }
 
   private point([x, , z]: Coord): Point {
@@ -229,6 +233,19 @@ export class Marks {
     pen.fillText(detail, x, top + 25);
     return true;
   }
+}
+
+const TRIANGLES = { down: new Path2D("M2 4h12L8 14z"), up: new Path2D("M2 12h12L8 2z") };
+
+function drawTriangle(heading: keyof typeof TRIANGLES, colour: string, casing: string): HTMLCanvasElement {
+  const pen = createPen();
+  const side = Math.round(TRIANGLE_PX * devicePixelRatio);
+  Object.assign(pen.canvas, { width: side, height: side });
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  Object.assign(pen, { fillStyle: colour, strokeStyle: casing, lineWidth: 3, lineJoin: "round" });
+  pen.stroke(TRIANGLES[heading]);
+  pen.fill(TRIANGLES[heading]);
+  return pen.canvas;
 }
 
 const distance = (a: Point, b: Point): number => Math.hypot(a[0] - b[0], a[1] - b[1]);

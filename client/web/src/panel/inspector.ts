@@ -3,7 +3,7 @@ import type { Description, Script, Why } from "../net/replies";
 import { failedWith } from "../net/rpc";
 import type { Context } from "../ui/context";
 import { element, fill, fillOnChange, setText } from "../ui/dom";
-import { formatField, isGasReading, sentenceCase } from "../ui/format";
+import { formatField, sentenceCase } from "../ui/format";
 import { type IconName, icon, iconButton } from "../ui/icons";
 import { History } from "../world/history";
 import { iconOf, kindName, structureName, titleOf } from "../world/kinds";
@@ -18,6 +18,7 @@ import { WhyView } from "./why";
 
 const LEAST_REFRESH_MS = 100;
 const FIELDS_TO_PLOT = ["Pressure", "PressureOutput", "Demand", "Altitude", "CanAirPass", "Setting", "On"];
+const STRUCTURE_FIELDS = ["CanAirPass", "BuildState", "Health"];
 const NO_DESCRIPTION: Description = { kind: "", writable: [] };
 const MEMBER_HEADINGS = new Map([
   ["pipe", "Ends"],
@@ -166,7 +167,7 @@ export class Inspector implements Part {
 
     // Fields start with a capital, but for a housing's registers.
     const isSolid = this.isSolidCell();
-    const isShown = (key: string) => /^([A-Z]|r\d)/.test(key) && !(isSolid && isGasReading(key));
+    const isShown = (key: string) => (isSolid ? STRUCTURE_FIELDS.includes(key) : /^([A-Z]|r\d)/.test(key));
     const fields = new Map(Object.entries(reply).filter(([key]) => isShown(key)) as [string, number][]);
     this.ownHistory.advance(station.replica.tick);
     for (const [field, value] of fields)

@@ -47,9 +47,6 @@ export const unitOf = (field: string): string => UNITS.find(([pattern]) => patte
 /** `Ratio` alone is a pump's setting; with a species after it, it is a share of the gas. */
 export const isShare = (field: string): boolean => /^Ratio./.test(field);
 
-export const isGasReading = (field: string): boolean =>
-  isShare(field) || /^(Pressure|Temperature|TotalMoles|Volume|VolumeOfLiquid|Combustion)$/.test(field);
-
 const VALUE_NAMES = new Map([
   ["State", ["", "OnLaunchMount", "Launching", "InSpace", "Landing"]],
   ["ArmState", ["", "Up", "Down", "AnimatingDown", "AnimatingUp"]],
