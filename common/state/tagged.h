@@ -63,7 +63,7 @@ static inline void put_text_member(Bytes *out, unsigned tag, const char *text) {
 static inline uint8_t *write_compact_number(uint8_t *at, double number) {
     uint64_t bits = 0x7FF8000000000000U; // processors differ in which NaN they make
     if (!isnan(number)) memcpy(&bits, &number, sizeof bits);
-    const uint8_t length = bits ? (uint8_t)(8 - __builtin_ctzll(bits) / 8) : 0;
+    const uint8_t length = (uint8_t)(bits ? 8 - __builtin_ctzll(bits) / 8 : 0);
     *at = length;
     bits = htobe64(bits);
     memcpy(at + 1, &bits, sizeof bits);
