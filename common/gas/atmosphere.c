@@ -207,7 +207,7 @@ void atmosphere_change(Atmospheres *atmospheres, AtmosphereId id, SpeciesSet spe
     FOR_EACH_BIT (species, species_set) {
         double *amount = amount_of(atmospheres, id, species);
         *amount += change->moles[species];
-        assert(*amount >= 0);
+        assert(!(*amount < 0));
     }
     if (species_set & ALL_LIQUIDS) sum_liquids(atmospheres, id, species_set);
     if (species_set & ALL_GASES) sum_gases(atmospheres, id);

@@ -29,6 +29,11 @@ double take_amount(ByteReader *in) {
     return reader_require(in, isfinite(amount), "an amount is not finite") ? amount : 0;
 }
 
+static double take_held_amount(ByteReader *in) {
+    const double amount = take_amount(in);
+    return reader_require(in, amount >= 0, "an atmosphere holds less than nothing") ? amount : 0;
+}
+
 void take_exact_contents(ByteReader *in, ExactContents *contents) {
     *contents = (ExactContents){0};
     SpeciesSet present = 0;
@@ -36,11 +41,11 @@ void take_exact_contents(ByteReader *in, ExactContents *contents) {
     if (bytes) memcpy(&present, bytes, sizeof present);
     present = le32toh(present);
     if (!reader_require(in, present <= ALL_SPECIES, "a species is unknown")) return;
-    contents->gas_moles = take_amount(in);
-    contents->gas_heat_capacity = take_amount(in);
-    contents->gas_energy_j = take_amount(in);
-    FOR_EACH_BIT (species, present) contents->moles[species] = take_amount(in);
-    if (present & ALL_LIQUIDS) contents->liquid_energy_j = take_amount(in);
+    contents->gas_moles = take_held_amount(in);
+    contents->gas_heat_capacity = take_held_amount(in);
+    contents->gas_energy_j = take_held_amount(in);
+    FOR_EACH_BIT (species, present) contents->moles[species] = take_held_amount(in);
+    if (present & ALL_LIQUIDS) contents->liquid_energy_j = take_held_amount(in);
 }
 
 void take_contents_member(Restorer *restorer, AtmosphereId id) {

@@ -52,7 +52,10 @@ void book_gas(Books *books, Holder from, Holder to, Via via, SpeciesSet species_
     last->moles += moles;
     last->energy_j += gas->energy_j * factor;
     double *amount = flows->amounts.items + last->first_amount;
-    FOR_EACH_BIT (species, species_set) *amount++ += gas->moles[species] * factor;
+    FOR_EACH_BIT (species, species_set) {
+        *amount += gas->moles[species] * factor;
+        amount++;
+    }
 }
 
 void book_uncommon_move(Books *books, const Atmospheres *atmospheres, Flow flow, const Moved *moved) {

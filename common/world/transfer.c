@@ -1,3 +1,5 @@
+// Every move has three parts: the arithmetic, which is in gas/; marking both ends, which wakes whatever sleeps on them
+// and tells the readers of changes; and booking.
 #include "common/world/transfer.h"
 
 #include "common/base/maths.h"

@@ -43,7 +43,9 @@ static double zone_energy_j(const Atmospheres *atmospheres, const Zone *zone) {
     for (uint32_t i = 0; i < zone->count; i++)
         most_j = maths_max(most_j, atmosphere_energy_j(atmospheres, zone->cells[i]));
     if (most_j == 0) return 0;
-    const double rounder = ldexp(1, ilogb(most_j * zone->count) + 1);
+    int exponent = 0;
+    frexp(most_j * zone->count, &exponent);
+    const double rounder = ldexp(1, exponent);
     double total_j = 0;
     for (uint32_t i = 0; i < zone->count; i++)
         total_j += (atmosphere_energy_j(atmospheres, zone->cells[i]) + rounder) - rounder;
@@ -72,7 +74,8 @@ static bool is_due(const World *world, const Zone *zone) {
     uint32_t period = 1;
     while (period < MOST_TICKS_OF_WAITING && 2 * period * CELLS_PER_TICK_OF_WAITING <= zone->count) period *= 2;
     if (!((world->tick + 1) & (period - 1))) return true;
-    return fabs(zone->waiting_heat_j) > MOST_WAITING * zone->count * atmosphere_energy_j(&world->atmospheres, zone->anchor);
+    return fabs(zone->waiting_heat_j) >
+           MOST_WAITING * zone->count * atmosphere_energy_j(&world->atmospheres, zone->anchor);
 }
 
 static void spread_waiting_heat(World *world, bool only_if_due) {

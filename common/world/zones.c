@@ -1,3 +1,5 @@
+// Zones.of_cell gives each cell one of: the number of its sealed zone; ZONE_EXPOSED and its slot in its group's list;
+// NO_ID while it waits for step 2; or BEING_GATHERED while step 2 is finding its zone.
 #include "common/world/zones.h"
 
 #include "common/world/turn_order.h"

@@ -10,6 +10,7 @@
 #include "common/tick/tick.h"
 #include "common/tick/validate.h"
 #include "tests/support/building.h"
+#include "tests/support/rig.h"
 #include "tests/support/station.h"
 #include "tests/support/suite.h"
 
@@ -258,7 +259,37 @@ START_TEST(chips_go_on_from_the_middle_of_their_scripts) {
 }
 END_TEST
 
-TEST_SUITE("save", chips_go_on_from_the_middle_of_their_scripts, a_restored_world_goes_on_bit_for_bit,
-           the_cached_hash_is_that_of_everything_however_seldom_it_is_asked,
+// Rooms this large hold their heat back for many ticks, and order their cells differently once restored.
+START_TEST(heat_that_waits_in_a_room_is_restored) {
+    World *unbroken = world_of("rooms:\n"
+                               "  - {name: a, from: [-5, 0, 0], to: [4, 3, 7], gas: air}\n"
+                               "  - {name: b, from: [5, 0, 0], to: [9, 3, 7], gas: {pressure: 60, mix: {oxygen: 1}}}\n"
+                               "things:\n"
+                               "  - {type: door, name: door, at: [4, 0, 0], face: +x}\n"
+                               "  - {type: wall_heater, at: [0, 0, 0], logic: {On: 1}}\n"
+                               "  - {type: wall_heater, at: [9, 3, 7], logic: {On: 1}}\n");
+    World *broken = reloaded(unbroken, SIZE_MAX);
+    for (int tick = 1; tick <= 150; tick++) {
+        game_tick(unbroken);
+        game_tick(broken);
+        if (tick == 42 || tick == 49) {
+            scene_set(unbroken, "door.Open", tick == 42);
+            scene_set(broken, "door.Open", tick == 42);
+        }
+        if (tick % 7) continue;
+        World *next = reloaded(broken, SIZE_MAX);
+        world_destroy(broken);
+        broken = next;
+        ck_assert_uint_eq(world_hash(unbroken), world_hash(broken));
+        ck_assert_double_lt(world_ledger_error(broken), 1e-13);
+    }
+    ck_assert_uint_eq(broken->zones.warmed.count, 2);
+    world_destroy(unbroken);
+    world_destroy(broken);
+}
+END_TEST
+
+TEST_SUITE("save", heat_that_waits_in_a_room_is_restored, chips_go_on_from_the_middle_of_their_scripts,
+           a_restored_world_goes_on_bit_for_bit, the_cached_hash_is_that_of_everything_however_seldom_it_is_asked,
            the_hash_ignores_names_and_layout_but_not_one_bit_of_gas, a_world_at_rest_is_not_read_again,
            a_save_that_is_cut_short_is_refused)

@@ -171,6 +171,19 @@ START_TEST(a_killed_world_of_every_type_opens_whole_and_goes_on) {
 }
 END_TEST
 
-TEST_SUITE("fixture", it_is_served_with_its_file_and_goes_on, its_history_replays,
-           its_history_leads_to_the_stored_values, only_a_server_that_writes_raises_the_format,
-           a_checkpoint_of_every_type_opens_whole, a_killed_world_of_every_type_opens_whole_and_goes_on)
+START_TEST(a_world_of_the_first_release_has_the_new_rules_off_until_told) {
+    Served served = serve_in_folder(copy_of_killed_fixture(), ARGUMENTS(FIXTURES "every-type.yaml", "--paused"));
+    assert_contains(log_of(&served), "stored by 0.1.0, so these rules are off: heat, phase_change, fire, damage");
+    assert_status(served_ctl(&served, "rule", "fire", "on"), 0);
+    process_stop(&served.process, SIGKILL);
+    served = serve_again(served, FIXTURES "every-type.yaml", "--paused");
+    json_t *status = parse_json(served_ctl(&served, "--json", "status").out);
+    ck_assert(json_is_true(json_object_get(status, "fire")) && json_is_false(json_object_get(status, "heat")));
+    json_decref(status);
+}
+END_TEST
+
+TEST_SUITE("fixture", a_world_of_the_first_release_has_the_new_rules_off_until_told,
+           it_is_served_with_its_file_and_goes_on, its_history_replays, its_history_leads_to_the_stored_values,
+           only_a_server_that_writes_raises_the_format, a_checkpoint_of_every_type_opens_whole,
+           a_killed_world_of_every_type_opens_whole_and_goes_on)
