@@ -94,8 +94,9 @@ void stale_take_changes(StaleTargets *stale, World *world, IdList changed_gas) {
             const uint32_t index = changed.items[i];
             stale_add(stale, (TargetKind)kind, index);
             if (kind == TARGET_PIPE) wake_watchers(stale, world, WATCH_PIPE | index);
-            for (uint32_t rider = 0; kind == TARGET_ROCKET && rider < world->rockets.items[index].riders.count; rider++)
-                stale_add(stale, TARGET_THING, world->rockets.items[index].riders.items[rider]);
+            if (kind != TARGET_ROCKET) continue;
+            FOR_EACH_LISTED (rider, &world->things, &world->rockets.items[index].riders)
+                stale_add(stale, TARGET_THING, rider->index);
         }
     }
 }

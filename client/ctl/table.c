@@ -87,7 +87,7 @@ static double follow_trend(Table *table, const AtmosEntry *entry, uint64_t tick)
 
 static bool is_short(const AtmosEntry *cable) {
     const double demand_w = reading(cable, FIELD_Demand);
-    return demand_w > 0 && demand_w >= reading(cable, FIELD_Supply);
+    return demand_w > 0 && demand_w >= reading(cable, FIELD_PowerPotential);
 }
 
 static void sort_into_sections(Table *table, const AtmosReplica *replica, uint64_t tick, Section *sections) {
@@ -155,7 +155,7 @@ static Style append_gas_row(const Row *row, Text *text) {
 }
 
 static Style append_cable_row(const Row *row, Text *text) {
-    text_printf(text, "%10.0f %9.0f%s", reading(row->entry, FIELD_Supply), reading(row->entry, FIELD_Demand),
+    text_printf(text, "%10.0f %9.0f%s", reading(row->entry, FIELD_PowerPotential), reading(row->entry, FIELD_Demand),
                 is_short(row->entry) ? "  short of power" : "");
     return is_short(row->entry) ? STYLE_RED : STYLE_PLAIN;
 }

@@ -179,18 +179,23 @@ bool build_pipe_network(Builder *builder, const char *name, double volume_l, con
     return true;
 }
 
-bool build_cable_network(Builder *builder, const char *name, double supply_w, Error *error) {
+bool build_cable_network(Builder *builder, const CableSpec *spec, Error *error) {
     World *world = builder->world;
-    if (world->cables.count && !strcmp(name, "mains") && !builder->mains_declared) {
-        builder->mains_declared = true;
-        world->cables.items[0].supply_w = supply_w;
-        return true;
-    }
-    if (!strcmp(name, "none"))
+    const bool is_mains = !strcmp(spec->name, "mains") && !builder->mains_declared;
+    if (!strcmp(spec->name, "none"))
         return failure_at_key(error, ERROR_BAD_REQUEST, "name",
                               "a cable network cannot be called \"none\", which means no cable");
-    if (!check_network(world, name, world->cables.count, "cable networks", error)) return false;
-    cable_network_add(world, name, supply_w);
+    if (is_mains) {
+        builder->mains_declared = true;
+    } else {
+        if (!check_network(world, spec->name, world->cables.count, "cable networks", error)) return false;
+        cable_network_add(world, spec->name, 0);
+    }
+    CableNetwork *cable = &world->cables.items[is_mains ? 0 : world->cables.count - 1];
+    cable->supply_w = spec->supply_w;
+    cable->rating_w = spec->rating_w;
+    cable->fuse_w = spec->fuse_w;
+    cable->fault = (uint8_t)spec->fault;
     return true;
 }
 
@@ -262,7 +267,7 @@ bool build_finish(Builder *builder, Error *error) {
                        MAX_CELLS);
     world_finish_restoring(world);
     if (!run_simulation(world)) return true;
-    power_update_draws(world);
+    power_start(world);
     books_open(world);
     return true;
 }

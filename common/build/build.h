@@ -36,6 +36,13 @@ typedef struct {
     GasSpec gas;
 } RoomSpec;
 
+typedef struct {
+    const char *name;
+    double supply_w;
+    double rating_w, fuse_w; // 0 for no limit
+    CableFault fault;
+} CableSpec;
+
 bool build_room(Builder *builder, const RoomSpec *spec, Error *error);
 
 // With no `gas`, a room's cell keeps the room's, and any other cell gets no atmosphere.
@@ -44,7 +51,7 @@ bool build_cell(Builder *builder, Coord at, double volume_l, const GasSpec *gas,
 bool build_pipe_network(Builder *builder, const char *name, double volume_l, const GasSpec *gas, Error *error);
 
 // "mains" exists from the start; adding it sets its supply.
-bool build_cable_network(Builder *builder, const char *name, double supply_w, Error *error);
+bool build_cable_network(Builder *builder, const CableSpec *spec, Error *error);
 
 bool build_rocket(Builder *builder, const char *name, RocketState state, int32_t speed, Error *error);
 

@@ -42,17 +42,13 @@ static void free_named(World *world) {
         free(world->pipes.items[i].name);
         list_free(&world->pipes.items[i].watchers);
     }
-    for (uint32_t i = 0; i < world->cables.count; i++) {
-        free(world->cables.items[i].name);
-        list_free(&world->cables.items[i].devices);
-    }
     for (uint32_t i = 0; i < world->rockets.count; i++) {
         free(world->rockets.items[i].name);
-        list_free(&world->rockets.items[i].riders);
+        list_free(&world->rockets.items[i].riders.refs);
     }
     list_free(&world->rooms);
     list_free(&world->pipes);
-    list_free(&world->cables);
+    cable_networks_free(world);
     list_free(&world->rockets);
     id_map_free(&world->names);
 }
@@ -74,7 +70,6 @@ void world_destroy(World *world) {
     list_free(&world->pool.members);
     list_free(&world->indoors_seeds);
     list_free(&world->unclean_pipes);
-    list_free(&world->unsettled_cables);
     free_aligned(world->cells);
     free(world->hash_cache);
     free(world->name);

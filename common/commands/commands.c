@@ -62,6 +62,11 @@ static bool run_damage(World *world, const Value *arguments, Error *error) {
            (!world || target_damage(world, target, amount, error));
 }
 
+static bool run_repair(World *world, const Value *arguments, Error *error) {
+    Target target = {0};
+    return read_target(world, &arguments[0], &target, error) && (!world || target_repair(world, target, error));
+}
+
 static bool run_program(World *world, const Value *arguments, Error *error) {
     Target target = {0};
     const char *source = NULL, *replaced = NULL;
@@ -127,6 +132,7 @@ const Command command_table[COMMAND_COUNT] = {
      {{"rule", PARAMETER_WORD}, {"on", PARAMETER_NUMBER}},
      run_rule,
      0},
+    {"repair", "mend a cable network that has burnt or blown its fuse", 1, {{"target", PARAMETER_TEXT}}, run_repair, 0},
 };
 
 const Command *command_find(const char *name, Error *error) {

@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-// The keys that a type takes, in this order: those of all types; those that follow from where it stands and from its
-// ports; and its members'. A key that the type lacks keeps its position, as NULL.
+// The keys that a type takes, in this order: those of all types, and of all devices; those that follow from where it
+// stands and from its ports; and its members'. A key that the type lacks keeps its position, as NULL.
 enum {
     TYPE,
     AT,
@@ -17,8 +17,12 @@ enum {
     BUILD_STATE,
     CABLE,
     LOGIC,
+    POWER,
+    DATA,
+    POWERED,
     FIRST_KEY_OF_SOME,
     FACE = FIRST_KEY_OF_SOME,
+    POWER_OUTPUT,
     FIRST_PIPE,
     VOLUME = FIRST_PIPE + PIPE_PORT_COUNT,
     GAS,
@@ -39,6 +43,10 @@ static void list_keys(const ThingType *type, Keys *keys) {
                                          "prefab", "build_state", "cable", "logic"};
     memcpy(keys->names, of_all, sizeof of_all);
     keys->names[FACE] = type->stands == STANDS_ON_FACE ? "face" : NULL;
+    keys->names[POWER] = type_is_device(type) ? "power" : NULL;
+    keys->names[DATA] = type_is_device(type) ? "data" : NULL;
+    keys->names[POWER_OUTPUT] = type->bridge ? "power_output" : NULL;
+    keys->names[POWERED] = type_is_device(type) ? "powered" : NULL;
     for (int port = 0; port < PIPE_PORT_COUNT; port++) keys->names[FIRST_PIPE + port] = type->ports[port].name;
     keys->names[VOLUME] = type->ports[PORT_VESSEL].is_resizable || type->ports[PORT_OWN].is_resizable ? "volume" : NULL;
     keys->names[GAS] = type_has_port(type, PORT_VESSEL) ? "gas" : NULL;
@@ -163,12 +171,28 @@ static bool read_identity(const Value *const *found, ThingSpec *spec, Error *err
     return valid;
 }
 
+static bool read_data_ports(const Value *value, ThingSpec *spec, Error *error) {
+    if (!value || value->kind != VALUE_LIST) return read_name(value, "data", &spec->data[0], error);
+    if (value->count < 1 || value->count > MAX_DATA_PORTS)
+        return wrong_value(error, value, "data", "a cable network, or a list of up to three");
+    for (size_t port = 0; port < value->count; port++)
+        if (!read_name(&value->items[port], "data", &spec->data[port], error)) return false;
+    return true;
+}
+
+static bool read_wiring(const Value *const *found, ThingSpec *spec, Error *error) {
+    spec->states_power = found[POWERED] != NULL;
+    return read_name(found[CABLE], "cable", &spec->cable, error) &&
+           read_name(found[POWER], "power", &spec->power, error) && read_data_ports(found[DATA], spec, error) &&
+           read_name(found[POWER_OUTPUT], "power_output", &spec->power_output, error) &&
+           read_boolean(found[POWERED], "powered", &spec->powered, error);
+}
+
 static bool read_connections(const Keys *keys, ThingSpec *spec, Error *error) {
     for (size_t port = 0; port < PIPE_PORT_COUNT; port++)
         if (!read_name(keys->found[FIRST_PIPE + port], keys->names[FIRST_PIPE + port], &spec->pipes[port], error))
             return false;
-    return read_name(keys->found[CABLE], "cable", &spec->cable, error) &&
-           read_name(keys->found[ROCKET], "rocket", &spec->rocket, error);
+    return read_wiring(keys->found, spec, error) && read_name(keys->found[ROCKET], "rocket", &spec->rocket, error);
 }
 
 static bool read_own_keys(const Keys *keys, Arena *arena, ThingSpec *spec, Error *error) {

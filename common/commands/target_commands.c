@@ -191,6 +191,13 @@ static Thing *find_housing(World *world, Target target, Error *error) {
     return NULL;
 }
 
+bool target_repair(World *world, Target target, Error *error) {
+    if (!check_authority(world, error)) return false;
+    if (target.kind != TARGET_CABLE) return refuse(world, target, "repaired", error);
+    power_set_fault(world, target.index, CABLE_WHOLE);
+    return true;
+}
+
 bool target_program(World *world, Target target, const char *source, Error *error) {
     if (!check_authority(world, error)) return false;
     Thing *housing = find_housing(world, target, error);

@@ -11,6 +11,7 @@ bool target_remove(World *world, Target target, Error *error);
 bool target_damage(World *world, Target target, double amount, Error *error);
 
 // A script that does not load leaves the old one running.
+bool target_repair(World *world, Target target, Error *error);
 bool target_program(World *world, Target target, const char *source, Error *error);
 
 // Fails with ERROR_CONFLICT if the housing holds a script other than `source`. An empty text stands for none too.

@@ -11,5 +11,8 @@ enum { LAST_COLOR = 11, LAST_DISPLAY_MODE = 16 };
 #define DEVICE(type_name, prefab_name) .name = (type_name), .prefab = (prefab_name), .registers = true
 #define STATE(Struct, table) .state_size = sizeof(Struct), .members = (table)
 
+// What a generator offers.
+#define POWER_GENERATION_FIELD READ_ONLY_FIELD(PowerGeneration, Thing, offer_w, .is_common = true)
+
 // A field that takes any value, even the NaN and infinities that a chip can write.
 #define ANY_VALUE_FIELD(Name, Struct, member) WRITABLE_FIELD(Name, Struct, member, -INFINITY, INFINITY)

@@ -72,8 +72,7 @@ static void set_draw(World *world, Thing *field, bool may_jitter) {
     if (jitters) kpa += fmin(MOST_JITTER_KPA, floor(random_unit(&world->random) * 0.2 * kpa));
     const double draw_w = state_of(field)->is_down ? IDLE_W : fmin(BASE_W + W_PER_KPA * kpa, MOST_W);
     if (draw_w != field->draw_w) {
-        field->draw_w = draw_w;
-        power_update(world, field);
+        power_set_draw(world, field, draw_w);
     } else if (world->ticking && !jitters && (state_of(field)->is_down || (sides[0] != NO_ID && sides[1] != NO_ID))) {
         thing_try_idling(world, field, (End){.atmosphere = sides[0]}, (End){.atmosphere = sides[1]});
     }

@@ -57,7 +57,13 @@ static void notice_loss(World *world, const Thing *vent, Field field, Limit *lim
     list_free(&text);
 }
 
+// An airlock's console sets both limits afresh for each stroke, so nothing that it wipes is missed.
+static bool is_console_writing(const World *world) {
+    return world->things.acting_unit && world->things.acting_unit->type->traits & TRAIT(CONSOLE);
+}
+
 void vent_limit_written(World *world, Thing *vent, Field field, double before) {
+    if (is_console_writing(world)) return;
     History *history = history_of(vent);
     Limit *limit = &history->limits[field == FIELD_PressureInternal];
     const bool by_script = world->things.running_chip;
@@ -102,7 +108,8 @@ void vent_mode_written(World *world, Thing *vent, bool changed) {
     if (!changed) return;
     history->ticks_at_mode_change = by_script ? world->tick + 1 : 0;
     for (size_t i = 0; i < COUNT_OF(limit_fields); i++) {
-        if (history->limits[i].is_written) lose(world, vent, limit_fields[i], &history->limits[i]);
+        if (history->limits[i].is_written && !is_console_writing(world))
+            lose(world, vent, limit_fields[i], &history->limits[i]);
         history->limits[i].is_written = false;
     }
 }

@@ -1,6 +1,3 @@
-// A Pass is one instruction's visit to all its matching devices. Many chips often make the same pass in one tick, so
-// its outcome is kept in a BatchMemo. The memo holds for that tick, while no thing of the matches' kind is written to
-// (Things.edits counts such writes). A pass over several kinds, or over housings, is never reused.
 #include "common/ic10/batches.h"
 
 #include "common/ic10/chip_caches.h"
@@ -8,86 +5,44 @@
 #include "common/things/logic.h"
 #include "common/things/write_notices.h"
 
-enum { BATCH_AVERAGE, BATCH_SUM, BATCH_MINIMUM, BATCH_MAXIMUM, BATCH_COUNT };
-
-typedef struct {
-    Matches matches;
-    Field field;
-    BatchMemo *memo;
-    uint64_t key;
-} Pass;
-
-static Pass plan_pass(World *world, Matches matches, bool named, bool writes, Field field) {
-    const uint64_t first_device = matches.at == NO_ID ? NO_ID : matches.devices[matches.at];
-    _Static_assert(FIELD_COUNT < 1 << 30, "a field must fit the key");
-    const uint64_t key = first_device << 32 | (uint64_t)field << 2 | (uint64_t)named << 1 | writes;
-    return (Pass){matches, field, batch_memo(world, key), key};
+void batch_totals_add(BatchTotals *totals, double value) {
+    totals->count++;
+    totals->sum += value;
+    // As in the game, a NaN replaces the running value, and the next sample replaces the NaN.
+    if (!(totals->least <= value)) totals->least = value;
+    if (!(totals->most >= value)) totals->most = value;
 }
 
-static bool is_remembered(const World *world, const Pass *pass) {
-    const BatchMemo *memo = pass->memo;
-    return memo->kind && memo->key == pass->key && memo->tick == world->tick &&
-           memo->edits == world->things.edits[memo->kind];
-}
-
-static BatchMemo begin_pass(const World *world, Pass pass) {
-    const Thing *first = matches_take(world, &pass.matches);
-    // A housing changes as its own chip runs.
-    const ThingKind kind = first && !first->type->run_chip ? first->kind : THING_NONE;
-    return (BatchMemo){pass.key, world->tick, world->things.edits[kind], kind, .least = INFINITY, .most = -INFINITY};
-}
-
-static Thing *visit_next(const World *world, Pass *pass, BatchMemo *found) {
-    Thing *device = matches_take(world, &pass->matches);
-    if (device && device->kind != found->kind) found->kind = THING_NONE;
-    found->count += device != NULL;
-    return device;
-}
-
-static bool read_each(const World *world, Pass *pass) {
-    BatchMemo found = begin_pass(world, *pass);
-    for (const Thing *device = visit_next(world, pass, &found); device; device = visit_next(world, pass, &found)) {
-        double value;
-        if (!thing_read(world, device, pass->field, &value)) return false;
-        found.sum += value;
-        // As in the game, a NaN replaces the running value, and the next sample replaces the NaN.
-        if (!(found.least <= value)) found.least = value;
-        if (!(found.most >= value)) found.most = value;
+double batch_result(const BatchTotals *totals, int32_t method) {
+    switch (method) {
+    case BATCH_AVERAGE: return totals->sum / totals->count;
+    case BATCH_SUM: return totals->sum;
+    case BATCH_MINIMUM: return totals->least == INFINITY ? 0 : totals->least;
+    case BATCH_MAXIMUM: return totals->most;
+    case BATCH_COUNT: return totals->count;
+    default: return 0;
     }
-    *pass->memo = found;
-    return true;
 }
 
-// The memo takes the count of edits from before the pass. If the pass changes anything the count rises, and the memo
-// is out of date at once: so only a write that changed nothing is ever skipped.
-static bool write_each(World *world, Pass *pass, double value) {
-    BatchMemo found = begin_pass(world, *pass);
-    found.written = value;
-    for (Thing *device = visit_next(world, pass, &found); device; device = visit_next(world, pass, &found))
-        if (!thing_write(world, device, pass->field, value)) return false;
-    *pass->memo = found;
-    return true;
-}
-
-static Fault read_matches(Execution *execution, Pass *pass, double mode, double *result) {
-    if (!is_remembered(execution->world, pass) && !read_each(execution->world, pass)) return FAULT_IncorrectLogicType;
-    const BatchMemo *found = pass->memo;
-    execution->batch_visits += found->count;
-    switch (to_int32(mode)) {
-    case BATCH_AVERAGE: *result = found->sum / found->count; break;
-    case BATCH_SUM: *result = found->sum; break;
-    case BATCH_MINIMUM: *result = found->least == INFINITY ? 0 : found->least; break;
-    case BATCH_MAXIMUM: *result = found->most; break;
-    case BATCH_COUNT: *result = found->count; break;
-    default: *result = 0;
+static Fault read_matches(Execution *execution, Matches matches, Field field, double method, double *result) {
+    BatchTotals totals = NO_BATCH_TOTALS;
+    while (matches.at != NO_ID) {
+        double value = 0;
+        if (!thing_read(execution->world, matches_take(execution->world, &matches), field, &value))
+            return FAULT_IncorrectLogicType;
+        batch_totals_add(&totals, value);
     }
+    execution->batch_visits += totals.count;
+    *result = batch_result(&totals, to_int32(method));
     return FAULT_None;
 }
 
-static Fault write_matches(Execution *execution, Pass *pass, double value) {
-    const bool is_done = is_remembered(execution->world, pass) && is_same_number(pass->memo->written, value);
-    if (!is_done && !write_each(execution->world, pass, value)) return FAULT_IncorrectLogicType;
-    execution->batch_visits += pass->memo->count;
+static Fault write_matches(Execution *execution, Matches matches, Field field, double value) {
+    uint32_t count = 0;
+    for (; matches.at != NO_ID; count++)
+        if (!thing_write(execution->world, matches_take(execution->world, &matches), field, value))
+            return FAULT_IncorrectLogicType;
+    execution->batch_visits += count;
     return FAULT_None;
 }
 
@@ -129,9 +84,9 @@ Fault use_batch(Execution *execution, const Statement *statement, const Argument
     else if (slots)
         return operation == DO_read_slots ? FAULT_IncorrectLogicSlotType : FAULT_DeviceNotSlotWriteable;
 
-    Pass pass = plan_pass(execution->world, matches, named, !arguments->result, field_of_number(selector));
-    const Fault fault = arguments->result ? read_matches(execution, &pass, last, arguments->result)
-                                          : write_matches(execution, &pass, with_plain_nan(last));
+    const Field field = field_of_number(selector);
+    const Fault fault = arguments->result ? read_matches(execution, matches, field, last, arguments->result)
+                                          : write_matches(execution, matches, field, with_plain_nan(last));
     if (execution->batch_visits >= BATCH_VISITS_PER_TICK) notice_visits_spent(execution);
     return fault;
 }

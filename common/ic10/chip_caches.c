@@ -9,8 +9,6 @@
 #include <string.h>
 #include <xxhash.h>
 
-enum { MEMO_COUNT = 512 };
-
 // Chains the devices of a cable network that share a key, by their positions in its list.
 typedef struct {
     uint64_t wiring;      // the network's, when they were chained
@@ -25,7 +23,6 @@ struct ChipCaches {
     IdMap by_hash;
     Program *idle;       // the last to lose its users; kept, as a script is often checked and then used
     LIST(Chains) chains; // two for each cable network: by prefab, and by prefab and name
-    BatchMemo memos[MEMO_COUNT];
 };
 
 static ChipCaches *caches_of(Things *things) {
@@ -80,20 +77,24 @@ static uint64_t batch_key(int32_t prefab_hash, int32_t name_hash) {
 // Every change since has added a device to the end of the list, as spawning nearly always does.
 static bool has_only_grown(const CableNetwork *cable, const Chains *chains) {
     const uint32_t chained = chains->previous.count;
-    return chained && cable->devices.count == chained + (cable->wiring - chains->wiring) &&
-           cable->devices.items[chained - 1] == chains->last_device;
+    return chained && cable->devices.refs.count == chained + (cable->wiring - chains->wiring) &&
+           cable->devices.refs.items[chained - 1].serial == chains->last_device;
 }
 
 static void chain_devices(const Things *things, const CableNetwork *cable, bool by_name, Chains *chains) {
-    const IdList *devices = &cable->devices;
+    const ThingList *devices = &cable->devices;
     if (!has_only_grown(cable, chains)) {
         id_map_free(&chains->last);
         chains->previous.count = 0;
     }
     chains->wiring = cable->wiring;
-    for (uint32_t at = chains->previous.count; at < devices->count; at++) {
-        chains->last_device = devices->items[at];
-        const Thing *device = thing_at(things, devices->items[at]);
+    for (uint32_t at = chains->previous.count; at < devices->refs.count; at++) {
+        chains->last_device = devices->refs.items[at].serial;
+        const Thing *device = thing_of(things, devices->refs.items[at]);
+        if (!device) {
+            list_push(&chains->previous, NO_ID);
+            continue;
+        }
         const uint64_t key = batch_key(device->prefab_hash, by_name ? device->name_hash : 0);
         list_push(&chains->previous, id_map_get(&chains->last, key));
         id_map_put(&chains->last, key, at);
@@ -107,12 +108,8 @@ Matches matches_find(World *world, uint32_t cable, int32_t prefab_hash, const in
     Chains *chains = &caches->chains.items[slot];
     const CableNetwork *network = &world->cables.items[cable];
     if (chains->wiring != network->wiring) chain_devices(&world->things, network, name_hash != NULL, chains);
-    return (Matches){network->devices.items, chains->previous.items,
+    return (Matches){network->devices.refs.items, chains->previous.items,
                      id_map_get(&chains->last, batch_key(prefab_hash, name_hash ? *name_hash : 0))};
-}
-
-BatchMemo *batch_memo(World *world, uint64_t key) {
-    return &caches_of(&world->things)->memos[scramble(key) % MEMO_COUNT];
 }
 
 void chip_caches_free(ChipCaches *caches) {

@@ -12,7 +12,8 @@ void program_release(Program *program);
 
 // The devices of one cable network that a batch names, by falling ReferenceId.
 typedef struct {
-    const uint32_t *devices, *next;
+    const ThingRef *devices;
+    const uint32_t *next;
     uint32_t at;
 } Matches;
 
@@ -21,22 +22,9 @@ Matches matches_find(World *world, uint32_t cable, int32_t prefab_hash, const in
 
 static inline Thing *matches_take(const World *world, Matches *matches) {
     if (matches->at == NO_ID) return NULL;
-    Thing *device = thing_at(&world->things, matches->devices[matches->at]);
+    Thing *device = thing_at(&world->things, matches->devices[matches->at].index);
     matches->at = matches->next[matches->at];
     return device;
 }
-
-// What one pass over a batch's devices found. Chips move no gas, so within a tick's step of chips it stays true
-// until a device of that kind is written to.
-typedef struct {
-    uint64_t key, tick, edits;
-    ThingKind kind; // of every device; THING_NONE if the pass cannot stand for another
-    uint32_t count;
-    double sum, least, most; // of what was read
-    double written;
-} BatchMemo;
-
-// The one memo that can hold `key`. It may hold another.
-BatchMemo *batch_memo(World *world, uint64_t key);
 
 void chip_caches_free(ChipCaches *caches);

@@ -55,7 +55,7 @@ static bool explain_device(const World *world, const Thing *housing, const State
             text_printf(text, "no device is on pin d%u", pin);
         return true;
     }
-    if (thing->cable != housing->cable) {
+    if (!thing_reaches(housing, thing)) {
         append_thing(world, thing, text);
         text_printf(text, " is not on the housing's cable network");
         return true;

@@ -78,7 +78,7 @@ static Fault operand_device(const World *world, const Thing *housing, const doub
     Thing *thing;
     unsigned pin;
     const Fault fault = operand_thing(world, housing, registers, operand, &thing, &pin);
-    if (!thing || thing->cable != housing->cable) return fault;
+    if (!thing || !thing_reaches(housing, thing)) return fault;
     *device = operand->network ? (Device){NULL, thing->cable} : (Device){thing, NO_ID};
     return fault;
 }

@@ -31,12 +31,18 @@ static double sample_field(const Sample *sample, Field field) {
     return field == FIELD_Volume ? sample->volume_l : sample_reading(sample, (Reading)field_table[field].reading);
 }
 
+enum { MAX_OWN_FIELDS = 8 };
+
 // The fields of targets that are neither things nor atmospheres.
-static uint32_t own_fields(const World *world, Target target, FieldValue values[3]) {
+static uint32_t own_fields(const World *world, Target target, FieldValue values[MAX_OWN_FIELDS]) {
     if (target.kind == TARGET_CABLE) {
-        values[0] = (FieldValue){FIELD_Supply, world->cables.items[target.index].supply_w};
-        values[1] = (FieldValue){FIELD_Demand, world->cables.items[target.index].demand_w};
-        return 2;
+        const CableNetwork *cable = &world->cables.items[target.index];
+        values[0] = (FieldValue){FIELD_Supply, cable->supply_w};
+        values[1] = (FieldValue){FIELD_Demand, cable->demand_w};
+        values[2] = (FieldValue){FIELD_PowerPotential, cable_potential_w(cable)};
+        values[3] = (FieldValue){FIELD_PowerActual, cable_flow_w(cable)};
+        values[4] = (FieldValue){FIELD_Error, cable->fault != CABLE_WHOLE};
+        return 5;
     }
     if (target.kind == TARGET_ROCKET) {
         values[0] = (FieldValue){FIELD_State, world->rockets.items[target.index].state};
@@ -59,7 +65,7 @@ bool target_get(World *world, Target target, Field field, double *value, Error *
     Thing plain;
     const Thing *thing = target_thing(world, target, &plain);
     if (thing && thing_read(world, thing, field, value)) return true;
-    FieldValue own[3];
+    FieldValue own[MAX_OWN_FIELDS];
     for (uint32_t i = 0, count = own_fields(world, target, own); i < count; i++) {
         *value = own[i].value;
         if (own[i].field == field) return true;

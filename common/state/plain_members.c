@@ -139,7 +139,10 @@ TABLE(cable_members,
       ANY_DOUBLE(3, demand_w),
       FLAG(4, powered),
       ANY_DOUBLE(5, channels[0]), ANY_DOUBLE(6, channels[1]), ANY_DOUBLE(7, channels[2]), ANY_DOUBLE(8, channels[3]),
-      ANY_DOUBLE(9, channels[4]), ANY_DOUBLE(10, channels[5]), ANY_DOUBLE(11, channels[6]), ANY_DOUBLE(12, channels[7]));
+      ANY_DOUBLE(9, channels[4]), ANY_DOUBLE(10, channels[5]), ANY_DOUBLE(11, channels[6]), ANY_DOUBLE(12, channels[7]),
+      MEMBER(13, DOUBLE, rating_w, 0, DBL_MAX), MEMBER(14, DOUBLE, fuse_w, 0, DBL_MAX),
+      MEMBER(15, U8, fault, CABLE_WHOLE, CABLE_BURNT),
+      MEMBER(16, DOUBLE, offered_w, 0, MAX_OFFER_W), MEMBER(17, DOUBLE, bridged_w, 0, DBL_MAX));
 #undef OWNER
 
 #define OWNER Rocket
@@ -169,7 +172,9 @@ TABLE(thing_members,
       ID(17, pipes[PORT_OWN]),
       ID(18, pipes[PORT_INPUT]), ID(19, pipes[PORT_INPUT2]),
       ID(20, pipes[PORT_OUTPUT]), ID(21, pipes[PORT_OUTPUT2]),
-      MEMBER(22, DOUBLE, draw_w, 0, 5e5),
+      MEMBER(22, DOUBLE, draw_w, 0, MAX_DRAW_W),
+      ID(42, more_data[0]), ID(43, more_data[1]), FLAG(44, power_is_apart), ID(45, power_apart), ID(46, power_output),
+      MEMBER(47, DOUBLE, offer_w, 0, MAX_OFFER_W),
       FLAG(23, on), FLAG(24, lock), FLAG(25, error), FLAG(26, powered),
       MEMBER(27, U32, stated_volume_l, 0, MAX_PIECE_VOLUME_L));
 #undef OWNER

@@ -24,12 +24,22 @@ bool put_thing(RecordWriter *writer, uint32_t index) {
 
 static bool is_among(uint32_t id, uint32_t count) { return id == NO_ID || id < count; }
 
+static bool is_well_wired(const World *world, const Thing *thing) {
+    const uint32_t count = type_is_device(thing->type) ? world->cables.count : 0;
+    for (int port = 0; port < MAX_DATA_PORTS; port++) {
+        const uint32_t cable = thing_data_cable(thing, port);
+        if (!is_among(cable, count)) return false;
+        for (int earlier = 0; cable != NO_ID && earlier < port; earlier++)
+            if (thing_data_cable(thing, earlier) == cable || thing_data_cable(thing, earlier) == NO_ID) return false;
+    }
+    return is_among(thing->power_apart, count) && is_among(thing->power_output, thing->type->bridge ? count : 0);
+}
+
 static bool suits_its_type(const World *world, const Thing *thing) {
     const ThingType *type = thing->type;
     for (int port = 0; port < PIPE_PORT_COUNT; port++)
         if (!is_among(thing->pipes[port], world->pipes.count)) return false;
-    return is_among(thing->cable, type_is_device(type) ? world->cables.count : 0) &&
-           is_among(thing->rocket, type_is_structure(type) ? 0 : world->rockets.count) &&
+    return is_well_wired(world, thing) && is_among(thing->rocket, type_is_structure(type) ? 0 : world->rockets.count) &&
            thing->build_state <= type->finished_state && (thing->pool_slot != NO_ID) == type->registers &&
            (thing->reference_id || !type->registers);
 }

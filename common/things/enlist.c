@@ -9,22 +9,36 @@
 typedef enum { BY_REFERENCE_ID, BY_SERIAL } Order;
 
 typedef struct {
-    IdList *list;
+    ThingList *list;
     Order order;
 } Listing;
 
-enum { MAX_LISTINGS = 5 };
+enum { MAX_LISTINGS = 16 };
 
 static int64_t rank_of(const Things *things, uint32_t index, Order order) {
     return order == BY_SERIAL ? thing_at(things, index)->serial : thing_at(things, index)->reference_id;
 }
 
+static unsigned cable_listings_of(World *world, const Thing *thing, Listing *listings) {
+    CableNetwork *cables = world->cables.items;
+    const ThingType *type = thing->type;
+    const uint32_t power = thing_power_cable(thing);
+    const uint32_t fed = type->traits & TRAIT(GENERATOR) ? power : thing->power_output;
+    unsigned count = 0;
+    for (int port = 0; port < MAX_DATA_PORTS && thing_data_cable(thing, port) != NO_ID; port++)
+        listings[count++] = (Listing){&cables[thing_data_cable(thing, port)].devices, BY_REFERENCE_ID};
+    if (power != NO_ID)
+        listings[count++] =
+            (Listing){type->bridge ? &cables[power].bridges : &cables[power].consumers, BY_REFERENCE_ID};
+    if (fed != NO_ID) listings[count++] = (Listing){&cables[fed].feeders, BY_REFERENCE_ID};
+    return count;
+}
+
 static unsigned listings_of(World *world, const Thing *thing, Listing listings[MAX_LISTINGS]) {
     const ThingType *type = thing->type;
     Things *things = &world->things;
-    unsigned count = 0;
-    if (thing->cable != NO_ID)
-        listings[count++] = (Listing){&world->cables.items[thing->cable].devices, BY_REFERENCE_ID};
+    unsigned count = cable_listings_of(world, thing, listings);
+    if (type->act) listings[count++] = (Listing){&things->with_logic_step, BY_SERIAL};
     if (thing->rocket != NO_ID) listings[count++] = (Listing){&world->rockets.items[thing->rocket].riders, BY_SERIAL};
     if (type->run_chip || type->after_chips) listings[count++] = (Listing){&things->with_chips_step, BY_REFERENCE_ID};
     if (thing->atmosphere != NO_ID) listings[count++] = (Listing){&things->with_atmosphere, BY_SERIAL};
@@ -32,17 +46,49 @@ static unsigned listings_of(World *world, const Thing *thing, Listing listings[M
     return count;
 }
 
-static uint32_t position_in(const Things *things, Listing listing, const Thing *thing) {
+// Drops the entries of removed things, and that of `leaving`, which may be NULL.
+static void compact(const Things *things, ThingList *list, const Thing *leaving) {
+    uint32_t kept = 0;
+    FOR_EACH_LISTED (thing, things, list)
+        if (thing != leaving) list->refs.items[kept++] = thing_ref(thing);
+    list->refs.count = kept;
+    list->removed = 0;
+}
+
+// Nearly always the end. Anywhere else, the list is compacted first, as a removed thing has no rank.
+static uint32_t position_for(const Things *things, Listing listing, const Thing *thing) {
+    ThingList *list = listing.list;
     const int64_t rank = rank_of(things, thing->index, listing.order);
-    uint32_t low = 0, high = listing.list->count;
+    while (list->removed && !thing_of(things, list->refs.items[list->refs.count - 1])) {
+        list->refs.count--;
+        list->removed--;
+    }
+    if (!list->refs.count || rank_of(things, list->refs.items[list->refs.count - 1].index, listing.order) < rank)
+        return list->refs.count;
+    if (list->removed) compact(things, list, NULL);
+    uint32_t low = 0, high = list->refs.count;
     while (low < high) {
         const uint32_t middle = low + (high - low) / 2;
-        if (rank_of(things, listing.list->items[middle], listing.order) < rank)
+        if (rank_of(things, list->refs.items[middle].index, listing.order) < rank)
             low = middle + 1;
         else
             high = middle;
     }
     return low;
+}
+
+static void insert(const World *world, Listing listing, const Thing *thing) {
+    ThingList *list = listing.list;
+    const uint32_t at = world->loading ? list->refs.count : position_for(&world->things, listing, thing);
+    list_push(&list->refs, (ThingRef){0});
+    memmove(list->refs.items + at + 1, list->refs.items + at, (list->refs.count - 1 - at) * sizeof(ThingRef));
+    list->refs.items[at] = thing_ref(thing);
+}
+
+static void wiring_changed(World *world, const Thing *thing) {
+    for (int port = 0; port < MAX_DATA_PORTS && thing_data_cable(thing, port) != NO_ID; port++)
+        world->cables.items[thing_data_cable(thing, port)].wiring++;
+    if (thing->type->bridge) world->power.bridges_changed = true;
 }
 
 void thing_enlist(World *world, Thing *thing) {
@@ -55,14 +101,8 @@ void thing_enlist(World *world, Thing *thing) {
         thing_atmosphere_changed(world, thing);
     }
     Listing listings[MAX_LISTINGS];
-    for (unsigned i = 0, count = listings_of(world, thing, listings); i < count; i++) {
-        IdList *list = listings[i].list;
-        const uint32_t at = world->loading ? list->count : position_in(things, listings[i], thing);
-        list_push(list, 0);
-        memmove(list->items + at + 1, list->items + at, (list->count - 1 - at) * sizeof *list->items);
-        list->items[at] = thing->index;
-    }
-    if (thing->cable != NO_ID) world->cables.items[thing->cable].wiring++;
+    for (unsigned i = 0, count = listings_of(world, thing, listings); i < count; i++) insert(world, listings[i], thing);
+    wiring_changed(world, thing);
     thing_changed(world, thing);
 }
 
@@ -74,13 +114,12 @@ void thing_delist(World *world, Thing *thing) {
     id_map_remove(&things->by_mount, thing->mount);
     Listing listings[MAX_LISTINGS];
     for (unsigned i = 0, count = listings_of(world, thing, listings); i < count; i++) {
-        IdList *list = listings[i].list;
-        const uint32_t at = position_in(things, listings[i], thing);
-        assert(at < list->count && list->items[at] == thing->index);
-        list->count--;
-        memmove(list->items + at, list->items + at + 1, (list->count - at) * sizeof *list->items);
+        ThingList *list = listings[i].list;
+        list->removed++;
+        // Within a tick, the list may be being walked.
+        if (!world->ticking && list->removed > list->refs.count / 2) compact(things, list, thing);
     }
-    if (thing->cable != NO_ID) world->cables.items[thing->cable].wiring++;
+    wiring_changed(world, thing);
     thing_changed(world, thing);
 }
 
@@ -101,23 +140,32 @@ typedef struct {
 
 static int compare_ranks(const void *a, const void *b, void *context) {
     const Sorting *sorting = context;
-    const int64_t first = rank_of(sorting->things, *(const uint32_t *)a, sorting->order);
-    const int64_t second = rank_of(sorting->things, *(const uint32_t *)b, sorting->order);
+    const int64_t first = rank_of(sorting->things, ((const ThingRef *)a)->index, sorting->order);
+    const int64_t second = rank_of(sorting->things, ((const ThingRef *)b)->index, sorting->order);
     return (first > second) - (first < second);
 }
 
-static void sort(const Things *things, IdList *list, Order order) {
+static void sort(const Things *things, ThingList *list, Order order) {
+    assert(!list->removed);
     Sorting sorting = {things, order};
-    for (uint32_t i = 1; i < list->count; i++) {
-        if (compare_ranks(&list->items[i - 1], &list->items[i], &sorting) <= 0) continue;
-        qsort_r(list->items, list->count, sizeof *list->items, compare_ranks, &sorting);
+    ThingRef *refs = list->refs.items;
+    for (uint32_t i = 1; i < list->refs.count; i++) {
+        if (compare_ranks(&refs[i - 1], &refs[i], &sorting) <= 0) continue;
+        qsort_r(refs, list->refs.count, sizeof *refs, compare_ranks, &sorting);
         return;
     }
 }
 
 void things_sort(World *world) {
     Things *things = &world->things;
-    for (uint32_t i = 0; i < world->cables.count; i++) sort(things, &world->cables.items[i].devices, BY_REFERENCE_ID);
+    for (uint32_t i = 0; i < world->cables.count; i++) {
+        CableNetwork *cable = &world->cables.items[i];
+        sort(things, &cable->consumers, BY_REFERENCE_ID);
+        sort(things, &cable->feeders, BY_REFERENCE_ID);
+        sort(things, &cable->bridges, BY_REFERENCE_ID);
+        sort(things, &cable->devices, BY_REFERENCE_ID);
+    }
+    sort(things, &things->with_logic_step, BY_SERIAL);
     for (uint32_t i = 0; i < world->rockets.count; i++) sort(things, &world->rockets.items[i].riders, BY_SERIAL);
     sort(things, &things->with_chips_step, BY_REFERENCE_ID);
     sort(things, &things->with_atmosphere, BY_SERIAL);

@@ -151,14 +151,12 @@ bool thing_write(World *world, Thing *thing, Field field, double value) {
     value = fit(member, value);
     if (member->write) {
         member->write(world, thing, field, value);
-        world->things.edits[thing->kind]++;
         thing_changed(world, thing);
         return true;
     }
     if (is_control(field) && !thing_is_finished(thing)) return true;
     const double before = read_member(world, thing, member, field);
     if (is_same_number(before, value) && rewrite_does_nothing(thing, field)) return true;
-    world->things.edits[thing->kind]++;
     if (field == FIELD_BuildState)
         thing->build_state = (int8_t)fmin(value, type->finished_state);
     else

@@ -32,6 +32,25 @@ bool read_thing_reference(const KeyReading *reading, const Member *member, const
                           complaint);
 }
 
+bool read_thing_references(const KeyReading *reading, const Member *member, const Value *value) {
+    const bool is_list = value->kind == VALUE_LIST;
+    const size_t count = is_list ? value->count : 1;
+    if (count > (size_t)member->most)
+        return failure_at(reading->error, value, ERROR_BAD_REQUEST, "%s lists at most %d", member->name,
+                          (int)member->most);
+    uint32_t room = 0;
+    ThingRef *references = reading->thing ? member_references(reading->thing, member, &room) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        const Value *item = is_list ? &value->items[i] : value;
+        ThingRef found;
+        if (item->kind == VALUE_NIL) continue;
+        if (!read_thing_reference(reading, member, item, member->name, "which cannot be used here", &found))
+            return false;
+        if (i < room) references[i] = found;
+    }
+    return true;
+}
+
 static bool read_species_set(const Value *value, const char *what, SpeciesSet *species_set, Error *error) {
     const bool is_list = value->kind == VALUE_LIST;
     for (size_t i = 0; i < (is_list ? value->count : 1); i++) {

@@ -14,3 +14,6 @@ bool thing_spec_names_things(const ThingSpec *spec);
 // thing being spawned, until that exists.
 bool read_thing_reference(const KeyReading *reading, const Member *member, const Value *value, const char *what,
                           const char *complaint, ThingRef *found);
+
+// Serves as MemberHooks.read_key for a list of up to `member->most` things, in which null leaves a gap.
+bool read_thing_references(const KeyReading *reading, const Member *member, const Value *value);

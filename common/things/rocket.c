@@ -5,14 +5,12 @@
 static void carry_riders(World *world, Rocket *rocket, int32_t altitude) {
     rocket->altitude = altitude;
     // Every module leaves before any arrives, so that one stacked on another finds its new cell free.
-    for (uint32_t i = 0; i < rocket->riders.count; i++) {
-        Thing *rider = thing_at(&world->things, rocket->riders.items[i]);
+    FOR_EACH_LISTED (rider, &world->things, &rocket->riders) {
         if (rider->type->traits & TRAIT(CABIN)) cabin_unmount(world, rider);
         rider->place = NO_ID;
         thing_changed(world, rider);
     }
-    for (uint32_t i = 0; i < rocket->riders.count; i++) {
-        Thing *rider = thing_at(&world->things, rocket->riders.items[i]);
+    FOR_EACH_LISTED (rider, &world->things, &rocket->riders) {
         if (rider->type->traits & TRAIT(CABIN)) cabin_mount(world, rider);
     }
 }

@@ -7,6 +7,7 @@
 #include "common/things/power.h"
 #include "common/things/reference_ids.h"
 #include "common/things/structure.h"
+#include "common/things/wiring.h"
 #include "common/world/empty_blocks.h"
 #include "common/world/names.h"
 #include "common/world/watchers.h"
@@ -24,12 +25,8 @@ static bool find_networks(const World *world, const ThingSpec *spec, Thing *draf
     for (int port = 0; port < PIPE_PORT_COUNT; port++)
         if (!find_optional(world, NAMED_PIPE, spec->pipes[port], ports[port].name, &draft->pipes[port], error))
             return false;
-    if (!find_optional(world, NAMED_ROCKET, spec->rocket, "rocket", &draft->rocket, error)) return false;
-    if (spec->cable && !strcmp(spec->cable, "none")) return true;
-    if (!find_optional(world, NAMED_CABLE, spec->cable, "cable", &draft->cable, error)) return false;
-    if (!spec->cable) draft->cable = 0;
-    if (!type_is_device(spec->type)) draft->cable = NO_ID;
-    return true;
+    return find_optional(world, NAMED_ROCKET, spec->rocket, "rocket", &draft->rocket, error) &&
+           wiring_find(world, spec, draft, error);
 }
 
 static bool check_mount(const World *world, const ThingSpec *spec, const Thing *draft, Error *error) {
@@ -93,6 +90,8 @@ static Thing draft_of(const ThingSpec *spec) {
     draft.health = FULL_HEALTH;
     draft.draw_w = type->draw_w;
     draft.on = type->starts_on;
+    draft.power_is_stated = spec->states_power;
+    draft.powered = spec->powered;
     if (piece_l > 0 && spec->volume_l != piece_l) draft.stated_volume_l = (uint32_t)spec->volume_l;
     return draft;
 }
@@ -166,7 +165,9 @@ static void write_logic(World *world, Thing *thing, const ThingSpec *spec) {
 static void connect_power(World *world, Thing *device) {
     power_update(world, device);
     if (device->type->update_draw && world->things.draws_are_current) device->type->update_draw(world, device);
-    if (!world->loading) power_update_draws(world);
+    if (world->loading) return;
+    power_update_draws(world);
+    power_release_stated(world, device);
 }
 
 bool world_spawn(World *world, const ThingSpec *spec, ThingRef *spawned, Error *error) {

@@ -18,7 +18,9 @@ struct ThingSpec {
     const char *name, *label, *prefab;
     int64_t reference_id; // 0 for the next unused one
     int build_state;
-    const char *cable; // "none" for no cable
+    // Cable networks, or "none". `cable` serves whichever of power and data is not given.
+    const char *cable, *power, *data[MAX_DATA_PORTS], *power_output;
+    bool states_power, powered; // what its Power is until the first step 6
     const char *pipes[PIPE_PORT_COUNT], *rocket;
     double volume_l; // of its vessel, or else of its piece of pipe
     GasSpec gas;     // in its vessel

@@ -8,6 +8,7 @@ void append_line_number(Text *text, uint32_t line) { text_printf(text, "line %u 
 static ScriptPosition position_of(const Thing *housing) { return housing->type->script_position(housing); }
 
 WriteOrigin current_origin(const World *world) {
+    if (world->things.acting_unit) return (WriteOrigin){.housing = thing_ref(world->things.acting_unit)};
     const Thing *housing = world->things.running_chip;
     return housing ? (WriteOrigin){thing_ref(housing), position_of(housing).line, false}
                    : (WriteOrigin){.is_logic = world->things.being_spawned};
@@ -32,6 +33,10 @@ void append_origin(const World *world, WriteOrigin origin, Text *text) {
     const Thing *housing = thing_of(&world->things, origin.housing);
     if (!housing) {
         text_printf(text, origin.is_logic ? "its own logic" : origin.housing.serial ? "a script" : "a command");
+        return;
+    }
+    if (!type_holds_chip(housing->type)) {
+        append_thing(world, housing, text);
         return;
     }
     append_script(world, housing, text);

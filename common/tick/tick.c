@@ -37,14 +37,17 @@ void thing_atmosphere_tick(World *world) {
     }
 }
 
-static void run_chips(World *world) {
-    const IdList *list = &world->things.with_chips_step;
-    for (uint32_t i = 0; i < list->count; i++) {
-        Thing *thing = thing_at(&world->things, list->items[i]);
+static void run_logic_and_chips(World *world) {
+    Things *things = &world->things;
+    FOR_EACH_LISTED (unit, things, &things->with_logic_step) {
+        things->acting_unit = unit;
+        unit->type->act(world, unit);
+    }
+    things->acting_unit = NULL;
+    FOR_EACH_LISTED (thing, things, &things->with_chips_step) {
         if (thing->type->run_chip) thing->type->run_chip(world, thing);
     }
-    for (uint32_t i = 0; i < list->count; i++) {
-        Thing *thing = thing_at(&world->things, list->items[i]);
+    FOR_EACH_LISTED (thing, things, &things->with_chips_step) {
         if (thing->type->after_chips) thing->type->after_chips(world, thing);
     }
 }
@@ -76,7 +79,7 @@ static void simulate(World *world) {
     power_settle(world); // 6
 
     begin_phase(world, PHASE_CHIPS);
-    run_chips(world); // 7
+    run_logic_and_chips(world); // 7
 
     begin_phase(world, PHASE_IDLE_CELLS);
     remove_idle_cells(world); // 8

@@ -10,6 +10,9 @@ Unit field_unit(Field field) {
     case FIELD_Volume: return UNIT_VOLUME;
     case FIELD_Supply:
     case FIELD_Demand:
+    case FIELD_PowerPotential:
+    case FIELD_PowerActual:
+    case FIELD_PowerGeneration:
     case FIELD_RequiredPower: return UNIT_POWER;
     case FIELD_Ratio: return UNIT_SHARE;
     default: break;

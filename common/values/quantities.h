@@ -3,7 +3,7 @@
 
 #include "common/values/values.h"
 
-// Numbers come back in kPa, K, L, mol, W and m, whatever unit they were written in.
+// Numbers come back in kPa, K, L, mol, W, J and m, whatever unit they were written in.
 typedef enum {
     UNIT_NONE,
     UNIT_PRESSURE,
@@ -11,6 +11,7 @@ typedef enum {
     UNIT_VOLUME,
     UNIT_AMOUNT,
     UNIT_POWER,
+    UNIT_ENERGY,
     UNIT_LENGTH,
     UNIT_SHARE,
     UNIT_ANY

@@ -128,9 +128,8 @@ static Gas sum_stored(World *world) {
     Tally tally = {0};
     for (uint32_t i = 0; i < world->pipes.count; i++)
         tally_add(&tally, &world->atmospheres, world->pipes.items[i].atmosphere, 1);
-    for (uint32_t i = 0; i < world->things.with_atmosphere.count; i++)
-        tally_add(&tally, &world->atmospheres,
-                  thing_at(&world->things, world->things.with_atmosphere.items[i])->atmosphere, 1);
+    FOR_EACH_LISTED (thing, &world->things, &world->things.with_atmosphere)
+        tally_add(&tally, &world->atmospheres, thing->atmosphere, 1);
     Gas stored;
     tally_read(&tally, &world->atmospheres, &stored);
     for (uint32_t i = 0; i < world->zones.warmed.count; i++)

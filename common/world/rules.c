@@ -10,8 +10,7 @@ void world_wake_all(World *world) {
         if (world->zones.sealed.items[i].count) zone_wake(world, &world->zones.sealed.items[i]);
     for (uint32_t i = 0; i < world->pipes.count; i++) end_changed(world, end_of_pipe(world, i));
     Things *things = &world->things;
-    for (uint32_t i = 0; i < things->with_atmosphere.count; i++)
-        thing_atmosphere_changed(world, thing_at(things, things->with_atmosphere.items[i]));
+    FOR_EACH_LISTED (thing, things, &things->with_atmosphere) thing_atmosphere_changed(world, thing);
     for (uint32_t word = 0; word < things->idle.count; word++) things->idle.items[word] = 0;
 }
 

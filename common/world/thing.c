@@ -73,6 +73,9 @@ Thing thing_blank(uint32_t index) {
                    .rocket = NO_ID,
                    .pool_slot = NO_ID,
                    .cable = NO_ID,
+                   .more_data = {NO_ID, NO_ID},
+                   .power_apart = NO_ID,
+                   .power_output = NO_ID,
                    .atmosphere = NO_ID,
                    .mount = NO_ID};
     for (int port = 0; port < PIPE_PORT_COUNT; port++) thing.pipes[port] = NO_ID;
@@ -125,9 +128,10 @@ void things_free(Things *things) {
     list_free(&things->unused);
     list_free(&things->retired_ids);
     list_free(&things->unsettled);
-    list_free(&things->with_chips_step);
-    list_free(&things->with_atmosphere);
-    list_free(&things->with_changing_draw);
+    list_free(&things->with_logic_step.refs);
+    list_free(&things->with_chips_step.refs);
+    list_free(&things->with_atmosphere.refs);
+    list_free(&things->with_changing_draw.refs);
     list_free(&things->unclean);
     list_free(&things->idle);
     id_map_free(&things->by_reference_id);

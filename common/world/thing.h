@@ -7,9 +7,12 @@
 
 #include <assert.h>
 
-enum { FULL_HEALTH = 100, MAX_PIECE_VOLUME_L = 1000, INLINE_STATE_BYTES = 64 };
+enum { FULL_HEALTH = 100, MAX_PIECE_VOLUME_L = 1000, INLINE_STATE_BYTES = 64, MAX_DATA_PORTS = 3 };
+#define MAX_DRAW_W 5e5
+#define MAX_OFFER_W 1e18
 
-// Who made a write, for notices: a chip at a line of its script, or else a command or a thing's own `logic`.
+// Who made a write, for notices: a chip at a line of its script, a logic unit or console, or else a command or a
+// thing's own `logic`.
 typedef struct {
     ThingRef housing;
     uint32_t line;
@@ -34,18 +37,24 @@ struct Thing {
     } state;
 
     bool on, powered, lock, error;
-    uint32_t pool_slot, cable;
-    AtmosphereId atmosphere; // its vessel's
-    Coord at;                // before its rocket's altitude is added
-    MountId mount;           // a structure's; NO_ID for a cabin that flies through something else
-    int64_t reference_id;    // 0 for a thing outside the pool that was given none
-    int64_t load;            // its part of its cable network's load
+    uint32_t pool_slot;
+    uint32_t cable, more_data[MAX_DATA_PORTS - 1]; // the networks of its data ports, all different, then NO_ID
+    uint32_t power_apart;                          // see thing_power_cable
+    uint32_t power_output;                         // a bridge's
+    AtmosphereId atmosphere;                       // its vessel's
+    Coord at;                                      // before its rocket's altitude is added
+    MountId mount;                                 // a structure's; NO_ID for a cabin that flies through something else
+    int64_t reference_id;                          // 0 for a thing outside the pool that was given none
+    int64_t load;                                  // its part of its cable network's load
     double health, draw_w;
+    double offer_w;           // a generator's
     struct Chip *chip;        // if its type holds one
     uint32_t stated_volume_l; // what it adds to its pipe network; 0 for its type's default
     int32_t prefab_hash, name_hash;
-    uint8_t face; // a Face, if it stands on one
-    // These two are never saved.
+    uint8_t face;        // a Face, if it stands on one
+    bool power_is_apart; // its power port is not on `cable`
+    // These are never saved.
+    bool power_is_stated;        // see power_release_stated
     uint8_t watching;            // a bit for each of its two ends that lists it among its watchers
     bool needs_clean_up;         // its vessel has changed since traces were last discarded
     char *name, *label, *prefab; // each NULL when not given
@@ -94,6 +103,13 @@ ThingRef *member_references(const Thing *thing, const Member *member, uint32_t *
 
 typedef LIST(int64_t) ReferenceIdList;
 
+// Things in order; things/enlist.h keeps these. One that is removed leaves its entry behind until many have, so that
+// removing takes no longer in a long list. Walk one with FOR_EACH_LISTED.
+typedef struct {
+    LIST(ThingRef) refs;
+    uint32_t removed;
+} ThingList;
+
 typedef struct {
     LIST(Thing *) chunks; // of THINGS_PER_CHUNK, so that things never move
     uint32_t slots, count;
@@ -102,17 +118,17 @@ typedef struct {
     int64_t last_reference_id;   // the last one that was handed out rather than given
     ReferenceIdList retired_ids; // those above it that removed things had, highest first
     IdMap by_reference_id, by_mount;
-    IdList unsettled;       // devices whose Powered flag waits for power to be settled
-    IdList with_chips_step; // things whose type has `run_chip` or `after_chips`, by rising ReferenceId
-    IdList with_atmosphere; // things with a vessel
-    IdList with_changing_draw;
-    LIST(uint64_t) idle;             // a bit for each slot of the pool; see watchers.h
-    IdList unclean;                  // those that need clean-up, and perhaps slots that have since been freed
-    uint64_t edits[MAX_THING_KINDS]; // each rises with every write that may have changed a thing of that kind
-    bool draws_are_current;          // no gas has moved, nor a force field changed, since power_update_draws
+    IdList unsettled;          // devices whose Powered flag waits for power to be settled
+    ThingList with_logic_step; // things whose type has `act`, by rising serial
+    ThingList with_chips_step; // things whose type has `run_chip` or `after_chips`, by rising ReferenceId
+    ThingList with_atmosphere; // things with a vessel
+    ThingList with_changing_draw;
+    LIST(uint64_t) idle;    // a bit for each slot of the pool; see watchers.h
+    IdList unclean;         // those that need clean-up, and perhaps slots that have since been freed
+    bool draws_are_current; // no gas has moved, nor a force field changed, since power_update_draws
     struct ChipCaches *chip_caches;
-    // Who is writing, for notices. With neither, it is a command.
-    const Thing *running_chip;
+    // Who is writing, for notices. With none of these, it is a command.
+    const Thing *running_chip, *acting_unit;
     const ThingSpec *being_spawned;
 } Things;
 
@@ -125,6 +141,43 @@ static inline Thing *thing_at(const Things *things, uint32_t index) {
 static inline Thing *thing_of(const Things *things, ThingRef ref) {
     Thing *thing = ref.serial ? thing_at(things, ref.index) : NULL;
     return thing && thing->serial == ref.serial ? thing : NULL;
+}
+
+static inline uint32_t thing_list_count(const ThingList *list) { return list->refs.count - list->removed; }
+
+// The first thing from `position` on, which then steps past it. NULL at the end.
+static inline Thing *thing_list_next(const Things *things, const ThingList *list, uint32_t *position) {
+    while (*position < list->refs.count) {
+        const ThingRef ref = list->refs.items[(*position)++];
+        Thing *thing = thing_at(things, ref.index);
+        if (thing->serial == ref.serial) return thing;
+    }
+    return NULL;
+}
+
+// The outer loop runs once, and is there only to declare the position. Within a tick the body may remove things.
+#define FOR_EACH_LISTED(thing, things, list)                                                                           \
+    for (uint32_t thing##_position = 0, thing##_once = 1; thing##_once; thing##_once = 0)                              \
+        for (Thing *thing = thing_list_next(things, list, &thing##_position); thing;                                   \
+             thing = thing_list_next(things, list, &thing##_position))
+
+// The network that it draws from, or that a generator offers to.
+static inline uint32_t thing_power_cable(const Thing *thing) {
+    return thing->power_is_apart ? thing->power_apart : thing->cable;
+}
+
+static inline uint32_t thing_data_cable(const Thing *thing, int port) {
+    return port ? thing->more_data[port - 1] : thing->cable;
+}
+
+static inline bool thing_is_on_data(const Thing *thing, uint32_t cable) {
+    return cable != NO_ID && (thing->cable == cable || thing->more_data[0] == cable || thing->more_data[1] == cable);
+}
+
+// A device always reaches itself, even with no cable.
+static inline bool thing_reaches(const Thing *from, const Thing *to) {
+    return from == to || thing_is_on_data(to, from->cable) || thing_is_on_data(to, from->more_data[0]) ||
+           thing_is_on_data(to, from->more_data[1]);
 }
 
 static inline ThingRef thing_ref(const Thing *thing) { return (ThingRef){thing->index, thing->serial}; }

@@ -28,6 +28,9 @@ enum { THING_NONE, THING_KIND_BITS = 10, MAX_THING_KINDS = 1 << THING_KIND_BITS 
     X(LIGHT, "light")                                                                                                  \
     X(DISPLAY, "display")                                                                                              \
     X(LOGIC, "logic")                                                                                                  \
+    X(GENERATOR, "generator") /* it offers power; see power_set_offer */                                               \
+    X(BRIDGE, "bridge")       /* a battery, transformer or power control */                                            \
+    X(CONSOLE, "console")                                                                                              \
     X(STAND_IN, "stand_in") /* it holds fields, and is not simulated */                                                \
     X(IGNORES_ON, "ignores_on")                                                                                        \
     X(IGNORES_SETTING, "ignores_setting")
@@ -87,6 +90,14 @@ typedef struct {
     uint32_t line;
 } ScriptPosition;
 
+// How a battery, transformer or power control trades with its two networks. Step 6 marks it as changed.
+typedef struct {
+    double (*offer_w)(const World *world, const Thing *thing); // to its output
+    double (*draw_w)(const Thing *thing);                      // from its input
+    void (*give)(Thing *thing, double joules);
+    void (*receive)(Thing *thing, double joules);
+} Bridge;
+
 struct ThingType {
     const char *name, *prefab;
     TraitSet traits;
@@ -96,6 +107,7 @@ struct ThingType {
     bool draws_while_off, starts_on, indestructible;
     bool reads_only_while_running; // otherwise its readings are -1
     double draw_w;
+    const Bridge *bridge; // NULL for any other type
 
     size_t state_size;     // of its own struct; see THING_STATE
     const Member *members; // beyond the fields that follow from its ports and from `stands`
@@ -106,6 +118,7 @@ struct ThingType {
     // Every hook may be NULL.
     void (*spawned)(World *world, Thing *thing, const ThingSpec *spec); // after its keys, and before its `logic`
     void (*tick)(World *world, Thing *thing);
+    void (*act)(World *world, Thing *thing); // a logic unit or console, between power and the chips
     void (*run_chip)(World *world, Thing *thing);
     void (*after_chips)(World *world, Thing *thing);
     void (*written)(World *world, Thing *thing, Field field, double before); // after each write, changed or not
@@ -114,6 +127,7 @@ struct ThingType {
     bool (*can_air_pass)(const Thing *thing);
     const char *(*explain_seal)(const Thing *thing);       // a few words on why air passes it, for `why`
     void (*update_draw)(World *world, Thing *thing);       // on loading and spawning, before power is settled
+    void (*update_offer)(World *world, Thing *thing);      // a generator's, once, at the end of loading
     ScriptPosition (*script_position)(const Thing *thing); // for any type with `run_chip`
     // For a type whose things differ in their fields: those of one thing, and the rule of one (NULL if it lacks it).
     uint32_t (*list_held_fields)(const Thing *thing, Field fields[FIELD_COUNT]);

@@ -5,6 +5,7 @@
 #include "common/base/dense_pool.h"
 #include "common/base/random.h"
 #include "common/gas/phase.h"
+#include "common/world/cable_network.h"
 #include "common/world/changes.h"
 #include "common/world/ice_stores.h"
 #include "common/world/notices.h"
@@ -35,26 +36,13 @@ typedef struct {
     IdList watchers; // idle things that its next change wakes
 } PipeNetwork;
 
-typedef struct {
-    char *name;
-    double supply_w, demand_w; // demand_w and powered are as last settled
-    bool powered;
-    double channels[8];
-    // Worked out from the things.
-    bool unsettled;
-    int64_t load; // the present demand in whole units of 1e-7 W, so that the order of changes cannot round it
-    WriteOrigin overloaded_by; // only for notices
-    IdList devices;            // thing indexes, by rising ReferenceId
-    uint64_t wiring; // rises by one for each device that joins or leaves, so that batches may cache what they found
-} CableNetwork;
-
 typedef enum { ROCKET_ON_LAUNCH_MOUNT = 1, ROCKET_LAUNCHING, ROCKET_IN_SPACE, ROCKET_LANDING } RocketState;
 
 typedef struct {
     char *name;
     RocketState state;
     int32_t speed, altitude;
-    IdList riders; // thing indexes, by rising serial
+    ThingList riders; // by rising serial
 } Rocket;
 
 // Names are unique across rooms, networks, rockets and things.
@@ -103,7 +91,8 @@ struct World {
     Things things;
     DensePool pool; // what ThingAtmosphereTick walks; see pool_item in thing.h
     IdMap names;
-    IdList unclean_pipes, unsettled_cables;
+    IdList unclean_pipes;
+    PowerWork power;
 
     Books books;
     Changes changes;

@@ -219,8 +219,7 @@ static void fail_broken_chips(Verdicts *verdicts) {
         note_if_error_is_read(world, &file->expectations.items[i].wanted, &watched);
         note_if_error_is_read(world, &file->expectations.items[i].when, &watched);
     }
-    for (uint32_t i = 0; i < world->things.with_chips_step.count; i++) {
-        const Thing *thing = thing_at(&world->things, world->things.with_chips_step.items[i]);
+    FOR_EACH_LISTED (thing, &world->things, &world->things.with_chips_step) {
         if (!thing->type->run_chip || !thing->error || id_map_get(&watched, thing->index) != NO_ID) continue;
         Text message = {0};
         thing_append_target(world, thing, &message);

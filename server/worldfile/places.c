@@ -82,17 +82,26 @@ bool load_pipe(Loader *loader, Value *item) {
            (build_pipe_network(&loader->builder, name, volume_l, &gas, error) || error_locate(error, item));
 }
 
+static bool read_cable_fault(const Value *value, CableFault *fault, Error *error) {
+    if (!value) return true;
+    *fault = value_is_word(value, "fuse") ? CABLE_FUSE_BLOWN : CABLE_BURNT;
+    return value_is_word(value, "fuse") || value_is_word(value, "cable") ||
+           wrong_value(error, value, "broken", "fuse or cable");
+}
+
 bool load_cable(Loader *loader, Value *item) {
-    enum { NAME, SUPPLY };
-    static const char *const keys[] = {"name", "supply"};
+    enum { NAME, SUPPLY, RATING, FUSE, BROKEN };
+    static const char *const keys[] = {"name", "supply", "rating", "fuse", "broken"};
     const Value *found[COUNT_OF(keys)];
     Error *error = loader->error;
-    const char *name = NULL;
-    double supply_w = DEFAULT_SUPPLY_W;
+    CableSpec spec = {.supply_w = DEFAULT_SUPPLY_W};
     return read_keys(item, "a cable network", keys, COUNT_OF(keys), found, error) &&
-           read_own_name(found[NAME], item, "a cable network", &name, error) &&
-           read_quantity(found[SUPPLY], "supply", UNIT_POWER, 0, DBL_MAX, &supply_w, error) &&
-           (build_cable_network(&loader->builder, name, supply_w, error) || error_locate(error, item));
+           read_own_name(found[NAME], item, "a cable network", &spec.name, error) &&
+           read_quantity(found[SUPPLY], "supply", UNIT_POWER, 0, DBL_MAX, &spec.supply_w, error) &&
+           read_quantity(found[RATING], "rating", UNIT_POWER, 1, DBL_MAX, &spec.rating_w, error) &&
+           read_quantity(found[FUSE], "fuse", UNIT_POWER, 1, DBL_MAX, &spec.fuse_w, error) &&
+           read_cable_fault(found[BROKEN], &spec.fault, error) &&
+           (build_cable_network(&loader->builder, &spec, error) || error_locate(error, item));
 }
 
 static bool read_rocket_state(const Value *value, RocketState *state, Error *error) {

@@ -3,6 +3,7 @@
 #include "common/questions/inspect.h"
 #include "common/things/spawn.h"
 #include "common/things/target.h"
+#include "common/things/wiring.h"
 #include "common/world/names.h"
 #include "server/worldfile/loader.h"
 
@@ -28,9 +29,9 @@ static bool read_tick(Loader *loader, const Value *value, const char *what, uint
 static bool check_spawn_networks(Loader *loader, const Value *thing, const ThingSpec *spec) {
     const World *world = loader->world;
     Error *error = loader->error;
+    Thing draft = thing_blank(NO_ID);
     bool known = (!spec->rocket || name_find(world, NAMED_ROCKET, spec->rocket, "rocket", error) != NO_ID) &&
-                 (!spec->cable || strcmp(spec->cable, "none") == 0 ||
-                  name_find(world, NAMED_CABLE, spec->cable, "cable", error) != NO_ID);
+                 wiring_find(world, spec, &draft, error);
     for (size_t port = 0; known && port < PIPE_PORT_COUNT; port++)
         known = !spec->pipes[port] ||
                 name_find(world, NAMED_PIPE, spec->pipes[port], spec->type->ports[port].name, error) != NO_ID;

@@ -28,8 +28,7 @@ static World *chip_station(const char *source, int chips, int sensors_and_lights
 // Every script here counts its loops in r0.
 static double loops_run(const World *world) {
     double loops = 0;
-    for (uint32_t i = 0; i < world->things.with_chips_step.count; i++) {
-        const Thing *housing = thing_at(&world->things, world->things.with_chips_step.items[i]);
+    FOR_EACH_LISTED (housing, &world->things, &world->things.with_chips_step) {
         insist(!housing->error, NULL, "running a script");
         loops += chip_of(housing)->registers[0];
     }
@@ -77,8 +76,8 @@ void bench_chips(void) {
     arithmetic();
     tight_loop("Tick, 10,000 chips that read a sensor and write a light, 25 times each",
                "add r0 r0 1\nl r1 d0 Pressure\nslt r1 r1 50\ns d1 On r1\nj 0", 10000, 1);
-    tight_loop("Tick, 2,000 chips that read 1,000 sensors and write 1,000 lights by batch, 25 times each",
+    tight_loop("Tick, 100 chips that read 100 sensors and write 100 lights by batch, 25 times each",
                "add r0 r0 1\nlb r1 HASH(\"StructureGasSensor\") Pressure Average\nslt r1 r1 50\n"
                "sb HASH(\"StructureWallLight\") On r1\nj 0",
-               2000, 1000);
+               100, 100);
 }

@@ -102,7 +102,7 @@ World *random_station(uint64_t seed) {
         assert_accepted(
             build_pipe_network(builder_of(world), numbered("pipe", i).text, between(&random, 1, 500), &gas, &error));
     }
-    assert_accepted(build_cable_network(builder_of(world), "backup", 1500, &error));
+    assert_accepted(build_cable_network(builder_of(world), &(CableSpec){.name = "backup", .supply_w = 1500}, &error));
     assert_accepted(
         build_rocket(builder_of(world), "lifter", ROCKET_ON_LAUNCH_MOUNT, one_in(&random, 2) ? 1 : 90, &error));
     for (uint32_t i = 0; i < NAMED_THINGS * 3 / 4; i++) spawn_random(world, &random, i);

@@ -21,7 +21,10 @@ static void check_field(ThingKind kind, Field field) {
     const Member *rule = type_find_field(thing_types[kind], field);
     const char *name = field_table[field].name, *path = formatted("it.%s", name);
     World *world = world_with(kind, formatted("l r0 1 %s\ns 1 %s 123456.5\nl r1 1 %s", name, name, name));
-    const double before = scene_get(world, path);
+    World *unwritten = world_with(kind, "yield");
+    scene_run(unwritten, 1);
+    const double before = scene_get(unwritten, path);
+    world_destroy(unwritten);
     scene_run(world, 1);
     assert_near(scene_get(world, "ic.r0"), before, 1e-9);
     ck_assert(scene_get(world, "ic.Error") == (rule->access == READ_ONLY));

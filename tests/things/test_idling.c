@@ -37,8 +37,12 @@ START_TEST(a_world_goes_on_alike_when_nothing_is_let_idle) {
         world_destroy(usual);
         world_destroy(busy);
     }
-    for (ThingKind kind = THING_NONE + 1; kind < THING_KIND_COUNT; kind++)
-        ck_assert_msg(!thing_types[kind]->tick || seen_idle[kind], "no %s was ever idle", thing_types[kind]->name);
+    // A charged battery always leaks, and a turbine or a panel follows its surroundings.
+    const TraitSet restless = TRAIT(BRIDGE) | TRAIT(GENERATOR);
+    for (ThingKind kind = THING_NONE + 1; kind < THING_KIND_COUNT; kind++) {
+        const ThingType *type = thing_types[kind];
+        ck_assert_msg(!type->tick || type->traits & restless || seen_idle[kind], "no %s was ever idle", type->name);
+    }
 }
 END_TEST
 

@@ -39,7 +39,7 @@ const UNITS: [RegExp, string][] = [
   [/^Temperature/, "K"],
   [/^TotalMoles/, "mol"],
   [/^Volume/, "L"],
-  [/^(Supply|Demand|RequiredPower)$/, "W"],
+  [/^(Supply|Demand|RequiredPower|PowerPotential|PowerActual|PowerGeneration)$/, "W"],
 ];
 
 export const unitOf = (field: string): string => UNITS.find(([pattern]) => pattern.test(field))?.[1] ?? "";

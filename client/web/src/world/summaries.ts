@@ -13,7 +13,7 @@ export function reading(station: Station, entry: Named): [text: string, isAlarmi
   const fields = station.fields(entry.target);
   const shown = (field: string) => formatField(field, fields.get(field) ?? 0);
   if (entry.kind === "cable") {
-    const [supply = 0, demand = 0] = [fields.get("Supply"), fields.get("Demand")];
+    const [supply = 0, demand = 0] = [fields.get("PowerPotential") ?? fields.get("Supply"), fields.get("Demand")];
     return supply > demand || demand === 0 ? [shown("Demand")] : ["short of power", true];
   }
   if (entry.kind === "rocket") return [shown("State")];
