@@ -5,9 +5,10 @@ atmos_layer(common/base LINKS PkgConfig::XXHASH PkgConfig::SLEEF PkgConfig::ZLIB
 atmos_layer(common/gas USES common/base)
 atmos_layer(common/fields USES common/gas)
 atmos_layer(common/values USES common/fields)
+atmos_layer(common/prefabs USES common/fields)
 
 # The state.
-atmos_layer(common/world USES common/values)
+atmos_layer(common/world USES common/values common/prefabs)
 
 # Rules and devices.
 atmos_layer(common/mixing USES common/world)

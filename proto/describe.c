@@ -6,6 +6,7 @@
 #include "common/devices/catalogue.h"
 #include "common/ic10/housing.h"
 #include "common/things/logic.h"
+#include "common/things/slots.h"
 
 enum { MAX_LISTED_ENDS = 10000 };
 
@@ -80,7 +81,7 @@ static void describe_type(const ThingType *type, Pairs *type_info) {
     while (type->slots && type->slots[slot_count]) slot_count++;
     msgpack_packer packer = pairs_add(&pairs, "slots");
     msgpack_pack_array(&packer, slot_count);
-    for (size_t slot = 0; slot < slot_count; slot++) pack_text(&packer, slot_class_names[type->slots[slot]]);
+    for (size_t slot = 0; slot < slot_count; slot++) pack_text(&packer, slot_classes[type->slots[slot]].word);
     add_map(type_info, type->name, &pairs);
 }
 
@@ -144,7 +145,7 @@ static void add_writable(Pairs *pairs, Target target, const Thing *thing) {
     const uint32_t field_count = thing ? thing_fields(thing, fields) : 0;
     size_t count = 0;
     for (uint32_t i = 0; i < field_count; i++)
-        if (thing_can_write(thing, fields[i])) names[count++] = field_table[fields[i]].name;
+        if (thing_can_set(thing, fields[i])) names[count++] = field_table[fields[i]].name;
     if (target.kind == TARGET_CABLE) names[count++] = field_table[FIELD_Supply].name;
     if (target.kind == TARGET_ROCKET) names[count++] = field_table[FIELD_State].name;
     add_words(pairs, "writable", names, count);
@@ -205,10 +206,22 @@ static void add_ends(Pairs *pairs, const World *world, uint32_t pipe) {
     list_free(&ends);
 }
 
+// The prefab in each slot, or nil.
+static void add_slots(Pairs *pairs, const Thing *thing) {
+    const uint32_t count = slot_count_of(thing->type, thing->prefab_info);
+    if (!count) return;
+    msgpack_packer packer = pairs_add(pairs, "slots");
+    msgpack_pack_array(&packer, count);
+    for (uint32_t slot = 0; slot < count; slot++) pack_text(&packer, slot_occupant(thing, slot));
+}
+
 void describe_details(const World *world, Target target, const char *error_key, Pairs *pairs) {
     if (target.kind == TARGET_PIPE) add_ends(pairs, world, target.index);
     Thing plain;
     const Thing *thing = target_thing(world, target, &plain);
+    if (target.kind == TARGET_SLOT)
+        add_text(pairs, "item", slot_occupant(thing_at(&world->things, target.index), target.part));
+    if (thing) add_slots(pairs, thing);
     if (!thing || !type_holds_chip(thing->type)) return;
     Text error = {0};
     add_optional_text(pairs, FOR_ANSWER, "source", housing_source(thing));
@@ -219,9 +232,10 @@ void describe_details(const World *world, Target target, const char *error_key, 
 
 static void describe(msgpack_packer *packer, const World *world, Target target, Purpose purpose, const Bounds *bounds) {
     static const char *const kinds[] = {
-        [TARGET_ROOM] = "room",     [TARGET_PIPE] = "pipe",   [TARGET_CABLE] = "cable",
-        [TARGET_ROCKET] = "rocket", [TARGET_THING] = "thing", [TARGET_PLAIN_STRUCTURE] = "structure",
-        [TARGET_CELL] = "cell",     [TARGET_WORLD] = "world",
+        [TARGET_ROOM] = "room",       [TARGET_PIPE] = "pipe",   [TARGET_CABLE] = "cable",
+        [TARGET_ROCKET] = "rocket",   [TARGET_THING] = "thing", [TARGET_PLAIN_STRUCTURE] = "structure",
+        [TARGET_CELL] = "cell",       [TARGET_WORLD] = "world", [TARGET_SLOT] = "slot",
+        [TARGET_REAGENT] = "reagent",
     };
     Thing plain;
     const Thing *thing = target_thing(world, target, &plain);

@@ -35,6 +35,10 @@ add_dependencies(test_storage_faults storage_faults)
 string(COMPARE NOTEQUAL "${ATMOS_SANITIZE}" "" is_sanitized)
 target_compile_definitions(test_serve_visited_places PRIVATE IS_SANITIZED=$<BOOL:${is_sanitized}>)
 
+# Rewrites the tables of docs/devices.md from the table of types.
+add_custom_target(device_tables COMMAND ${CMAKE_COMMAND} -E env ATMOS_REWRITE_DOCS=1 $<TARGET_FILE:test_things_manual>)
+add_dependencies(device_tables test_things_manual)
+
 add_subdirectory(fuzz)
 add_subdirectory(bench)
 

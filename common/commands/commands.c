@@ -2,6 +2,7 @@
 
 #include "common/commands/read_thing.h"
 #include "common/commands/target_commands.h"
+#include "common/things/holding_keys.h"
 #include "common/things/spawn.h"
 #include "common/things/target.h"
 #include "common/world/empty_blocks.h"
@@ -100,6 +101,16 @@ static bool run_rule(World *world, const Value *arguments, Error *error) {
     if (!check_authority(world, error)) return false;
     world_set_rule(world, rule, on);
     return true;
+}
+
+static bool run_insert(World *world, const Value *arguments, Error *error) {
+    Target target = {0};
+    if (!read_target(world, &arguments[0], &target, error)) return false;
+    if (world) return target_insert(world, target, &arguments[1], error);
+    Item *item = read_item(&arguments[1], NULL, SLOT_ANY, error);
+    const bool is_valid = item != NULL;
+    item_free(item);
+    return is_valid;
 }
 
 const Command command_table[COMMAND_COUNT] = {

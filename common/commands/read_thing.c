@@ -1,6 +1,8 @@
 #include "common/commands/read_thing.h"
 
 #include "common/base/bounds.h"
+#include "common/devices/by_prefab.h"
+#include "common/things/holding_keys.h"
 #include "common/things/own_keys.h"
 
 #include <string.h>
@@ -28,6 +30,8 @@ enum {
     GAS,
     ROCKET,
     SCRIPT,
+    SLOTS,
+    REAGENTS,
     FIRST_OWN_KEY,
     MAX_KEYS = FIRST_OWN_KEY + 24
 };
@@ -52,6 +56,8 @@ static void list_keys(const ThingType *type, Keys *keys) {
     keys->names[GAS] = type_has_port(type, PORT_VESSEL) ? "gas" : NULL;
     keys->names[ROCKET] = type_is_structure(type) ? NULL : "rocket";
     keys->names[SCRIPT] = type_holds_chip(type) ? "script" : NULL;
+    keys->names[SLOTS] = type->registers ? "slots" : NULL;
+    keys->names[REAGENTS] = type_is_device(type) ? "reagents" : NULL;
     keys->count = FIRST_OWN_KEY;
     FOR_EACH_MEMBER (member, type->members) {
         if (!member->is_key) continue;
@@ -92,15 +98,18 @@ static bool refuse_key(const ThingType *type, const Keys *keys, const Value *key
     Text own = {0};
     text_append(&own, "", 0);
     for (unsigned i = FIRST_KEY_OF_SOME; i < keys->count; i++)
-        if (keys->names[i] && i != SCRIPT)
+        if (keys->names[i] && i != SCRIPT && i != SLOTS && i != REAGENTS)
             text_printf(&own, "%s%s", own.count ? ", " : "; its own keys are ", keys->names[i]);
     error_set(error, ERROR_BAD_REQUEST, NULL, "type %s has no key \"%s\"%s", type->name, key->string, own.items);
     list_free(&own);
     return error_locate(error, key);
 }
 
-static bool find_keys(const Value *map, const ThingType *type, Keys *keys, Error *error) {
+static bool find_keys(const Value *map, const ThingSpec *spec, Keys *keys, Error *error) {
+    const ThingType *type = spec->type;
     list_keys(type, keys);
+    const PrefabInfo *stood_in_for = type->needs_prefab ? prefab_info_find(spec->prefab) : NULL;
+    if (stood_in_for && stood_in_for->flags & PREFAB_WASTE) keys->names[FIRST_PIPE + PORT_OUTPUT2] = "waste";
     for (unsigned i = 0; i < keys->count; i++) keys->found[i] = NULL;
     for (size_t i = 0; i < map->count; i++) {
         const Value *key = &map->items[2 * i];
@@ -121,13 +130,23 @@ static bool refuse_without_type(const Value *map, Error *error) {
     return require_key(NULL, map, "a thing", "type", error);
 }
 
-static bool read_kind(const Value *map, ThingKind *kind, Error *error) {
+// Starts the spec from the thing's `type`, or else from its `prefab`.
+static bool read_kind(const Value *map, ThingSpec *spec, Error *error) {
     if (map->kind != VALUE_MAP) return wrong_value(error, map, "a thing", "a map of keys and values");
     const Value *type = value_member(map, "type");
-    const char *name = NULL;
-    if (!type) return refuse_without_type(map, error);
-    return read_text(type, "type", MAX_NAME_BYTES, &name, error) &&
-           (thing_kind_find(name, kind, error) || error_locate(error, type));
+    const Value *prefab = value_member(map, "prefab");
+    const char *type_name = NULL, *prefab_name = NULL;
+    if (!type && !prefab) return refuse_without_type(map, error);
+    if (!read_text(type, "type", MAX_NAME_BYTES, &type_name, error) ||
+        !read_text(prefab, "prefab", MAX_LABEL_BYTES, &prefab_name, error))
+        return false;
+    if (!type) return thing_spec_for_prefab(prefab_name, spec, error) || error_locate(error, prefab);
+    ThingKind kind = THING_NONE;
+    if (!thing_kind_find(type_name, &kind, error)) return error_locate(error, type);
+    *spec = thing_spec_default(kind);
+    spec->prefab = prefab_name;
+    if (!spec->type->needs_prefab) return true;
+    return failure_at(error, type, ERROR_BAD_REQUEST, "a stand-in takes its `prefab` alone, with no `type`");
 }
 
 static bool read_face(const Value *value, Face *face, Error *error) {
@@ -147,9 +166,7 @@ static bool read_logic(const Value *map, Arena *arena, ThingSpec *spec, Error *e
     bool seen[FIELD_COUNT] = {0};
     for (size_t i = 0; i < map->count; i++) {
         const Value *key = &map->items[2 * i];
-        // A YAML 1.1 tool, such as Python's, reads On as a boolean and writes it back so. No other field is one.
-        const char *name = value_is_word(key, "true") ? "On" : key->string;
-        if (!field_find(name, &writes[i].field, error)) return error_locate(error, key);
+        if (!read_field_key(key, &writes[i].field, error)) return false;
         if (seen[writes[i].field]) return repeated_key(error, key);
         seen[writes[i].field] = true;
         if (!read_field_value(key + 1, writes[i].field, &writes[i].value, error)) return false;
@@ -165,7 +182,6 @@ static bool read_identity(const Value *const *found, ThingSpec *spec, Error *err
         read_name(found[NAME], "name", &spec->name, error) &&
         read_whole(found[ID], "id", 1, MAX_REFERENCE_ID, &spec->reference_id, error) &&
         read_text(found[LABEL], "label", MAX_LABEL_BYTES, &spec->label, error) &&
-        read_text(found[PREFAB], "prefab", MAX_LABEL_BYTES, &spec->prefab, error) &&
         read_whole(found[BUILD_STATE], "build_state", -1, spec->type->finished_state, &build_state, error);
     spec->build_state = (int)build_state;
     return valid;
@@ -203,18 +219,19 @@ static bool read_own_keys(const Keys *keys, Arena *arena, ThingSpec *spec, Error
         own[spec->key_count++] = (OwnKey){keys->names[i], *keys->found[i]};
     }
     spec->keys = own;
-    return own_keys_read(&(KeyReading){.spec = spec, .error = error}, ALL_KEYS);
+    spec->slots = keys->found[SLOTS];
+    spec->reagents = keys->found[REAGENTS];
+    const KeyReading form = {.spec = spec, .error = error};
+    return own_keys_read(&form, ALL_KEYS) && holding_keys_read(&form);
 }
 
 bool read_thing(const Value *value, Arena *arena, ThingSpec *spec, Error *error) {
-    ThingKind kind = THING_NONE;
     Keys keys;
-    if (!read_kind(value, &kind, error) || !find_keys(value, thing_types[kind], &keys, error)) return false;
+    if (!read_kind(value, spec, error) || !find_keys(value, spec, &keys, error)) return false;
     const Value *const *found = keys.found;
     if (found[SCRIPT])
         return failure_at(error, found[SCRIPT] - 1, ERROR_BAD_REQUEST,
                           "only a world file may name a \"script\"; give its text as \"source\"");
-    *spec = thing_spec_default(kind);
     const ThingType *type = spec->type;
     return require_key(found[AT], value, type->name, "at", error) && read_coord(found[AT], "at", &spec->at, error) &&
            (type->stands != STANDS_ON_FACE || require_key(found[FACE], value, type->name, "face", error)) &&

@@ -3,8 +3,11 @@
 #include "common/ic10/housing.h"
 #include "common/questions/inspect.h"
 #include "common/thermo/fire.h"
+#include "common/things/holding_keys.h"
 #include "common/things/logic.h"
 #include "common/things/power.h"
+#include "common/things/reagents.h"
+#include "common/things/slots.h"
 #include "common/things/spawn.h"
 #include "common/things/structure.h"
 #include "common/things/target.h"
@@ -17,6 +20,16 @@ static bool refuse(const World *world, Target target, const char *action, Error 
     return failure(error, ERROR_BAD_REQUEST, "a %s cannot be %s", target_kind_word(world, target), action);
 }
 
+static bool set_reagent(World *world, Target target, Field field, double amount, Error *error) {
+    ReagentMode mode = REAGENT_CONTENTS;
+    if (!reagent_mode_of_field(field, &mode, error)) return false;
+    if (amount < 0) return failure(error, ERROR_BAD_REQUEST, "%s cannot be negative", field_table[field].name);
+    Thing *thing = thing_at(&world->things, target.index);
+    holdings_put_reagent(&thing->holdings, (int32_t)target.part, mode, amount);
+    thing_changed(world, thing);
+    return true;
+}
+
 bool target_set(World *world, Target target, Field field, double value, Error *error) {
     if (!check_authority(world, error)) return false;
     if (!isfinite(value))
@@ -26,6 +39,9 @@ bool target_set(World *world, Target target, Field field, double value, Error *e
         power_set_supply(world, target.index, value);
         return true;
     }
+    if (target.kind == TARGET_REAGENT) return set_reagent(world, target, field, value, error);
+    if (target.kind == TARGET_SLOT)
+        return slot_set(world, thing_at(&world->things, target.index), target.part, field, value, error);
     if (target.kind == TARGET_ROCKET && field == FIELD_State) {
         if (value != trunc(value) || value < ROCKET_ON_LAUNCH_MOUNT || value > ROCKET_LANDING)
             return failure(error, ERROR_BAD_REQUEST,
@@ -36,7 +52,7 @@ bool target_set(World *world, Target target, Field field, double value, Error *e
     }
     Thing plain;
     Thing *thing = target_thing(world, target, &plain);
-    if (thing && thing_write(world, thing, field, value)) return true;
+    if (thing && thing_set(world, thing, field, value)) return true;
     return target_get(world, target, field, &value, error) &&
            failure(error, ERROR_BAD_REQUEST, "a %s's %s is read-only", target_kind_word(world, target),
                    field_table[field].name);
@@ -153,8 +169,26 @@ static void remove_thing(World *world, Thing *thing) {
         structure_clear(world, thing->mount);
 }
 
+bool target_insert(World *world, Target target, const Value *description, Error *error) {
+    if (!check_authority(world, error)) return false;
+    if (target.kind != TARGET_SLOT) return refuse(world, target, "given an item; name a slot, as NAME/slot/0", error);
+    Thing *holder = thing_at(&world->things, target.index);
+    const SlotClass slot_class = slot_class_of(holder->type, holder->prefab_info, target.part);
+    Item *item = read_item(description, holder->type, slot_class, error);
+    if (item) slot_insert(world, holder, target.part, item);
+    return item != NULL;
+}
+
+static bool remove_item(World *world, Thing *holder, uint32_t slot, Error *error) {
+    if (!slot_item(holder, slot)) return failure(error, ERROR_NOT_FOUND, "slot %u holds no item", slot);
+    slot_empty(world, holder, slot);
+    return true;
+}
+
 bool target_remove(World *world, Target target, Error *error) {
     if (!check_authority(world, error)) return false;
+    if (target.kind == TARGET_SLOT)
+        return remove_item(world, thing_at(&world->things, target.index), target.part, error);
     Thing plain;
     Thing *thing = target_thing(world, target, &plain);
     if (!thing && target.kind == TARGET_CELL)

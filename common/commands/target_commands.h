@@ -7,6 +7,7 @@ bool target_set(World *world, Target target, Field field, double value, Error *e
 bool target_press(World *world, Target target, Error *error);
 bool target_inject(World *world, Target target, const GasSpec *gas, Error *error);
 bool target_spark(World *world, Target target, Error *error);
+bool target_insert(World *world, Target target, const Value *description, Error *error); // an item, into a slot
 bool target_remove(World *world, Target target, Error *error);
 bool target_damage(World *world, Target target, double amount, Error *error);
 

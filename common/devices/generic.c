@@ -57,7 +57,7 @@ static void put_held(MemberWriter *writer, const Thing *generic) {
 static bool take_held(MemberReader *reader, Thing *generic) {
     while (reader->in->at != reader->in->end) {
         const Field field = (Field)take_whole(reader->in, LOGIC_TYPE_COUNT - 1);
-        if (!field_table[field].name || !type_check_write(generic->type, field, NULL))
+        if (!field_table[field].name || !type_check_set(generic->type, NULL, field, NULL))
             return failure(reader->error, ERROR_STORAGE, "a generic device cannot hold field %u", (unsigned)field);
         hold(generic, (FieldValue){field, take_double(reader->in)});
     }

@@ -13,6 +13,6 @@ const ThingType tank_type = {
     .traits = TRAIT(TANK),
     .members = members,
     .ports = {PIPE_PORT(OWN, "pipe"), VESSEL_PORT(6000, .is_resizable = true), DATA_PORT},
-    .readings = {READINGS_OF(OWN, VESSEL)},
+    .readings = {READINGS_OF(OWN, VESSEL), READINGS_OF(OUTPUT, OWN)},
     .tick = tick,
 };

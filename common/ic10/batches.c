@@ -4,6 +4,7 @@
 #include "common/ic10/execution.h"
 #include "common/things/logic.h"
 #include "common/things/write_notices.h"
+#include "common/ic10/slot_access.h"
 
 void batch_totals_add(BatchTotals *totals, double value) {
     totals->count++;
@@ -46,10 +47,30 @@ static Fault write_matches(Execution *execution, Matches matches, Field field, d
     return FAULT_None;
 }
 
+// The last three numbers are the slot, its field, and the method or the value.
+static Fault use_slots(Execution *execution, Matches matches, const Arguments *arguments) {
+    World *world = execution->world;
+    const double *numbers = arguments->numbers + arguments->count - 3;
+    BatchTotals totals = NO_BATCH_TOTALS;
+    while (matches.at != NO_ID) {
+        Thing *device = matches_take(world, &matches);
+        double value = 0;
+        const Fault fault = arguments->result ? chip_read_slot(world, device, numbers[0], numbers[1], &value)
+                                              : chip_write_slot(world, device, numbers[0], numbers[1], numbers[2]);
+        if (fault) return arguments->result ? FAULT_IncorrectLogicSlotType : fault;
+        batch_totals_add(&totals, value);
+    }
+    execution->batch_visits += totals.count;
+    if (arguments->result) *arguments->result = batch_result(&totals, to_int32(numbers[2]));
+    return FAULT_None;
+}
+
 static void notice_no_match(const Execution *execution, int32_t prefab_hash, bool prefab_is_there) {
     static const char code[] = "empty_batch";
     if (!write_notice_is_new(execution->world, code, execution->housing)) return;
     const char *prefab = "that prefab";
+    for (uint32_t i = 0; i < prefab_count; i++)
+        if (game_hash(prefab_table[i].name) == prefab_hash) prefab = prefab_table[i].name;
     const TypeTable types = execution->world->types;
     for (ThingKind kind = THING_NONE + 1; kind < types.count; kind++)
         if (game_hash(types.rows[kind]->prefab) == prefab_hash) prefab = types.rows[kind]->prefab;
@@ -81,12 +102,15 @@ Fault use_batch(Execution *execution, const Statement *statement, const Argument
     if (matches.at == NO_ID)
         notice_no_match(execution, prefab_hash,
                         named && matches_find(execution->world, cable, prefab_hash, NULL).at != NO_ID);
-    else if (slots)
-        return operation == DO_read_slots ? FAULT_IncorrectLogicSlotType : FAULT_DeviceNotSlotWriteable;
 
     const Field field = field_of_number(selector);
-    const Fault fault = arguments->result ? read_matches(execution, matches, field, last, arguments->result)
-                                          : write_matches(execution, matches, field, with_plain_nan(last));
+    Fault fault = FAULT_None;
+    if (slots)
+        fault = use_slots(execution, matches, arguments);
+    else if (arguments->result)
+        fault = read_matches(execution, matches, field, last, arguments->result);
+    else
+        fault = write_matches(execution, matches, field, with_plain_nan(last));
     if (execution->batch_visits >= BATCH_VISITS_PER_TICK) notice_visits_spent(execution);
     return fault;
 }

@@ -1,9 +1,8 @@
 #include "common/ic10/devices.h"
 
 #include "common/ic10/execution.h"
+#include "common/ic10/slot_access.h"
 #include "common/things/logic.h"
-
-enum { LAST_REAGENT_MODE = 3 };
 
 static double *channel_of(const World *world, uint32_t cable, Field field) {
     if (field < FIELD_Channel0 || field > FIELD_Channel7) return NULL;
@@ -62,7 +61,8 @@ Fault use_device(Execution *execution, const Statement *statement, const Argumen
     const bool by_id =
         operands_of(execution->chip->program, statement)[operation == DO_read || operation == DO_get].role == ROLE_ID;
     const Device device = arguments->device;
-    const double selector = arguments->numbers[0];
+    const double *numbers = arguments->numbers;
+    const double selector = numbers[0];
     if (!device_is_present(device)) return operation == DO_read && by_id ? FAULT_Unknown : FAULT_DeviceNotFound;
     switch (operation) {
     case DO_read:
@@ -75,12 +75,10 @@ Fault use_device(Execution *execution, const Statement *statement, const Argumen
         return write_field(execution->world, device, field_of_number(selector), arguments->numbers[1])
                    ? FAULT_None
                    : FAULT_IncorrectLogicType;
-    case DO_read_slot: return FAULT_IncorrectLogicType;
-    case DO_write_slot: return FAULT_DeviceNotSlotWriteable;
-    case DO_read_reagent:
-        return selector >= 0 && selector <= LAST_REAGENT_MODE ? FAULT_IncorrectReagentDevice
-                                                              : FAULT_UnhandledReagentMode;
-    case DO_map_reagent: return FAULT_MemoryNotReadable;
+    case DO_read_slot: return chip_read_slot(execution->world, device.thing, numbers[0], numbers[1], arguments->result);
+    case DO_write_slot: return chip_write_slot(execution->world, device.thing, numbers[0], numbers[1], numbers[2]);
+    case DO_read_reagent: return chip_read_reagent(device.thing, numbers[0], numbers[1], arguments->result);
+    case DO_map_reagent: return chip_map_reagent(device.thing, numbers[0], arguments->result);
     default: return use_memory(execution->world, operation, by_id, arguments);
     }
 }

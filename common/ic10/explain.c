@@ -3,6 +3,7 @@
 #include "common/ic10/execution.h"
 #include "common/ic10/lines.h"
 #include "common/ic10/operands.h"
+#include "common/things/slots.h"
 #include "common/things/write_notices.h"
 
 #include <string.h>
@@ -40,6 +41,17 @@ static bool explain_operand(const World *world, const Thing *housing, const Oper
     return true;
 }
 
+static bool explain_slot(const World *world, const Thing *housing, const Thing *device, const Operand *operand,
+                         Text *text) {
+    const Chip *chip = chip_of(housing);
+    double slot;
+    if (operand_number(chip, chip->registers, operand, &slot) || thing_has_slot(device, (uint32_t)to_int32(slot)))
+        return false;
+    append_thing(world, device, text);
+    text_printf(text, " has no slot %.10g", slot);
+    return true;
+}
+
 static bool explain_device(const World *world, const Thing *housing, const Statement *statement, const Operand *operand,
                            Text *text) {
     const Chip *chip = chip_of(housing);
@@ -60,6 +72,8 @@ static bool explain_device(const World *world, const Thing *housing, const State
         text_printf(text, " is not on the housing's cable network");
         return true;
     }
+    if (statement->operation == DO_read_slot || statement->operation == DO_write_slot)
+        return explain_slot(world, housing, thing, operand + 1, text);
     const bool writes = statement->operation == DO_write;
     if (chip->fault != FAULT_IncorrectLogicType || operand->network || (!writes && statement->operation != DO_read) ||
         operand_number(chip, chip->registers, operand + 1, &selector))

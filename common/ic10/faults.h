@@ -7,7 +7,7 @@
     X(Unknown, 1, "the game fails here without saying why")                                                            \
     X(IncorrectVariable, 2, "not a name, register or number that can stand here")                                      \
     X(IncorrectLogicType, 4, "the device does not offer that field")                                                   \
-    X(IncorrectLogicSlotType, 5, "no simulated device has slots")                                                      \
+    X(IncorrectLogicSlotType, 5, "a device lacks that slot, or that field of it")                                      \
     X(IncorrectArgumentCount, 6, "wrong number of operands")                                                           \
     X(JumpTagDuplicate, 8, "the label is repeated")                                                                    \
     X(UnrecognisedInstruction, 9, "not an instruction")                                                                \
@@ -15,13 +15,13 @@
     X(OutOfRegisterBounds, 11, "a chip has registers r0 to r17")                                                       \
     X(OutOfDeviceBounds, 12, "the register does not hold a pin's number, 0 to 5")                                      \
     X(UnhandledReagentMode, 14, "reagent modes run from 0 to 3")                                                       \
-    X(IncorrectReagentDevice, 15, "no simulated device holds reagents")                                                \
+    X(IncorrectReagentDevice, 15, "the device holds no reagents")                                                      \
     X(ChipCatchingFire, 16, "hcf has stopped the chip")                                                                \
     X(StackOverFlow, 17, "the address is above 511")                                                                   \
     X(StackUnderFlow, 18, "the address is below 0")                                                                    \
     X(ExtraDefine, 19, "the define is repeated")                                                                       \
     X(DeviceListNull, 20, "the housing has no cable")                                                                  \
-    X(DeviceNotSlotWriteable, 22, "no simulated device has slots")                                                     \
+    X(DeviceNotSlotWriteable, 22, "the device has no slot that can be written")                                        \
     X(ShiftOverflow, 23, "a number is too large for a bit operation")                                                  \
     X(ShiftUnderflow, 24, "a number is too small for a bit operation")                                                 \
     X(DeviceNotFound, 25, "no such device on the housing's cable network")                                             \

@@ -26,14 +26,9 @@ static const Member members[] = {
 #define MEMBER(family, name, number) {#family, #name, number},
 #include "common/ic10/enums.def"
 #undef MEMBER
-};
-
-// The game has these enums too. We lack their numbers, but for those that a simulated device takes.
-static const char *const unlisted_families[] = {
-    "Sound",          "TransmitterMode",    "ElevatorMode",       "EntityState",       "DaylightSensorMode",
-    "FiltrationMode", "RobotMode",          "SortingClass",       "SlotClass",         "RocketMode",
-    "ReEntryProfile", "SorterInstruction",  "PrinterInstruction", "TraderInstruction", "ShuttleType",
-    "HashType",       "SettingDisplayMode", "NodeType",
+#define SLOT_FIELD(name, number) {"LogicSlotType", #name, number},
+#include "common/fields/slot_fields.def"
+#undef SLOT_FIELD
 };
 
 static const struct {
@@ -87,10 +82,7 @@ bool literal_enum(const char *word, Literal *literal) {
     if (!dot) return find_member(UNPREFIXED, word, literal);
     char family[LONGEST_MEMBER];
     snprintf(family, sizeof family, "%.*s", (int)(dot - word), word);
-    if (find_member(family, dot + 1, literal)) return true;
-    for (size_t i = 0; i < COUNT_OF(unlisted_families); i++)
-        if (dot[1] && !strcasecmp(family, unlisted_families[i])) return accept(literal, 0, ODDITY_UNKNOWN_MEMBER);
-    return false;
+    return find_member(family, dot + 1, literal);
 }
 
 static const char *family_of(OperandRole role) {

@@ -5,7 +5,7 @@
 #include "common/ic10/instructions.h"
 
 // What a user should be told about a word that was accepted.
-typedef enum { ODDITY_NONE, ODDITY_LOOSE_NUMERAL, ODDITY_OLD_NAME, ODDITY_UNKNOWN_MEMBER } Oddity;
+typedef enum { ODDITY_NONE, ODDITY_LOOSE_NUMERAL, ODDITY_OLD_NAME } Oddity;
 
 typedef struct {
     double value;

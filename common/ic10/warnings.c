@@ -16,8 +16,6 @@ void warn_of_oddity(Compiler *compiler, const char *word, Literal literal) {
     if (literal.oddity == ODDITY_OLD_NAME)
         warn(compiler, "old_name", "\"%s\" works here, but the game now knows it only with Methane for Volatiles",
              word);
-    if (literal.oddity == ODDITY_UNKNOWN_MEMBER)
-        warn(compiler, "unknown_enum", "the game's number for \"%.60s\" is not known here, so it reads as 0", word);
 }
 
 static bool alias_may_serve(const Program *program, const Operand *operand) {

@@ -1,6 +1,8 @@
 #include "common/questions/inspect.h"
 
 #include "common/things/logic.h"
+#include "common/things/reagents.h"
+#include "common/things/slots.h"
 #include "common/world/rooms.h"
 
 static bool has_sample(Target target) {
@@ -31,10 +33,30 @@ static double sample_field(const Sample *sample, Field field) {
     return field == FIELD_Volume ? sample->volume_l : sample_reading(sample, (Reading)field_table[field].reading);
 }
 
-enum { MAX_OWN_FIELDS = 8 };
+enum { MAX_OWN_FIELDS = SLOT_FIELD_COUNT };
+
+static uint32_t slot_fields(const World *world, Target slot, FieldValue values[MAX_OWN_FIELDS]) {
+    const Thing *thing = thing_at(&world->things, slot.index);
+    uint32_t count = 0;
+    for (int field = 0; field < SLOT_FIELD_COUNT; field++) {
+        values[count].field = (Field)field_of_slot_field[field];
+        count += slot_read(world, thing, slot.part, (SlotField)field, &values[count].value);
+    }
+    return count;
+}
+
+static uint32_t reagent_fields(const World *world, Target reagent, FieldValue values[MAX_OWN_FIELDS]) {
+    const Thing *thing = thing_at(&world->things, reagent.index);
+    for (int mode = 0; mode < REAGENT_AMOUNTS; mode++)
+        values[mode] =
+            (FieldValue){field_of_reagent_mode[mode], reagent_amount(thing, (int32_t)reagent.part, (ReagentMode)mode)};
+    return REAGENT_AMOUNTS;
+}
 
 // The fields of targets that are neither things nor atmospheres.
 static uint32_t own_fields(const World *world, Target target, FieldValue values[MAX_OWN_FIELDS]) {
+    if (target.kind == TARGET_SLOT) return slot_fields(world, target, values);
+    if (target.kind == TARGET_REAGENT) return reagent_fields(world, target, values);
     if (target.kind == TARGET_CABLE) {
         const CableNetwork *cable = &world->cables.items[target.index];
         values[0] = (FieldValue){FIELD_Supply, cable->supply_w};

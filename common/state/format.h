@@ -50,5 +50,6 @@ enum {
     TAG_FIRE,    // of a network or vessel, if it is not 0: 1 for sparked, plus 2 for burning
     TAG_ICE,     // the mask of a block's cells with ice, then each one's set of species and their amounts
     TAG_CARRIED, // for each flow: its set of species, their amounts, and its energy
+    TAG_HOLDINGS = 80, // a thing's items, reagents and held fields, as holding_records.c has them
     MAX_TAGS = 128
 };

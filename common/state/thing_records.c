@@ -1,6 +1,7 @@
 #include "common/state/thing_records.h"
 
 #include "common/state/contents.h"
+#include "common/state/holding_records.h"
 #include "common/state/own_members.h"
 #include "common/state/plain_members.h"
 #include "common/things/enlist.h"
@@ -18,6 +19,7 @@ bool put_thing(RecordWriter *writer, uint32_t index) {
         put_compact_number(out, world->atmospheres.volumes[thing->atmosphere].total_l);
         put_contents_member(out, &world->atmospheres, thing->atmosphere);
     }
+    put_holdings(out, thing);
     put_own_members(writer, thing);
     return true;
 }
@@ -41,7 +43,7 @@ static bool suits_its_type(const World *world, const Thing *thing) {
         if (!is_among(thing->pipes[port], world->pipes.count)) return false;
     return is_well_wired(world, thing) && is_among(thing->rocket, type_is_structure(type) ? 0 : world->rockets.count) &&
            thing->build_state <= type->finished_state && (thing->pool_slot != NO_ID) == type->registers &&
-           (thing->reference_id || !type->registers);
+           (thing->reference_id || !type->registers) && (thing->prefab_info || !type->needs_prefab);
 }
 
 static bool is_new(const Restorer *restorer, const Thing *thing) {
@@ -88,12 +90,14 @@ void take_thing(Restorer *restorer) {
     Thing *thing = thing_allocate(&world->things);
     thing_take_type(world, thing, kind);
     take_plain_members(restorer, &thing_members, thing);
+    thing->prefab_info = type_prefab_info(thing->type, thing->prefab);
     if (in->problem || !reader_require(in, suits_its_type(world, thing), "a thing does not suit its type") ||
         !reader_require(in, is_new(restorer, thing), "a thing is repeated") ||
         (thing->name && !restorer_check_name(restorer, thing->name)))
         return;
     take_mount(restorer, thing);
     if (type_has_port(thing->type, PORT_VESSEL)) take_vessel(restorer, thing);
+    take_holdings(restorer, thing);
     take_own_members(restorer, thing);
     if (in->problem) return;
     id_map_put(&restorer->by_serial, thing->serial, thing->index);

@@ -1,8 +1,10 @@
 // A thing's fields come from up to five tables of members, searched in order: its type's own; those of all that draw
-// power; those of structures; those of the pool's members; and its readings.
+// power; those of structures; those of the pool's members; and its readings. Whatever else its prefab has
+// in the game is only held.
 #include "common/things/logic.h"
 
 #include "common/things/power.h"
+#include "common/things/prefab_fields.h"
 #include "common/things/readings.h"
 #include "common/things/structure.h"
 
@@ -61,9 +63,18 @@ const Member *type_find_field(const ThingType *type, Field field) {
     return NULL;
 }
 
+// A type that lists its things' fields itself takes none from their prefabs.
+static bool takes_prefab_fields(const ThingType *type) { return type_is_device(type) && !type->list_held_fields; }
+
+static const Member *find_with_prefab(const ThingType *type, const PrefabInfo *prefab, Field field) {
+    if (type->needs_prefab && !prefab_has_field(prefab, field)) return NULL;
+    const Member *member = type_find_field(type, field);
+    return member || !takes_prefab_fields(type) ? member : prefab_field_rule(prefab, field);
+}
+
 static const Member *find_field(const Thing *thing, Field field) {
     const Member *held = thing->type->find_held_field ? thing->type->find_held_field(thing, field) : NULL;
-    return held ? held : type_find_field(thing->type, field);
+    return held ? held : find_with_prefab(thing->type, thing->prefab_info, field);
 }
 
 static double read_member(const World *world, const Thing *thing, const Member *member, Field field) {
@@ -81,10 +92,21 @@ bool thing_can_write(const Thing *thing, Field field) {
     return member && member->access != READ_ONLY;
 }
 
-static uint32_t list_readings(const ThingType *type, Field *fields) {
-    unsigned endings = 0;
-    for (int ending = 0; ending < PIPE_PORT_COUNT; ending++)
+bool thing_can_set(const Thing *thing, Field field) {
+    const Member *member = find_field(thing, field);
+    return member && (member->access != READ_ONLY || is_held_for_prefab(member));
+}
+
+// A bit for each ending whose readings it has.
+static unsigned endings_of(const Thing *thing) {
+    const ThingType *type = thing->type;
+    unsigned endings = thing->prefab_info && takes_prefab_fields(type) ? thing->prefab_info->readings : 0;
+    for (int ending = 0; ending < PIPE_PORT_COUNT && !type->needs_prefab; ending++)
         endings |= (unsigned)type->readings[ending].is_offered << ending;
+    return endings;
+}
+
+static uint32_t list_readings(unsigned endings, Field *fields) {
     if (!endings) return 0;
     uint32_t count = 0;
 // The table is spelt out, so that the compiler drops every row that is not a reading.
@@ -96,20 +118,42 @@ static uint32_t list_readings(const ThingType *type, Field *fields) {
     return count;
 }
 
+typedef struct {
+    Field *fields;
+    uint32_t count;
+    unsigned endings; // of the readings, which are listed last
+    uint64_t listed[FIELD_COUNT / 64 + 1];
+} FieldList;
+
+// A type's own row hides a common one, and both hide the prefab's.
+static void list_once(FieldList *list, Field field) {
+    const uint64_t bit = 1ULL << field % 64;
+    const FieldInfo *info = &field_table[field];
+    if (list->listed[field / 64] & bit || (info->reading != READING_NONE && list->endings >> info->port & 1)) return;
+    list->listed[field / 64] |= bit;
+    list->fields[list->count++] = field;
+}
+
+static void list_each(FieldList *list, const uint16_t *fields) {
+    for (; fields && *fields; fields++) list_once(list, (Field)*fields);
+}
+
 uint32_t thing_fields(const Thing *thing, Field fields[FIELD_COUNT]) {
     const ThingType *type = thing->type;
+    const PrefabInfo *prefab = thing->prefab_info;
     const Member *tables[FIELD_TABLES];
     field_tables(type, tables);
-    uint32_t count = type->list_held_fields ? type->list_held_fields(thing, fields) : 0;
-    uint64_t listed[FIELD_COUNT / 64 + 1] = {1U << FIELD_None}; // a type's own row hides a common one
+    FieldList list = {fields, 0, endings_of(thing), {1U << FIELD_None}};
+    if (type->list_held_fields) list.count = type->list_held_fields(thing, fields);
     for (int i = 0; i < FIELD_TABLES; i++)
-        FOR_EACH_MEMBER (member, tables[i]) {
-            const uint64_t bit = 1ULL << member->field % 64;
-            if (listed[member->field / 64] & bit) continue;
-            listed[member->field / 64] |= bit;
-            fields[count++] = (Field)member->field;
-        }
-    return count + list_readings(type, fields + count);
+        FOR_EACH_MEMBER (member, tables[i])
+            if (!type->needs_prefab || prefab_has_field(prefab, (Field)member->field))
+                list_once(&list, (Field)member->field);
+    if (prefab && takes_prefab_fields(type)) {
+        list_each(&list, prefab->writable);
+        list_each(&list, prefab->read_only);
+    }
+    return list.count + list_readings(list.endings, fields + list.count);
 }
 
 uint32_t thing_inspect(const World *world, const Thing *thing, FieldValue *values) {
@@ -168,13 +212,21 @@ bool thing_write(World *world, Thing *thing, Field field, double value) {
     return true;
 }
 
-bool type_check_write(const ThingType *type, Field field, Error *error) {
-    const Member *member = type_find_field(type, field);
-    if (!member && type->find_held_field && field != FIELD_None && field < LOGIC_TYPE_COUNT) return true;
+bool thing_set(World *world, Thing *thing, Field field, double value) {
+    if (thing_write(world, thing, field, value)) return true;
+    if (!thing_can_set(thing, field)) return false;
+    holdings_put_field(&thing->holdings, field, value);
+    thing_changed(world, thing);
+    return true;
+}
+
+bool type_check_set(const ThingType *type, const PrefabInfo *prefab, Field field, Error *error) {
+    const Member *member = find_with_prefab(type, prefab, field);
+    const char *what = type->needs_prefab ? prefab->name : type->name;
+    if (!member && type->list_held_fields && field != FIELD_None && field < LOGIC_TYPE_COUNT) return true;
     if (!member)
-        return failure_at_key(error, ERROR_NOT_FOUND, "logic", "a %s has no field %s", type->name,
-                              field_table[field].name);
-    if (member->access != READ_ONLY) return true;
-    return failure_at_key(error, ERROR_BAD_REQUEST, "logic", "a %s's %s is read-only", type->name,
-                          field_table[field].name);
+        return failure_at_key(error, ERROR_NOT_FOUND, "logic", "a %s has no field %s", what, field_table[field].name);
+    if (member->access != READ_ONLY || is_held_for_prefab(member)) return true;
+    if (type->needs_prefab && (member == &any_reading || field == FIELD_Error)) return true;
+    return failure_at_key(error, ERROR_BAD_REQUEST, "logic", "a %s's %s is read-only", what, field_table[field].name);
 }

@@ -2,6 +2,7 @@
 #include "common/things/spawn.h"
 
 #include "common/things/enlist.h"
+#include "common/things/holding_keys.h"
 #include "common/things/logic.h"
 #include "common/things/own_keys.h"
 #include "common/things/power.h"
@@ -88,7 +89,7 @@ static Thing draft_of(const ThingSpec *spec) {
     draft.build_state = (int8_t)(spec->build_state < 0 ? LEAST_BUILD_STATE : spec->build_state);
     draft.reference_id = spec->reference_id;
     draft.health = FULL_HEALTH;
-    draft.draw_w = type->draw_w;
+    draft.draw_w = fmax(0, type->draw_w + spec->extra_draw_w);
     draft.on = type->starts_on;
     draft.power_is_stated = spec->states_power;
     draft.powered = spec->powered;
@@ -126,6 +127,7 @@ static void give_identity(World *world, Thing *thing, const ThingSpec *spec) {
     thing->name = copy_string(spec->name);
     thing->label = copy_string(spec->label);
     thing->prefab = copy_string(spec->prefab);
+    thing->prefab_info = prefab_info_find(prefab);
     thing->prefab_hash = prefab ? game_hash(prefab) : 0;
     thing->name_hash = label ? game_hash(label) : 0;
     if (spec->type->registers && !thing->reference_id && !world->loading)
@@ -142,8 +144,11 @@ static Thing *admit(World *world, const Thing *draft, const ThingSpec *spec) {
     if (type_has_port(spec->type, PORT_VESSEL))
         thing->atmosphere = world_create_atmosphere(world, spec->volume_l, false);
     thing_enlist(world, thing);
+    // Before its gas, as a canister in a slot may set the size of its vessel.
+    if (!holding_keys_read(&(KeyReading){world, spec, thing, NULL})) assert(!"these keys were checked");
     if (thing->atmosphere != NO_ID) {
-        const Gas gas = gas_from_spec(&spec->gas, spec->volume_l, &world->planet);
+        const double volume_l = world->atmospheres.volumes[thing->atmosphere].total_l;
+        const Gas gas = gas_from_spec(&spec->gas, volume_l, &world->planet);
         transfer_inject(world, thing_end(world, thing), &gas);
     }
     change_network_volume(world, thing, true);
@@ -158,7 +163,7 @@ static void write_logic(World *world, Thing *thing, const ThingSpec *spec) {
     for (int pass = 0; pass < 2; pass++)
         for (uint32_t i = 0; i < spec->logic_count; i++)
             if ((spec->logic[i].field == FIELD_Mode) == (pass == 0))
-                thing_write(world, thing, spec->logic[i].field, spec->logic[i].value);
+                thing_set(world, thing, spec->logic[i].field, spec->logic[i].value);
     world->things.being_spawned = NULL;
 }
 

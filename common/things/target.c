@@ -1,6 +1,9 @@
 #include "common/things/target.h"
 
+#include "common/prefabs/reagent_info.h"
 #include "common/things/logic.h"
+#include "common/things/reagents.h"
+#include "common/things/slots.h"
 #include "common/things/structure.h"
 #include "common/world/names.h"
 
@@ -33,11 +36,13 @@ typedef struct {
     Coord at;
     Face face;
     long long id;
+    char whole[TARGET_TEXT_BYTES]; // the text before any part
+    bool has_part;
+    Target part;
 } Written;
 
-static bool parse_target(const char *text, Written *written, Error *error) {
+static bool parse_whole(const char *text, Written *written, Error *error) {
     const char *slash = strchr(text, '/'), *rest = slash ? slash + 1 : "";
-    *written = (Written){.kind = WRITTEN_NAME};
     if (name_is_valid(text)) return true;
     if (!strncasecmp(text, "thing/", 6) && scan_whole(&rest, &written->id) && !*rest) {
         written->kind = WRITTEN_ID;
@@ -52,6 +57,34 @@ static bool parse_target(const char *text, Written *written, Error *error) {
     }
     return failure(error, ERROR_BAD_REQUEST,
                    "\"%.80s\" is not a target: write a name, cell/X/Y/Z, face/X/Y/Z/+x or thing/ID", text);
+}
+
+static bool parse_slot(const char *text, Target *part, Error *error) {
+    long long slot = 0;
+    if (!scan_whole(&text, &slot) || *text || slot < 0 || slot > UINT8_MAX)
+        return failure(error, ERROR_BAD_REQUEST, "a slot is named by its number, as in filter/slot/0");
+    *part = (Target){.kind = TARGET_SLOT, .part = (uint32_t)slot};
+    return true;
+}
+
+static bool parse_reagent(const char *text, Target *part, Error *error) {
+    const ReagentInfo *reagent = NULL;
+    if (!reagent_find(text, &reagent, error)) return false;
+    *part = (Target){.kind = TARGET_REAGENT, .part = (uint32_t)game_hash(reagent->name)};
+    return true;
+}
+
+static bool parse_target(const char *text, Written *written, Error *error) {
+    *written = (Written){.kind = WRITTEN_NAME};
+    const char *slash = strchr(text, '/');
+    const char *slot = slash ? strcasestr(slash, "/slot/") : NULL;
+    const char *part = slash && !slot ? strcasestr(slash, "/reagent/") : slot;
+    if (!part || part - text >= TARGET_TEXT_BYTES) return parse_whole(text, written, error);
+    memcpy(written->whole, text, (size_t)(part - text));
+    written->has_part = true;
+    const char *rest = strchr(part + 1, '/') + 1;
+    return parse_whole(written->whole, written, error) &&
+           (slot ? parse_slot : parse_reagent)(rest, &written->part, error);
 }
 
 static bool find_by_name(const World *world, const char *name, Target *target, Error *error) {
@@ -83,9 +116,23 @@ static bool find_in_mount(const World *world, MountId mount, Target *target) {
     return structure;
 }
 
+static bool find_part(const World *world, const Written *written, Target *target, Error *error) {
+    if (!target_find(world, written->whole, target, error)) return false;
+    const Thing *thing = target->kind == TARGET_THING ? thing_at(&world->things, target->index) : NULL;
+    const Target part = written->part;
+    if (part.kind == TARGET_SLOT && !(thing && thing_has_slot(thing, part.part)))
+        return failure(error, ERROR_BAD_REQUEST, "%s has no slot %u", written->whole, part.part);
+    if (part.kind == TARGET_REAGENT && !(thing && prefab_holds_reagents(thing->prefab_info)))
+        return failure(error, ERROR_BAD_REQUEST, "%s holds no reagents", written->whole);
+    target->kind = part.kind;
+    target->part = part.part;
+    return true;
+}
+
 bool target_find(const World *world, const char *text, Target *target, Error *error) {
     Written written;
     if (!parse_target(text, &written, error)) return false;
+    if (written.has_part) return find_part(world, &written, target, error);
     *target = (Target){.kind = TARGET_CELL, .at = written.at};
     if (written.kind == WRITTEN_CELL) return true;
     if (written.kind == WRITTEN_NAME) return find_by_name(world, text, target, error);
@@ -128,9 +175,11 @@ Thing *target_thing(const World *world, Target target, Thing *plain) {
 const char *target_kind_word(const World *world, Target target) {
     static const char *const words[] = {
         [TARGET_ROOM] = "room",     [TARGET_PIPE] = "pipe network", [TARGET_CABLE] = "cable network",
-        [TARGET_ROCKET] = "rocket", [TARGET_CELL] = "cell",         [TARGET_WORLD] = "world"};
+        [TARGET_ROCKET] = "rocket", [TARGET_CELL] = "cell",         [TARGET_WORLD] = "world",
+        [TARGET_SLOT] = "slot",     [TARGET_REAGENT] = "reagent"};
     Thing plain;
     const Thing *thing = target.kind == TARGET_CELL ? NULL : target_thing(world, target, &plain);
+    if (thing && thing->type->needs_prefab) return thing->prefab;
     return thing ? thing->type->name : words[target.kind];
 }
 

@@ -22,8 +22,10 @@ struct ThingSpec {
     const char *cable, *power, *data[MAX_DATA_PORTS], *power_output;
     bool states_power, powered; // what its Power is until the first step 6
     const char *pipes[PIPE_PORT_COUNT], *rocket;
-    double volume_l; // of its vessel, or else of its piece of pipe
-    GasSpec gas;     // in its vessel
+    double volume_l;     // of its vessel, or else of its piece of pipe
+    GasSpec gas;         // in its vessel
+    double extra_draw_w; // what its prefab draws beyond its type's own
+    const Value *slots, *reagents;
     const FieldValue *logic;
     uint32_t logic_count;
     const OwnKey *keys;

@@ -39,3 +39,9 @@ bool read_field_value(const Value *value, Field field, double *number, Error *er
         return field_value_of_word(field, value->string, number, error) || error_locate(error, value);
     return read_quantity(value, field_table[field].name, field_unit(field), -DBL_MAX, DBL_MAX, number, error);
 }
+
+bool read_field_key(const Value *key, Field *field, Error *error) {
+    // A YAML 1.1 tool, such as Python's, reads On as a boolean and writes it back so. No other field is one.
+    const char *name = value_is_word(key, "true") ? "On" : key->string;
+    return field_find(name, field, error) || error_locate(error, key);
+}

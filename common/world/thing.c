@@ -112,6 +112,7 @@ static void release(Thing *thing) {
     free(thing->name);
     free(thing->label);
     free(thing->prefab);
+    holdings_free(thing->holdings);
 }
 
 void thing_free(Things *things, Thing *thing) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/base/text.h"
+#include "common/world/holdings.h"
 #include "common/world/thing_type.h"
 #include "common/world/transfer.h"
 
@@ -48,6 +49,8 @@ struct Thing {
     int64_t load;                                  // its part of its cable network's load
     double health, draw_w;
     double offer_w;           // a generator's
+    const PrefabInfo *prefab_info; // NULL if the table lacks its prefab
+    Holdings *holdings;            // NULL until it holds anything
     struct Chip *chip;        // if its type holds one
     uint32_t stated_volume_l; // what it adds to its pipe network; 0 for its type's default
     int32_t prefab_hash, name_hash;

@@ -8,12 +8,6 @@ const char *const trait_names[TRAIT_COUNT] = {
 #undef X
 };
 
-const char *const slot_class_names[SLOT_CLASS_COUNT] = {
-#define X(name, word) [SLOT_##name] = (word),
-    SLOT_CLASSES(X)
-#undef X
-};
-
 bool type_has_pipe_ports(const ThingType *type) {
     for (int port = 0; port < PIPE_PORT_COUNT; port++)
         if (type_has_port(type, (Port)port)) return true;
@@ -30,6 +24,10 @@ const Member *type_find_member(const ThingType *type, const char *name) {
     FOR_EACH_MEMBER (member, type->members)
         if (strcmp(member->name, name) == 0) return member;
     return NULL;
+}
+
+const PrefabInfo *type_prefab_info(const ThingType *type, const char *given_prefab) {
+    return prefab_info_find(given_prefab ? given_prefab : type->prefab);
 }
 
 int32_t game_hash(const char *text) { return (int32_t)crc32_z(0, (const Bytef *)text, strlen(text)); }

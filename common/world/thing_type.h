@@ -1,6 +1,7 @@
 // What describes one type of thing. Each file of common/devices/ defines one or more, and a world is given their table.
 #pragma once
 
+#include "common/prefabs/prefab_info.h"
 #include "common/world/member.h"
 
 // A type's row in the table. Frames carry these numbers along with the names; stored worlds carry only the names.
@@ -71,18 +72,6 @@ typedef struct {
 } ReadingSource;
 #define READINGS_OF(ending, source) [PORT_##ending] = {true, PORT_##source}
 
-// What a slot holds.
-#define SLOT_CLASSES(X) X(CHIP, "chip") X(GAS_FILTER, "gas_filter")
-
-typedef enum {
-    SLOT_NONE,
-#define X(name, word) SLOT_##name,
-    SLOT_CLASSES(X)
-#undef X
-        SLOT_CLASS_COUNT
-} SlotClass;
-extern const char *const slot_class_names[SLOT_CLASS_COUNT];
-
 // Where a chip stands in its script, for notices.
 typedef struct {
     const char *file_name; // NULL if it came from no file
@@ -106,6 +95,8 @@ struct ThingType {
     bool registers; // joins the dense pool
     bool draws_while_off, starts_on, indestructible;
     bool reads_only_while_running; // otherwise its readings are -1
+    bool needs_prefab;             // it has the fields of its thing's prefab, and no others
+    bool vessel_is_item;           // its vessel is the canister or portable tank in slot 0
     double draw_w;
     const Bridge *bridge; // NULL for any other type
 
@@ -158,6 +149,9 @@ static inline bool type_holds_chip(const ThingType *type) { return type->run_chi
 bool type_has_pipe_ports(const ThingType *type);
 bool type_has_readings(const ThingType *type);
 const Member *type_find_member(const ThingType *type, const char *name); // NULL for none
+
+// The row of the prefab that a thing of this type was given, or else of the type's own. NULL if the table lacks it.
+const PrefabInfo *type_prefab_info(const ThingType *type, const char *given_prefab);
 
 // The game's hash of a prefab's name or a label: its CRC-32, read as signed.
 int32_t game_hash(const char *text);

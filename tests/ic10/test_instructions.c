@@ -58,7 +58,7 @@ static const struct {
     {"move r0 logictype.Pressure;move r1 Color.Red;move r2 NotEquals;move r3 LogicSlotType.Class",
      "r0=5 r1=4 r2=3 r3=12"},
     {"move r0 LogicType.RatioVolatiles;move r1 GasType.Volatiles;l r2 d1 RatioVolatiles", "r0=18 r1=8 r2=0"},
-    {"move r0 FiltrationMode.Active;move r1 SettingDisplayMode.String;move r2 Sound.Alarm1", "r0=1 r1=1 r2=0"},
+    {"move r0 FiltrationMode.Active;move r1 SettingDisplayMode.String;move r2 Sound.Alarm1", "r0=1 r1=1 r2=45"},
     {"move\u00A0r0\u20031\u3000# wide;\uFEFF# a second file;\uFEFFmove r1 2\u200B", "r0=1 r1=2"},
     {"move r0 1e3", "!IncorrectVariable"},
     {"move r0 0x10", "!IncorrectVariable"},

@@ -44,7 +44,6 @@ static const Case warnings[] = {
     {"add r0 $1 $10", "damaged_number", 0, "\"$1\""},
     {"move r0 %102", "damaged_number", 0, "\"%10\""},
     {"l r0 d0 RatioVolatilesInput", "old_name", 0, "Methane"},
-    {"s d0 Mode Sound.Alarm1", "unknown_enum", 0, "reads as 0"},
     {"Open:;s d0 Open 1", "hidden_name", 1, "\"Open\""},
     {"alias Pressure r0;l Pressure d0 Pressure", "hidden_name", 1, "\"Pressure\""},
     {"yield;a:;breqz r0 a", "relative_label", 2, "relative"},

@@ -60,7 +60,7 @@ START_TEST(an_error_says_what_is_wrong) {
         {"l r0 d3 On", "memory \"far\" is not on the housing's cable network"},
         {"s d1 Pressure 1", "gas_sensor \"sensor\" has no field Pressure to write"},
         {"move x 1;alias x r0", "at \"x\", its alias line has not run yet"},
-        {"ls r0 d0 0 On", "no simulated device has slots"},
+        {"ls r0 d0 0 On", "has no slot 0"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         World *world = rig_with(cases[i][0]);

@@ -47,6 +47,7 @@ static void blank_the_rest(Thing *thing) {
     thing->index = thing->place = thing->atmosphere = thing->mount = thing->watching = thing->needs_clean_up = 0;
     thing->name = thing->label = thing->prefab = NULL;
     thing->chip = NULL;
+    thing->holdings = NULL;
     bool owns_memory = thing->type->state_size > INLINE_STATE_BYTES;
     FOR_EACH_MEMBER (member, thing->type->members)
         owns_memory |=

@@ -1,5 +1,6 @@
 #include "tests/support/station.h"
 
+#include "common/devices/by_prefab.h"
 #include "tests/support/scene.h"
 
 #include <stdio.h>
@@ -40,6 +41,14 @@ static GasSpec random_gas(Random *random) {
     return gas;
 }
 
+static void choose_stood_in_prefab(Random *random, ThingSpec *spec) {
+    const PrefabInfo *prefab = NULL;
+    while (!prefab || thing_kind_of_prefab(prefab->name) != spec->kind)
+        prefab = &prefab_table[random_below(random, prefab_count)];
+    spec->prefab = prefab->name;
+    spec->extra_draw_w = prefab->draw_w;
+}
+
 static void spawn_random(World *world, Random *random, uint32_t number) {
     // Most are of the first types: structures, pipes and passive vents.
     const int32_t last = one_in(random, 2) ? THING_PASSIVE_VENT : THING_KIND_COUNT - 1;
@@ -48,6 +57,7 @@ static void spawn_random(World *world, Random *random, uint32_t number) {
     const ThingType *type = thing_types[kind];
     const Word name = numbered("thing", number), vent = numbered("thing", random_below(random, NAMED_THINGS));
     ThingSpec spec = scene_spec(kind, NULL, random_coord(world, random), 0);
+    if (type->needs_prefab) choose_stood_in_prefab(random, &spec);
     spec.face = (Face)random_below(random, FACE_COUNT);
     spec.name = one_in(random, 4) ? NULL : name.text;
     if (type->stands != STANDS_ANYWHERE && type->finished_state && one_in(random, 5)) spec.build_state = 0;
