@@ -144,6 +144,7 @@ const Command command_table[COMMAND_COUNT] = {
      run_rule,
      0},
     {"repair", "mend a cable network that has burnt or blown its fuse", 1, {{"target", PARAMETER_TEXT}}, run_repair, 0},
+    {"insert", "put an item in a slot", 2, {{"slot", PARAMETER_TEXT}, {"item", PARAMETER_DATA}}, run_insert, 0},
 };
 
 const Command *command_find(const char *name, Error *error) {

@@ -27,7 +27,7 @@ typedef struct {
     uint32_t optional_count; // the last parameters, which `run` gets as nil if they are left out
 } Command;
 
-enum { COMMAND_COUNT = 10 };
+enum { COMMAND_COUNT = 11 };
 extern const Command command_table[COMMAND_COUNT];
 
 const Command *command_find(const char *name, Error *error); // NULL, with the nearest name in the error

@@ -2,9 +2,9 @@
 
 #include "common/ic10/chip_caches.h"
 #include "common/ic10/execution.h"
+#include "common/ic10/slot_access.h"
 #include "common/things/logic.h"
 #include "common/things/write_notices.h"
-#include "common/ic10/slot_access.h"
 
 void batch_totals_add(BatchTotals *totals, double value) {
     totals->count++;

@@ -48,11 +48,11 @@ struct Thing {
     int64_t reference_id;                          // 0 for a thing outside the pool that was given none
     int64_t load;                                  // its part of its cable network's load
     double health, draw_w;
-    double offer_w;           // a generator's
+    double offer_w;                // a generator's
     const PrefabInfo *prefab_info; // NULL if the table lacks its prefab
     Holdings *holdings;            // NULL until it holds anything
-    struct Chip *chip;        // if its type holds one
-    uint32_t stated_volume_l; // what it adds to its pipe network; 0 for its type's default
+    struct Chip *chip;             // if its type holds one
+    uint32_t stated_volume_l;      // what it adds to its pipe network; 0 for its type's default
     int32_t prefab_hash, name_hash;
     uint8_t face;        // a Face, if it stands on one
     bool power_is_apart; // its power port is not on `cable`
