@@ -9,7 +9,8 @@ set(skipped_status 77)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 list(FILTER support_sources EXCLUDE REGEX "/(test_[^/]*|building.c)$")
 add_library(atmos_test_support STATIC ${support_sources})
-target_link_libraries(atmos_test_support PUBLIC PkgConfig::CHECK PkgConfig::UV PkgConfig::JANSSON atmos_test_building)
+target_link_libraries(atmos_test_support PUBLIC PkgConfig::CHECK PkgConfig::UV PkgConfig::JANSSON atmos_test_building
+                                                atmos_common_cli)
 target_compile_definitions(atmos_test_support PUBLIC ATMOS_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
                                                      ATMOS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_definitions(atmos_test_support PRIVATE ATMOS_SKIPPED_STATUS=${skipped_status})

@@ -115,7 +115,7 @@ static bool run_insert(World *world, const Value *arguments, Error *error) {
 
 const Command command_table[COMMAND_COUNT] = {
     {"set", "write a field", 2, {{"path", PARAMETER_TEXT}, {"value", PARAMETER_NUMBER}}, run_set, 0},
-    {"press", "press a button, a lever or a door's handle", 1, {{"name", PARAMETER_TEXT}}, run_press, 0},
+    {"press", "press a button, a lever, a door's handle or a console", 1, {{"name", PARAMETER_TEXT}}, run_press, 0},
     {"inject",
      "add gas or liquid to a cell, a network or each cell of a room",
      2,

@@ -1,5 +1,6 @@
 #include "common/commands/target_commands.h"
 #include "common/devices/catalogue.h"
+#include "common/ic10/chip_members.h"
 #include "common/questions/inspect.h"
 #include "common/questions/why.h"
 #include "common/state/hash.h"
@@ -56,8 +57,11 @@ static void blank_the_rest(Thing *thing) {
         memset(&thing->state, 0, sizeof thing->state);
         return;
     }
-    FOR_EACH_MEMBER (member, thing->type->members)
-        if (member->storage == STORED_AS_THING_REF) ((ThingRef *)member_address(thing, member))->index = 0;
+    FOR_EACH_MEMBER (member, thing->type->members) {
+        uint32_t count = 0;
+        ThingRef *references = member->hooks == &chip_pin_hooks ? NULL : member_references(thing, member, &count);
+        for (uint32_t i = 0; i < count; i++) references[i].index = 0;
+    }
 }
 
 static void assert_same_fields(const World *world, const Thing *thing, const World *copy, const Thing *restored) {

@@ -44,8 +44,8 @@ static uint32_t list_holders(World *world, Held held[MOST_HOLDERS]) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < world->rooms.count; i++) held[count++] = (Held){.holder = holder(HOLDER_ROOM, i)};
     for (uint32_t i = 0; i < world->pipes.count; i++) held[count++] = (Held){.holder = holder(HOLDER_PIPE, i)};
-    for (uint32_t i = 0; i < world->things.with_atmosphere.count && count < MOST_HOLDERS; i++) {
-        const Thing *vessel = thing_at(&world->things, world->things.with_atmosphere.items[i]);
+    FOR_EACH_LISTED (vessel, &world->things, &world->things.with_atmosphere) {
+        if (count == MOST_HOLDERS) break;
         held[count++] = (Held){.holder = holder(HOLDER_THING, vessel->index), .serial = vessel->serial};
     }
     for (uint32_t i = 0; i < count; i++) read_held(world, &held[i]);
