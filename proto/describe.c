@@ -163,6 +163,10 @@ static void add_species_keys(const Thing *thing, Pairs *pairs) {
     }
 }
 
+static const char *cable_name(const World *world, uint32_t cable) {
+    return cable == NO_ID ? NULL : world->cables.items[cable].name;
+}
+
 static void describe_thing(const World *world, const Thing *thing, Purpose purpose, Pairs *pairs) {
     const ThingType *type = thing->type;
     add_text(pairs, "type", type->name);
@@ -176,7 +180,10 @@ static void describe_thing(const World *world, const Thing *thing, Purpose purpo
         msgpack_packer packer = pairs_add(pairs, "pressable");
         pack_bool(&packer, type->press != NULL);
     }
-    add_optional_text(pairs, purpose, "cable", thing->cable == NO_ID ? NULL : world->cables.items[thing->cable].name);
+    add_optional_text(pairs, purpose, "cable", cable_name(world, thing->cable));
+    if (thing->power_is_apart)
+        add_text(pairs, "power", thing->power_apart == NO_ID ? "none" : cable_name(world, thing->power_apart));
+    if (thing->power_output != NO_ID) add_text(pairs, "power_output", cable_name(world, thing->power_output));
     if (purpose == FOR_ANSWER) {
         add_pins(pairs, world, thing);
         return;

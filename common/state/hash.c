@@ -2,6 +2,7 @@
 #include "common/state/hash.h"
 
 #include "common/state/records.h"
+#include "common/things/reference_ids.h"
 
 static const struct {
     RecordKind record;
@@ -54,6 +55,7 @@ static HashCache *grown(HashCache *old, const World *world) {
 }
 
 uint64_t world_hash(World *world) {
+    retired_ids_merge(&world->things); // or each later hash would sort them again
     Bytes scratch = {0};
     RecordWriter writer = {.world = world, .out = &scratch};
     const uint64_t rooms = world->hash_cache ? 0 : hash_kind(&writer, RECORD_ROOM);

@@ -3,13 +3,16 @@
 #include "common/build/create.h"
 #include "common/state/contents.h"
 #include "common/state/plain_members.h"
+#include "common/things/reference_ids.h"
 #include "common/world/names.h"
 
-static void put_retired_ids(Bytes *out, const ReferenceIdList *retired) {
-    if (!retired->count) return;
+static void put_retired_ids(Bytes *out, const Things *things) {
+    if (!things->retired_ids.count && !things->newly_retired_ids.count) return;
+    ReferenceIdList retired = retired_ids_merged(things);
     const OpenValue items = member_begin(out, TAG_ITEMS, SHORT_VALUE);
-    for (uint32_t i = 0; i < retired->count; i++) put_whole(out, (uint64_t)retired->items[i]);
+    for (uint32_t i = 0; i < retired.count; i++) put_whole(out, (uint64_t)retired.items[i]);
     value_end(out, items);
+    list_free(&retired);
 }
 
 static void take_retired_ids(Restorer *restorer, Things *things) {
@@ -28,7 +31,7 @@ static void take_retired_ids(Restorer *restorer, Things *things) {
 bool put_world(RecordWriter *writer, uint32_t index) {
     (void)index;
     put_plain_members(writer->out, &world_members, writer->world);
-    put_retired_ids(writer->out, &writer->world->things.retired_ids);
+    put_retired_ids(writer->out, &writer->world->things);
     writer->hashed_end = writer->out->count;
     put_text_member(writer->out, TAG_NAME, writer->world->name);
     return true;

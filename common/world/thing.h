@@ -118,8 +118,9 @@ typedef struct {
     uint32_t slots, count;
     IdList unused;
     uint32_t last_serial;
-    int64_t last_reference_id;   // the last one that was handed out rather than given
-    ReferenceIdList retired_ids; // those above it that removed things had, highest first
+    int64_t last_reference_id;         // the last one that was handed out rather than given
+    ReferenceIdList retired_ids;       // those above it that removed things had, highest first
+    ReferenceIdList newly_retired_ids; // see retired_ids_merge
     IdMap by_reference_id, by_mount;
     IdList unsettled;          // devices whose Powered flag waits for power to be settled
     ThingList with_logic_step; // things whose type has `act`, by rising serial

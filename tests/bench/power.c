@@ -55,12 +55,16 @@ static void time_settling(const char *what, int branches, bool has_bridges) {
     report((Result){what, "µs", median(samples, SAMPLES), .most = has_bridges ? 2 : 0});
 }
 
-// From the first, which is the worst order for a list that closes its gaps.
+// They have ids of their own, as imported ones do. They go from the first, which is the worst order for a list that
+// closes its gaps.
 static double removal_ns(uint32_t count) {
     double samples[SAMPLES];
     for (int i = 0; i < SAMPLES; i++) {
         World *world = grid(0, false);
-        for (uint32_t light = 0; light < count; light++) add(world, THING_LIGHT, NULL, NULL);
+        ThingSpec light = thing_spec_default(THING_LIGHT);
+        Error error;
+        for (light.reference_id = 1; light.reference_id <= count; light.reference_id++)
+            insist(building_add(world, &light, NULL, &error), &error, "adding a light");
         const double start = cpu_seconds();
         for (uint32_t index = 0; index < count; index++) thing_remove(world, thing_at(&world->things, index));
         samples[i] = 1e9 * (cpu_seconds() - start) / count;
@@ -72,7 +76,7 @@ static double removal_ns(uint32_t count) {
 void bench_power(void) {
     time_settling("Settling 20 networks with 150 devices, 15 of them bridges at work", BRANCHES, true);
     time_settling("Settling 4,000 networks at rest", 1000, false);
-    const double few_ns = removal_ns(10000);
+    const double few_ns = removal_ns(25000);
     report(
-        (Result){"Removing 100,000 devices from one network", "ns each", removal_ns(100000), "of 10,000", few_ns, 3});
+        (Result){"Removing 100,000 devices from one network", "ns each", removal_ns(100000), "of 25,000", few_ns, 2});
 }

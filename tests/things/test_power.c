@@ -3,6 +3,7 @@
 #include "common/things/power.h"
 #include "tests/support/process.h"
 #include "tests/support/rig.h"
+#include "tests/support/served.h"
 #include "tests/support/station.h"
 #include "tests/support/suite.h"
 
@@ -110,6 +111,16 @@ START_TEST(lists_stay_in_order_and_short_as_things_come_and_go) {
 }
 END_TEST
 
-TEST_SUITE("power", passing_over_networks_at_rest_changes_no_result, a_grid_with_no_store_at_work_comes_to_rest,
-           loading_finds_power_through_a_chain_listed_backwards, notices_name_the_cause,
-           lists_stay_in_order_and_short_as_things_come_and_go)
+START_TEST(describe_gives_the_ports_that_are_wired_apart) {
+    const Served served = serve_world(ATMOS_SOURCE_DIR "/tests/worlds/power-sharing.yaml", "--paused");
+    json_t *bank = parse_json(served_ctl(&served, "--json", "describe", "bank").out);
+    ck_assert_str_eq(json_string_value(json_object_get(bank, "cable")), "wires");
+    ck_assert_str_eq(json_string_value(json_object_get(bank, "power")), "rtgs");
+    ck_assert_str_eq(json_string_value(json_object_get(bank, "power_output")), "stored");
+    json_decref(bank);
+}
+END_TEST
+
+TEST_SUITE("power", describe_gives_the_ports_that_are_wired_apart, passing_over_networks_at_rest_changes_no_result,
+           a_grid_with_no_store_at_work_comes_to_rest, loading_finds_power_through_a_chain_listed_backwards,
+           notices_name_the_cause, lists_stay_in_order_and_short_as_things_come_and_go)
