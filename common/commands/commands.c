@@ -123,7 +123,7 @@ const Command command_table[COMMAND_COUNT] = {
      run_inject,
      0},
     {"spawn", "build a thing, written as in a world file", 1, {{"thing", PARAMETER_DATA}}, run_spawn, 0},
-    {"remove", "remove a thing or a structure", 1, {{"target", PARAMETER_TEXT}}, run_remove, 0},
+    {"remove", "remove a thing, a structure or the item in a slot", 1, {{"target", PARAMETER_TEXT}}, run_remove, 0},
     {"damage",
      "lower a structure's Health",
      2,

@@ -14,6 +14,6 @@ static const Member members[] = {
 };
 
 const ThingType display_type = {
-    DEVICE("display", "StructureConsoleLED5"), STATE(Display, members), .traits = TRAIT(DISPLAY), .draw_w = 10,
+    DEVICE("display", "StructureConsoleLED5"), STATE(Display, members), .traits = TRAIT(DISPLAY), .draw_w = 50,
     .ports = {POWER_AND_DATA_PORTS},
 };

@@ -40,14 +40,7 @@ double logic_unit_read_setting(const World *world, const Thing *unit, Field fiel
 
 static bool read_any_number(const KeyReading *reading, const Member *member, const Value *value) {
     double number = 0;
-    if (value_is_word(value, "nan"))
-        number = NAN;
-    else if (value_is_word(value, "inf"))
-        number = INFINITY;
-    else if (value_is_word(value, "-inf"))
-        number = -INFINITY;
-    else if (!read_quantity(value, member->name, UNIT_ANY, -DBL_MAX, DBL_MAX, &number, reading->error))
-        return false;
+    if (!read_chip_number(value, member->name, &number, reading->error)) return false;
     if (reading->thing) member_set_number(reading->thing, member, number);
     return true;
 }

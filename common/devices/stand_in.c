@@ -27,7 +27,10 @@ static void spawned(World *world, Thing *thing, const ThingSpec *spec) {
 static const Member *find_held_field(const Thing *thing, Field field) {
     const FieldInfo *info = &field_table[field];
     const bool has_no_network = info->reading != READING_NONE && thing->pipes[info->port] == NO_ID;
-    return has_no_network || field == FIELD_Error ? prefab_field_rule(thing->prefab_info, field) : NULL;
+    // Whatever draws power has On and Lock, but as fields that a script can write.
+    const bool is_switch = field == FIELD_On || field == FIELD_Lock;
+    const bool is_held = has_no_network || field == FIELD_Error || (is_switch && !prefab_can_write(thing->prefab_info, field));
+    return is_held ? prefab_field_rule(thing->prefab_info, field) : NULL;
 }
 
 #define STAND_IN(type_name, ...)                                                                                       \

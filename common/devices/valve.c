@@ -28,7 +28,7 @@ const ThingType valve_type = {
 
 const ThingType digital_valve_type = {
     DEVICE("digital_valve", "StructureDigitalValve"),        STATE(PipeDevice, members),
-    .traits = TRAIT(VALVE) | TRAIT(IGNORES_SETTING),         .draw_w = 25,
+    .traits = TRAIT(VALVE) | TRAIT(IGNORES_SETTING),         .draw_w = 5,
     .ports = {INPUT_AND_OUTPUT_PORTS, POWER_AND_DATA_PORTS}, .tick = join,
 };
 

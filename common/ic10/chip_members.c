@@ -27,8 +27,9 @@ void chip_write_line_number(World *world, Thing *housing, Field field, double li
 static bool read_pins(const KeyReading *reading, const Member *member, const Value *map) {
     static const char *const pins[PIN_COUNT] = {"d0", "d1", "d2", "d3", "d4", "d5"};
     const Value *found[PIN_COUNT];
-    if (!read_keys(map, "pins", pins, PIN_COUNT, found, reading->error)) return false;
-    for (size_t pin = 0; pin < PIN_COUNT; pin++) {
+    const size_t count = reading->spec->type->pin_count;
+    if (!read_keys(map, "pins", pins, count, found, reading->error)) return false;
+    for (size_t pin = 0; pin < count; pin++) {
         ThingRef device;
         if (!read_thing_reference(reading, member, found[pin], pins[pin], "which a chip cannot reach", &device))
             return false;

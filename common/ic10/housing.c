@@ -92,3 +92,10 @@ void housing_run_chip(World *world, Thing *housing) {
     chip_run(world, housing);
     if (chip_of(housing)->fault) notice_fault(world, housing);
 }
+
+bool machine_check_error(World *world, Thing *machine, bool has_networks) {
+    const bool error = !has_networks || (type_holds_chip(machine->type) && chip_of(machine)->fault);
+    if (error != machine->error) thing_changed(world, machine);
+    machine->error = error;
+    return !error;
+}

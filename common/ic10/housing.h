@@ -8,7 +8,14 @@
 // Runs the chip's share of a tick, if the housing is running.
 void housing_run_chip(World *world, Thing *housing);
 ScriptPosition housing_script_position(const Thing *housing);
-#define HOLDS_CHIP .run_chip = housing_run_chip, .script_position = housing_script_position
+#define CHIP_WITH_PINS(count)                                                                                          \
+    .run_chip = housing_run_chip, .script_position = housing_script_position, .pin_count = (count)
+#define HOLDS_CHIP CHIP_WITH_PINS(PIN_COUNT)
+#define MACHINE_HOLDS_CHIP CHIP_WITH_PINS(2)
+
+// For the tick of a running machine, with or without a chip. Sets its Error if it lacks a network or its chip has
+// failed, and otherwise clears it. Returns whether it may work.
+bool machine_check_error(World *world, Thing *machine, bool has_networks);
 
 // Starts a new script, and gives notice of its warnings. One that does not load leaves the old one running.
 // `script_name` is its file's, for messages, and may be NULL.

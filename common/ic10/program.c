@@ -20,7 +20,7 @@ static uint32_t declare_alias(Compiler *compiler, uint32_t word) {
     Name *name = name_declare(compiler, word);
     if (name->alias == NO_ID) {
         name->alias = compiler->program->aliases.count;
-        list_push(&compiler->program->aliases, (Alias){0});
+        list_push(&compiler->program->aliases, (Alias){.word = word});
     }
     return name->alias;
 }
@@ -129,15 +129,15 @@ static bool read_lines(Compiler *compiler, Span body) {
     return true;
 }
 
+unsigned program_fixed_binding(const Program *program, const Operand *target) {
+    if (target->alias != NO_ID) return program->aliases.items[target->alias].usual;
+    if (target->form == FORM_PIN) return BOUND_PIN + target->index;
+    return target->form == FORM_REGISTER && !target->hops ? BOUND_REGISTER + target->index : UNBOUND;
+}
+
 static void note_alias(Program *program, const Operand *name, const Operand *target) {
-    unsigned binding = UNBOUND;
-    if (target->alias != NO_ID)
-        binding = program->aliases.items[target->alias].usual;
-    else if (target->form == FORM_PIN)
-        binding = BOUND_PIN + target->index;
-    else if (target->form == FORM_REGISTER && !target->hops)
-        binding = BOUND_REGISTER + target->index;
-    note_binding(&program->aliases.items[name->alias], binding, target->role == ROLE_PIN);
+    note_binding(&program->aliases.items[name->alias], program_fixed_binding(program, target),
+                 target->role == ROLE_PIN);
 }
 
 static void resolve_lines(Compiler *compiler) {
@@ -189,4 +189,10 @@ void program_free(Program *program) {
     script_report_free(&program->report);
     free(program->source);
     free(program);
+}
+
+uint32_t program_find_alias(const Program *program, const char *name) {
+    for (uint32_t alias = 0; alias < program->aliases.count; alias++)
+        if (strcmp(program_alias_name(program, alias), name) == 0) return alias;
+    return NO_ID;
 }

@@ -62,6 +62,7 @@ enum { QUICK_ALIASES = 32 };
 typedef struct {
     uint8_t usual; // the first binding that the text gives it, if that is known before running
     bool ever_register, ever_pin;
+    uint32_t word; // where Program.words has its name
 } Alias;
 
 typedef struct Program {
@@ -83,6 +84,15 @@ typedef struct Program {
 // Never NULL. If report.error has a code, the program can only be freed.
 Program *program_compile(const char *bytes, size_t length);
 void program_free(Program *program);
+
+uint32_t program_find_alias(const Program *program, const char *name); // NO_ID if the script has none of that name
+
+static inline const char *program_alias_name(const Program *program, uint32_t alias) {
+    return program->words.items + program->aliases.items[alias].word;
+}
+
+// What an `alias` line with this target binds its name to; UNBOUND if that is known only when it runs.
+unsigned program_fixed_binding(const Program *program, const Operand *target);
 
 static inline const Operand *operands_of(const Program *program, const Statement *statement) {
     return program->operands.items + statement->first_operand;

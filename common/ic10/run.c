@@ -91,8 +91,8 @@ void chip_run(World *world, Thing *housing) {
     }
     assert(run_simulation(world) && !world->things.running_chip && chip->line <= chip->program->statements.count);
     Execution execution = {world, housing, chip, chip->program->frame.items, 0};
+    if (chip->fault) housing->error = false; // a machine may have an error of its own
     chip->fault = FAULT_None;
-    housing->error = false;
     world->things.running_chip = housing;
     memcpy(execution.registers, chip->registers, sizeof chip->registers);
     run_lines(&execution, budget);

@@ -135,3 +135,16 @@ bool read_quantity(const Value *value, const char *what, Unit unit, double least
 bool read_difference(const Value *value, const char *what, Unit unit, double *size, Error *error) {
     return read_measure(value, what, unit, true, 0, DBL_MAX, size, error);
 }
+
+bool read_chip_number(const Value *value, const char *what, double *number, Error *error) {
+    if (!value) return true;
+    if (value_is_word(value, "nan"))
+        *number = NAN;
+    else if (value_is_word(value, "inf"))
+        *number = INFINITY;
+    else if (value_is_word(value, "-inf"))
+        *number = -INFINITY;
+    else
+        return read_quantity(value, what, UNIT_ANY, -DBL_MAX, DBL_MAX, number, error);
+    return true;
+}

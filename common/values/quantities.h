@@ -21,4 +21,5 @@ typedef enum {
 const char *scan_number(const char *text, double *number);
 bool read_quantity(const Value *value, const char *what, Unit unit, double least, double most, double *quantity,
                    Error *error);
+bool read_chip_number(const Value *value, const char *what, double *number, Error *error); // also nan, inf and -inf
 bool read_difference(const Value *value, const char *what, Unit unit, double *size, Error *error); // 2 C is 2 K

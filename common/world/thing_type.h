@@ -97,6 +97,7 @@ struct ThingType {
     bool reads_only_while_running; // otherwise its readings are -1
     bool needs_prefab;             // it has the fields of its thing's prefab, and no others
     bool vessel_is_item;           // its vessel is the canister or portable tank in slot 0
+    uint8_t pin_count;             // of its chip
     double draw_w;
     const Bridge *bridge; // NULL for any other type
 

@@ -146,8 +146,33 @@ static void set_random(World *world, Random *random, Target target) {
         target_set(world, target, FIELD_Setting, 200 * random_unit(random), NULL);
 }
 
+// Fills, empties or changes a slot, and sets a reagent, if the chosen thing has any.
+static void change_holdings(World *world, Random *random) {
+    static const char *const items[] = {"ItemGasFilterOxygen", "ItemGasFilterNitrogenM", "ItemBatteryCell",
+                                        "ItemCoalOre",         "ItemGasCanisterEmpty",   "ItemFern",
+                                        "ItemSpaceHelmet"};
+    const Word name = numbered("thing", random_below(random, NAMED_THINGS));
+    char text[TARGET_TEXT_BYTES];
+    Target target;
+    snprintf(text, sizeof text, "%s/reagent/%s", name.text, one_in(random, 2) ? "Iron" : "Gold");
+    if (target_find(world, text, &target, NULL)) target_set(world, target, FIELD_Contents, random_unit(random), NULL);
+    snprintf(text, sizeof text, "%s/slot/%u", name.text, random_below(random, 2));
+    if (!target_find(world, text, &target, NULL)) return;
+    if (one_in(random, 4)) {
+        target_remove(world, target, NULL);
+        return;
+    }
+    const uint32_t first = random_below(random, COUNT_OF(items));
+    for (uint32_t i = 0; i < COUNT_OF(items); i++) {
+        const Value item = value_of_text(items[(first + i) % COUNT_OF(items)]);
+        if (target_insert(world, target, &item, NULL)) break;
+    }
+    target_set(world, target, FIELD_Quantity, between(random, 0, 20), NULL);
+}
+
 void random_command(World *world, Random *random) {
     if (one_in(random, 4)) station_wiring_command(world, random);
+    change_holdings(world, random);
     const uint32_t choice = random_below(random, 22);
     Target target;
     if (choice < 4) {
