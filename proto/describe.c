@@ -1,6 +1,6 @@
 // A target is described in two forms, as docs/protocol.md lists them. An entry of the index is sent again only when its
-// thing moves, so it says what the thing is and where, and leaves out the keys that do not apply. The answer to
-// `describe` says what can be done with it now, and gives nil for a key that does not apply.
+// thing moves or its filters change, so it says what the thing is and where, and leaves out the keys that do not apply.
+// The answer to `describe` says what can be done with it now, and gives nil for a key that does not apply.
 #include "proto/describe.h"
 
 #include "common/devices/catalogue.h"
@@ -151,18 +151,11 @@ static void add_writable(Pairs *pairs, Target target, const Thing *thing) {
     add_words(pairs, "writable", names, count);
 }
 
-static SpeciesSet filtered_gases(const Thing *thing) {
-    SpeciesSet caught = 0;
-    for (uint32_t slot = 0; thing_has_slot(thing, slot); slot++)
-        if (slot_item(thing, slot)) caught |= slot_item(thing, slot)->info.catches;
-    return caught & ALL_GASES;
-}
-
 // Keys that list species, such as a filtration unit's `filters`, are no fields, so no frame's `state` has them.
 static void add_species_keys(const Thing *thing, Pairs *pairs) {
     FOR_EACH_MEMBER (member, thing->type->members) {
         if (!member->is_key || member->storage != STORED_AS_SPECIES_SET) continue;
-        const SpeciesSet set = *(const SpeciesSet *)member_address(thing, member) | filtered_gases(thing);
+        const SpeciesSet set = *(const SpeciesSet *)member_address(thing, member) | slots_filtered_gases(thing);
         const char *names[SPECIES_COUNT];
         size_t count = 0;
         FOR_EACH_BIT (species, set) names[count++] = species_table[species].name;

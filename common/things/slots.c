@@ -62,6 +62,13 @@ const char *slot_occupant(const Thing *thing, uint32_t slot) {
     return holds_chip(thing, slot) ? chip_prefab : NULL;
 }
 
+SpeciesSet slots_filtered_gases(const Thing *thing) {
+    SpeciesSet caught = 0;
+    for (uint32_t slot = 0; thing->holdings && slot < thing->holdings->items.count; slot++)
+        if (slot_item(thing, slot)) caught |= slot_item(thing, slot)->info.catches;
+    return caught & ALL_GASES;
+}
+
 static double read_chip(const Thing *thing, SlotField field) {
     switch (field) {
     case SLOT_FIELD_Occupied:

@@ -22,6 +22,8 @@ void slot_empty(World *world, Thing *thing, uint32_t slot);
 // The prefab of what is in the slot, a chip included; NULL if it is empty.
 const char *slot_occupant(const Thing *thing, uint32_t slot);
 
+SpeciesSet slots_filtered_gases(const Thing *thing); // those that the filters in its slots are for
+
 // As scripts do it. Both are false if there is no such slot, or it does not offer the field. An empty slot reads 0 and
 // ignores a write.
 bool slot_read(const World *world, const Thing *thing, uint32_t slot, SlotField field, double *value);

@@ -17,8 +17,8 @@ things:
   - {type: rtg, at: [5, 0, 0], cable: rtgs}
   - {name: bank, type: battery, at: [5, 0, 0], power: rtgs, power_output: stored, data: wires}
   - {name: step, type: transformer_small, at: [5, 0, 0], power: stored, power_output: stepped, logic: {Setting: 40}}
-  - {name: lamp, type: light, at: [5, 0, 0], power: stepped, data: wires, logic: {On: 1}}
-  - {name: spare, type: light, at: [5, 0, 0], cable: stepped}
+  - {name: lamp, type: led, at: [5, 0, 0], power: stepped, data: wires, logic: {On: 1}}
+  - {name: spare, type: led, at: [5, 0, 0], cable: stepped}
 
   # A chip with power from one network reaches only what is on its data network.
   - name: ic
@@ -26,10 +26,10 @@ things:
     at: [5, 0, 0]
     data: wires
     pins: {d0: bank, d1: spare}
-    source: "l r0 d0 Charge\nsdse r1 d1\nlb r2 HASH(\"StructureWallLight\") On Count\nyield\nj 0"
+    source: "l r0 d0 Charge\nsdse r1 d1\nlb r2 HASH(\"StructureDiode\") On Count\nyield\nj 0"
 
-  - {name: late, type: light, at: [5, 0, 0], powered: false, logic: {On: 1}}
-  - {name: doomed, type: light, at: [5, 0, 0], power: none, powered: true, logic: {On: 1}}
+  - {name: late, type: led, at: [5, 0, 0], powered: false, logic: {On: 1}}
+  - {name: doomed, type: led, at: [5, 0, 0], power: none, powered: true, logic: {On: 1}}
   - {name: looped, type: battery, at: [5, 0, 0], cable: wires, power_output: wires, charge: 1 kJ}
 events:
   - {tick: 10, set: [spare.On, 1]}
