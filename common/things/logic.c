@@ -150,6 +150,8 @@ uint32_t thing_fields(const Thing *thing, Field fields[FIELD_COUNT]) {
             if (!type->needs_prefab || prefab_has_field(prefab, (Field)member->field))
                 list_once(&list, (Field)member->field);
     if (prefab && takes_prefab_fields(type)) {
+        static const uint16_t of_powered[] = {FIELD_Power, FIELD_RequiredPower, FIELD_None};
+        if (prefab->flags & PREFAB_POWERED) list_each(&list, of_powered);
         list_each(&list, prefab->writable);
         list_each(&list, prefab->read_only);
     }

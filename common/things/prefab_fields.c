@@ -7,6 +7,7 @@
 
 // In the game, a machine on a pipe has these two for its Setting, whether or not that does anything.
 static double unwritten_value(const World *world, const Thing *thing, Field field) {
+    if (field == FIELD_Power) return 1; // its type works without any
     if (field == FIELD_On) return thing->on;
     if (field == FIELD_Volume) return thing->prefab_info->volume_l;
     if (thing->type->traits & TRAIT(STAND_IN)) return 0;
