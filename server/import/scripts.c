@@ -111,7 +111,7 @@ static void insert_chip(Base *base, uint32_t chip) {
     if (!saved->source || parent == NO_ID || !base->origins[parent].is_built) return;
     const Origin *holder = &base->origins[parent];
     Piece *piece = holder->piece == NO_ID ? NULL : &base->pieces.items[holder->piece];
-    if (piece && type_holds_chip(type_of(piece)) && !piece->source) {
+    if (piece && type_of(piece)->pin_count == PIN_COUNT && !piece->source) {
         base->origins[chip].fate = FATE_MERGED;
         piece->source = saved->source;
         piece->source_is_refused = !loads(saved->source);
@@ -196,7 +196,7 @@ void attach_scripts(Base *base) {
     Mentions mentions = {0};
     learn_field_names(&mentions);
     for (uint32_t i = 0; i < base->pieces.count; i++)
-        if (type_holds_chip(type_of(&base->pieces.items[i]))) wire_housing(base, &mentions, i);
+        if (type_of(&base->pieces.items[i])->pin_count == PIN_COUNT) wire_housing(base, &mentions, i);
     for (uint32_t i = 0; mentions.fields.count && i < base->save.things.count; i++)
         if (is_needed(base, &mentions, i)) add_generic(base, i);
     for (uint32_t i = 0; i < base->pieces.count; i++) {

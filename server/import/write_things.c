@@ -25,9 +25,9 @@ static ThingGroup group_of(const Piece *piece) {
     const ThingType *type = type_of(piece);
     if (type->stands == STANDS_ON_FACE) return type_is_device(type) ? GROUP_DOORS : GROUP_PANELS;
     if (type->stands == STANDS_IN_CENTRE) return GROUP_FRAMES;
-    return type->ports[PORT_OWN].volume_l > 0 ? GROUP_VENTS
-           : type_holds_chip(type_of(piece))  ? GROUP_HOUSINGS
-                                              : GROUP_DEVICES;
+    return type->ports[PORT_OWN].volume_l > 0       ? GROUP_VENTS
+           : type_of(piece)->pin_count == PIN_COUNT ? GROUP_HOUSINGS
+                                                    : GROUP_DEVICES;
 }
 
 // The game saves a Setting for every device with a pipe, whether or not it has a use for one.
