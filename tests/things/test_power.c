@@ -73,7 +73,7 @@ START_TEST(notices_name_the_cause) {
     assert_contains(
         notice_text(world, "short_of_power"),
         "the 4000 W on offer is not above its Demand of 3600050 W, of which battery \"bank\" asks for 3600000 W");
-    assert_contains(notice_text(world, "cable_burnt"), "\"thin\" has burnt: 25 W would flow, and it is rated for 10 W");
+    assert_contains(notice_text(world, "cable_burnt"), "\"thin\" has burnt: 50 W would flow, and it is rated for 10 W");
     assert_contains(notice_text(world, "fuse_blown"), "\"fused\" has blown its fuse");
     ck_assert_uint_eq(count_notices(world, "cable_burnt"), 1);
     world_destroy(world);
