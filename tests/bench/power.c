@@ -76,7 +76,7 @@ static double removal_ns(uint32_t count) {
 void bench_power(void) {
     time_settling("Settling 20 networks with 150 devices, 15 of them bridges at work", BRANCHES, true);
     time_settling("Settling 4,000 networks at rest", 1000, false);
-    const double few_ns = removal_ns(25000);
+    const double few_ns = removal_ns(50000);
     report(
-        (Result){"Removing 100,000 devices from one network", "ns each", removal_ns(100000), "of 25,000", few_ns, 2});
+        (Result){"Removing 100,000 devices from one network", "ns each", removal_ns(100000), "of 50,000", few_ns, 1.5});
 }

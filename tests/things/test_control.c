@@ -38,7 +38,7 @@ START_TEST(each_mode_gives_its_result) {
         World *world = world_with_unit(cases[i].type, cases[i].mode, cases[i].a, cases[i].b);
         scene_run(world, 1);
         const double result = scene_get(world, "unit.Setting");
-        ck_assert_msg(fabs(result - cases[i].result) < 1e-12 && !scene_get(world, "unit.Error"), "%s %d gives %g",
+        ck_assert_msg(fabs(result - cases[i].result) < 1e-12 && scene_get(world, "unit.Error") == 0, "%s %d gives %g",
                       cases[i].type, cases[i].mode, result);
         world_destroy(world);
     }

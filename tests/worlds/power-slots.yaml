@@ -29,6 +29,7 @@ events:
   - {tick: 100, set: [alone/slot/0.Charge, 5000]}
 expect:
   - {tick: 0, get: load.Power, is: 1}
+  - {tick: 0, get: alone.Mode, is: 1}
   - {tick: 1, get: alone/slot/0.Charge, is: 18000}
   - {tick: 2, get: alone/slot/0.Charge, is: 17800}
   - {tick: 3, get: alone/slot/0.Charge, is: 17600}
