@@ -40,9 +40,29 @@ Fault test_device(const Execution *execution, Operation operation, const Argumen
     return FAULT_None;
 }
 
-// Only a housing has memory: its chip's stack.
+static Fault use_held_memory(World *world, Thing *thing, Operation operation, const Arguments *arguments) {
+    Holdings *held = thing->holdings;
+    const int32_t address = to_int32(arguments->numbers[0]);
+    const bool is_inside = address >= 0 && (uint32_t)address < prefab_memory_size(thing->prefab_info);
+    if (operation == DO_get) {
+        if (!is_inside) return FAULT_Unknown;
+        *arguments->result = held && (uint32_t)address < held->memory.count ? held->memory.items[address] : 0;
+        return FAULT_None;
+    }
+    if (operation == DO_put && !is_inside) return address < 0 ? FAULT_StackUnderFlow : FAULT_StackOverFlow;
+    if (operation == DO_put)
+        holdings_put_memory(&thing->holdings, (uint32_t)address, with_plain_nan(arguments->numbers[1]));
+    else if (held)
+        held->memory.count = 0;
+    thing_changed(world, thing);
+    return FAULT_None;
+}
+
+// A housing's memory is its chip's stack. A sorter's or a printer's only holds what was put there.
 static Fault use_memory(World *world, Operation operation, bool by_id, const Arguments *arguments) {
-    const Thing *thing = arguments->device.thing;
+    Thing *thing = arguments->device.thing;
+    if (thing && !type_holds_chip(thing->type) && prefab_memory_size(thing->prefab_info))
+        return use_held_memory(world, thing, operation, arguments);
     if (!thing || !type_holds_chip(thing->type))
         return operation == DO_get || (operation == DO_clear && !by_id) ? FAULT_MemoryNotReadable
                                                                         : FAULT_MemoryNotWriteable;

@@ -17,7 +17,7 @@
     X(UnhandledReagentMode, 14, "reagent modes run from 0 to 3")                                                       \
     X(IncorrectReagentDevice, 15, "the device holds no reagents")                                                      \
     X(ChipCatchingFire, 16, "hcf has stopped the chip")                                                                \
-    X(StackOverFlow, 17, "the address is above 511")                                                                   \
+    X(StackOverFlow, 17, "the address is past the last, which is 511 on a chip")                                       \
     X(StackUnderFlow, 18, "the address is below 0")                                                                    \
     X(ExtraDefine, 19, "the define is repeated")                                                                       \
     X(DeviceListNull, 20, "the housing has no cable")                                                                  \

@@ -27,6 +27,13 @@ bool prefab_has_field(const PrefabInfo *prefab, Field field) {
     return is_listed(prefab->writable, field) || is_listed(prefab->read_only, field);
 }
 
+// The table says which prefabs have memory, but not how much: these sizes are our own.
+uint32_t prefab_memory_size(const PrefabInfo *prefab) {
+    enum { SORTER_MEMORY_SIZE = 32 };
+    if (!prefab || !is_listed(prefab->read_only, FIELD_StackSize)) return 0;
+    return strcasecmp(prefab->name, "StructureLogicSorter") == 0 ? SORTER_MEMORY_SIZE : MAX_MEMORY_SIZE;
+}
+
 uint32_t prefab_slot_count(const PrefabInfo *prefab) {
     uint32_t count = 0;
     for (int run = 0; run < MAX_SLOT_RUNS; run++) count += prefab->slots[run].count;

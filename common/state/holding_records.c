@@ -1,8 +1,9 @@
-// Three lists, each after its length. Fields and slot fields go by the game's numbers, and reagents by its hashes.
+// Four lists, each after its length. Fields and slot fields go by the game's numbers, and reagents by its hashes.
 //
 //     item:     slot, prefab, worked ticks, whether it never wears, the mask of its values that are not 0, and those
 //     reagent:  hash, and its three amounts
 //     field:    number, value
+//     memory:   value
 #include "common/state/holding_records.h"
 
 #include "common/state/tagged.h"
@@ -27,7 +28,7 @@ void put_holdings(Bytes *out, const Thing *thing) {
     if (!held) return;
     uint32_t item_count = 0;
     for (uint32_t slot = 0; slot < held->items.count; slot++) item_count += held->items.items[slot] != NULL;
-    if (!item_count && !held->reagents.count && !held->fields.count) return;
+    if (!item_count && !held->reagents.count && !held->fields.count && !held->memory.count) return;
 
     const OpenValue value = member_begin(out, TAG_HOLDINGS, SHORT_VALUE);
     put_whole(out, item_count);
@@ -46,6 +47,8 @@ void put_holdings(Bytes *out, const Thing *thing) {
         put_whole(out, held->fields.items[i].field);
         put_double(out, held->fields.items[i].value);
     }
+    put_whole(out, held->memory.count);
+    for (uint32_t i = 0; i < held->memory.count; i++) put_double(out, held->memory.items[i]);
     value_end(out, value);
 }
 
@@ -77,4 +80,7 @@ void take_holdings(Restorer *restorer, Thing *thing) {
         const Field field = (Field)take_whole(in, LOGIC_TYPE_COUNT - 1);
         holdings_put_field(&thing->holdings, field, take_double(in));
     }
+    const uint32_t written = (uint32_t)take_whole(in, MAX_MEMORY_SIZE);
+    for (uint32_t address = 0; address < written; address++)
+        holdings_put_memory(&thing->holdings, address, take_double(in));
 }

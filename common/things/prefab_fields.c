@@ -9,6 +9,7 @@
 static double unwritten_value(const World *world, const Thing *thing, Field field) {
     if (field == FIELD_Power) return 1; // its type works without any
     if (field == FIELD_On) return thing->on;
+    if (field == FIELD_StackSize) return prefab_memory_size(thing->prefab_info);
     if (field == FIELD_Volume) return thing->prefab_info->volume_l;
     if (thing->type->traits & TRAIT(STAND_IN)) return 0;
     double setting = 0;

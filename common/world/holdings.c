@@ -66,11 +66,18 @@ void holdings_put_field(Holdings **holdings, Field field, double value) {
         list_push(&held->fields, (FieldValue){field, value});
 }
 
+void holdings_put_memory(Holdings **holdings, uint32_t address, double value) {
+    Holdings *held = made(holdings);
+    while (held->memory.count <= address) list_push(&held->memory, 0);
+    held->memory.items[address] = value;
+}
+
 void holdings_free(Holdings *holdings) {
     if (!holdings) return;
     for (uint32_t slot = 0; slot < holdings->items.count; slot++) item_free(holdings->items.items[slot]);
     list_free(&holdings->items);
     list_free(&holdings->reagents);
     list_free(&holdings->fields);
+    list_free(&holdings->memory);
     free(holdings);
 }

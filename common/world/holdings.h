@@ -1,5 +1,5 @@
-// What any device may hold beside its type's own struct: items in slots, reagents, and the values of fields that its
-// prefab has and its type does not simulate. Most things hold nothing, and have no Holdings.
+// What any device may hold beside its type's own struct: items in slots, reagents, memory, and the values of fields
+// that its prefab has and its type does not simulate. Most things hold nothing, and have no Holdings.
 #pragma once
 
 #include "common/base/memory.h"
@@ -27,6 +27,7 @@ typedef struct {
     LIST(Item *) items; // by slot, as far as any was ever filled; NULL for an empty one
     LIST(Reagent) reagents;
     LIST(FieldValue) fields;
+    LIST(double) memory; // as far as it was written; the rest is 0
 } Holdings;
 
 // A new item of that prefab: a full filter or cell, or one of anything else.
@@ -37,6 +38,7 @@ void item_free(Item *item);
 void holdings_put_item(Holdings **holdings, uint32_t slot, Item *item);
 void holdings_put_reagent(Holdings **holdings, int32_t hash, ReagentMode mode, double amount);
 void holdings_put_field(Holdings **holdings, Field field, double value);
+void holdings_put_memory(Holdings **holdings, uint32_t address, double value);
 
 // These take NULL for no Holdings, and give NULL for what is not held.
 Reagent *holdings_reagent(const Holdings *holdings, int32_t hash);

@@ -2,9 +2,12 @@
 #include "common/devices/by_prefab.h"
 #include "common/things/logic.h"
 #include "common/things/slots.h"
+#include "tests/storage/stored.h"
 #include "tests/support/process.h"
 #include "tests/support/rig.h"
 #include "tests/support/suite.h"
+
+#include <signal.h>
 
 START_TEST(every_prefab_can_be_built_and_has_the_games_fields) {
     World *world = world_of("things: []");
@@ -149,6 +152,34 @@ START_TEST(a_canister_can_be_its_holders_vessel) {
 }
 END_TEST
 
-TEST_SUITE("prefabs", every_prefab_can_be_built_and_has_the_games_fields, a_prefab_brings_its_type_and_its_figures,
-           a_fault_in_a_file_is_named, a_chip_resumes_in_its_sleep, aliases_that_are_given_are_the_only_ones,
-           a_canister_can_be_its_holders_vessel)
+START_TEST(all_that_is_held_survives_a_kill) {
+    const char *world = write_temp_file(
+        "w.yaml",
+        "things:\n"
+        "- {name: lathe, prefab: StructureAutolathe, at: [0, 0, 0], reagents: {Iron: 3}, logic: {RecipeHash: 9}}\n"
+        "- {name: ic, type: ic_housing, at: [0, 0, 0], pins: {d0: lathe},\n"
+        "   source: \"put d0 63 8\\nyield\\nget r0 d0 63\"}");
+    Served served = serve_in_folder(temp_path("state"), ARGUMENTS(world, "--paused"));
+    call(&served, "insert", "[\"lathe/slot/1\", {\"prefab\": \"ItemIronIngot\", \"Quantity\": 40}]");
+    call(&served, "step", "[1]");
+    served_stop(&served);
+    served = serve_again(served, world, "--paused");
+    call(&served, "set", "[\"lathe/slot/1.Damage\", 0.25]");
+    process_stop(&served.process, SIGKILL);
+    served = serve_again(served, world, "--paused");
+    call(&served, "step", "[1]");
+    ck_assert_double_eq(call(&served, "get", "[\"ic.r0\"]").number, 8);
+    ck_assert_double_eq(call(&served, "get", "[\"lathe.RecipeHash\"]").number, 9);
+    ck_assert_double_eq(call(&served, "get", "[\"lathe/reagent/iron.Contents\"]").number, 3);
+    assert_contains(served_ctl(&served, "--json", "inspect", "lathe").out, "[null,\"ItemIronIngot\"]");
+    const char *slot = served_ctl(&served, "--json", "inspect", "lathe/slot/1").out;
+    assert_contains(slot, "\"Quantity\":40");
+    assert_contains(slot, "\"Damage\":0.25");
+    assert_contains(served_ctl(&served, "inspect", "lathe").out, "ItemIronIngot");
+    served_stop(&served);
+}
+END_TEST
+
+TEST_SUITE("prefabs", all_that_is_held_survives_a_kill, every_prefab_can_be_built_and_has_the_games_fields,
+           a_prefab_brings_its_type_and_its_figures, a_fault_in_a_file_is_named, a_chip_resumes_in_its_sleep,
+           aliases_that_are_given_are_the_only_ones, a_canister_can_be_its_holders_vessel)

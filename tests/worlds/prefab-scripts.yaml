@@ -88,6 +88,23 @@ things:
       bdnvl d0 Charge 8
       hcf
       move r4 1
+
+  # A sorter that is told to pass only iron.
+  - {name: sorter, prefab: StructureLogicSorter, at: [0, 0, 4]}
+  - name: sorting
+    type: ic_housing
+    at: [1, 0, 4]
+    pins: {d0: sorter}
+    source: |
+      put d0 5 9
+      clr d0
+      sll r0 HASH("ItemIronOre") 8
+      or r0 r0 SorterInstruction.FilterPrefabHashEquals
+      put d0 0 r0
+      get r1 d0 0
+      and r1 r1 $FF
+      get r2 d0 5
+      l r3 d0 StackSize
 events:
   - {tick: 3, set: [lathe/reagent/Iron.Contents, 4]}
   - {tick: 3, set: [east/slot/0.Charge, 2880]}
@@ -119,3 +136,6 @@ expect:
   - {tick: 1, get: watch.r2, is: 42}
   - {tick: 1, get: watch.r3, is: 100}
   - {tick: 1, get: watch.r4, is: 1}
+  - {tick: 1, get: sorting.r1, is: 1}
+  - {tick: 1, get: sorting.r2, is: 0}
+  - {tick: 1, get: sorting.r3, is: 32}
