@@ -127,7 +127,7 @@ static bool refuse_without_type(const Value *map, Error *error) {
     list_keys(&wall_type, &keys);
     for (size_t i = 0; i < map->count; i++)
         if (!is_key_of_any_type(&map->items[2 * i])) return refuse_unknown_key(&keys, &map->items[2 * i], error);
-    return require_key(NULL, map, "a thing", "type", error);
+    return failure_at(error, map, ERROR_BAD_REQUEST, "a thing needs \"type\" or \"prefab\"");
 }
 
 // Starts the spec from the thing's `type`, or else from its `prefab`.

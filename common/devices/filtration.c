@@ -71,7 +71,7 @@ static double filter(World *world, Thing *unit, const Side *in, const Side *out,
 
 static double work(World *world, Thing *unit) {
     if (!thing_is_running(unit)) return 0;
-    Side in, out, waste;
+    Side in = {0}, out = {0}, waste = {0};
     const bool has_networks = side_of_port(world, unit, PORT_INPUT, &in) &&
                               side_of_port(world, unit, PORT_OUTPUT, &out) &&
                               side_of_port(world, unit, PORT_OUTPUT2, &waste);

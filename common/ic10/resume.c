@@ -101,6 +101,7 @@ static bool read_state(const Value *map, const Program *program, Chip *chip, Err
         (found[STACK] && !read_numbers(found[STACK], "stack", STACK_SIZE, stack, error)))
         return false;
     if (chip) {
+        assert(program && chip->program == program);
         state.stack_count = found[STACK] ? found[STACK]->count : 0;
         state.aliases = chip->aliases;
         state.alias_count = program->aliases.count;
