@@ -91,6 +91,11 @@ static void describe_world(const World *world, const Bounds *bounds, Pairs *pair
 
     Sample sample;
     atmosphere_sample(&world->atmospheres, world->planet_atmosphere, &sample);
+    // A description is the same whenever it is made, so this is the night's. The present is in `state`.
+    if (sky_moves(&world->sky) && sample.total_moles > 0) {
+        sample.temperature_k = world->sky.day.night_k;
+        sample.pressure_kpa = sample.total_moles * GAS_CONSTANT * sample.temperature_k / CELL_VOLUME_L;
+    }
     Pairs planet = {0}, moles = {0};
     add_number(&planet, "pressure", sample.pressure_kpa);
     add_number(&planet, "temperature", sample.temperature_k);

@@ -144,7 +144,8 @@ static Entry *enter_target(PublishedEntries *published, const char *name, Target
 
 static bool is_published(const Thing *thing) {
     if (!thing->serial) return false;
-    const bool is_mere_fabric = type_can_be_plain(thing->type) || thing->type->traits & TRAIT(PIPE);
+    const bool is_mere_fabric =
+        type_can_be_plain(thing->type) || (thing->type->traits & TRAIT(PIPE) && !thing_is_burst(thing));
     return thing->name || (thing->reference_id && !is_mere_fabric);
 }
 
@@ -227,6 +228,21 @@ void entries_keep_index(PublishedEntries *published) {
     }
 }
 
+// Only a world with a day has an entry in `state`. Its counts are left out, so that a held sun costs nothing.
+static void refresh_sky(PublishedEntries *published, World *world, Entry *whole) {
+    if (!whole->born_seq) {
+        whole->born_seq = published->seq;
+        published->state_hash += entry_term(whole->name_crc);
+    }
+    FieldValue values[FIELD_COUNT];
+    uint32_t kept = 0;
+    for (uint32_t i = 0, count = target_inspect(world, whole->target, values); i < count; i++) {
+        const Field field = values[i].field;
+        if (field != FIELD_Tick && field != FIELD_Cells && field != FIELD_Pool) values[kept++] = values[i];
+    }
+    set_fields(published, whole, values, kept);
+}
+
 void entries_take_changes(PublishedEntries *published, World *world, IdList changed_gas, uint64_t seq) {
     assert(seq > published->seq && seq == SEQ_BITS(seq));
     published->seq = seq;
@@ -241,6 +257,7 @@ void entries_take_changes(PublishedEntries *published, World *world, IdList chan
     if (published->removals > REMEMBERED_REMOVALS + published->entries.count / 4) forget_old_removals(published);
     stale_take_changes(&published->stale, world, changed_gas);
     Entry *whole = &published->entries.items[WORLD_ENTRY];
+    if (world->sky.day.has_sun) refresh_sky(published, world, whole);
     if (published->keeps_index && (bounds_follow_grid(&published->bounds, &world->grid) || !whole->description.count))
         describe(published, world, whole);
 }

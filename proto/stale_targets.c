@@ -1,7 +1,8 @@
 #include "proto/stale_targets.h"
 
-// What can be watched: a block, by its key, which leaves the top bit free; a pipe network; or every frame.
+// What can be watched: a block, by its key, which leaves the top bit free; a pipe network; the planet; or every frame.
 #define WATCH_PIPE (1ULL << 63)
+#define WATCH_PLANET (UINT64_MAX - 1)
 #define WATCH_ALWAYS UINT64_MAX
 
 void stale_add(StaleTargets *stale, TargetKind kind, uint32_t index) {
@@ -58,6 +59,7 @@ void stale_watch_readings(StaleTargets *stale, const World *world, const Thing *
         if (thing->pipes[port] != NO_ID) watch(stale, WATCH_PIPE | thing->pipes[port], thing);
     if (!reads_cell) return;
     watch(stale, thing->rocket != NO_ID ? WATCH_ALWAYS : block_key(thing_coord(world, thing)), thing);
+    if (sky_moves(&world->sky)) watch(stale, WATCH_PLANET, thing);
     stale->watches_cells = true;
 }
 
@@ -88,6 +90,8 @@ void stale_take_changes(StaleTargets *stale, World *world, IdList changed_gas) {
     for (uint32_t i = 0; stale->watches_cells && i < changed_gas.count; i++)
         wake_watchers(stale, world, block_key(world->grid.blocks.items[changed_gas.items[i]]->origin));
     wake_watchers(stale, world, WATCH_ALWAYS);
+    if (stale->planet_changes != world->sky.planet_changes) wake_watchers(stale, world, WATCH_PLANET);
+    stale->planet_changes = world->sky.planet_changes;
     for (int kind = 0; kind < PUBLISHED_KINDS; kind++) {
         const IdList changed = world_take_changes(world, READER_PUBLISHER, logs[kind]);
         for (uint32_t i = 0; i < changed.count; i++) {

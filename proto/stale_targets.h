@@ -20,6 +20,7 @@ typedef struct {
     LIST(Watcher) watchers;
     IdList unused_watchers;
     bool watches_cells;
+    uint64_t planet_changes; // Sky.planet_changes, as last seen
 } StaleTargets;
 
 void stale_add(StaleTargets *stale, TargetKind kind, uint32_t index);

@@ -264,7 +264,9 @@ World *replica_world(AtmosReplica *replica) {
     if (replica->world_is_current) return replica->world;
     World *world = client_world(replica);
     world->tick = replica->frame.tick;
-    take_planet(world, &replica->entries.planet);
+    GasSpec planet = replica->entries.planet;
+    atmos_replica_get(replica, "world", "Temperature", &planet.temperature_k); // which a world with a day keeps sending
+    take_planet(world, &planet);
     replica_blocks_mirror(&replica->blocks, world);
     replica->world_is_current = true;
     return world;

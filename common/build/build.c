@@ -179,6 +179,11 @@ bool build_pipe_network(Builder *builder, const char *name, double volume_l, con
     return true;
 }
 
+void build_mark_for_liquid(Builder *builder) {
+    World *world = builder->world;
+    world->pipes.items[world->pipes.count - 1].is_for_liquid = true;
+}
+
 bool build_cable_network(Builder *builder, const CableSpec *spec, Error *error) {
     World *world = builder->world;
     const bool is_mains = !strcmp(spec->name, "mains") && !builder->mains_declared;

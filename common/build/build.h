@@ -50,6 +50,8 @@ bool build_cell(Builder *builder, Coord at, double volume_l, const GasSpec *gas,
 
 bool build_pipe_network(Builder *builder, const char *name, double volume_l, const GasSpec *gas, Error *error);
 
+void build_mark_for_liquid(Builder *builder); // the network that was built last
+
 // "mains" exists from the start; adding it sets its supply.
 bool build_cable_network(Builder *builder, const CableSpec *spec, Error *error);
 

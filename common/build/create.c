@@ -6,6 +6,14 @@
 #include "common/things/power.h"
 #include "common/world/indoors.h"
 
+static double least_limit_kpa(TypeTable types) {
+    double least_kpa = MAX_PRESSURE_LIMIT_KPA;
+    for (ThingKind kind = THING_NONE + 1; kind < types.count; kind++)
+        if (types.rows[kind]->max_pressure_kpa > 0)
+            least_kpa = maths_min(least_kpa, types.rows[kind]->max_pressure_kpa);
+    return least_kpa;
+}
+
 World *world_create(Role role, const WorldSpec *spec) {
     World *world = allocate_zeroed(1, sizeof *world);
     world->role = role;
@@ -20,6 +28,10 @@ World *world_create(Role role, const WorldSpec *spec) {
     world->planet_atmosphere = world_create_atmosphere(world, CELL_VOLUME_L, true);
     world->space_atmosphere = world_create_atmosphere(world, CELL_VOLUME_L, true);
     atmosphere_write(&world->atmospheres, world->planet_atmosphere, &world->planet);
+    world->sky.day = spec->day;
+    sky_set_time(world, 0);
+    world->radiation = spec->radiation.is_custom ? spec->radiation : radiation_curve_default();
+    world->least_wall_limit_kpa = least_limit_kpa(world->types);
     world->first_placeholder = world->atmospheres.count;
     for (int i = 0; run_simulation(world) && i < PLACEHOLDER_COUNT; i++) {
         const AtmosphereId placeholder = world_create_atmosphere(world, CELL_VOLUME_L, true);
@@ -41,6 +53,9 @@ static void free_named(World *world) {
     for (uint32_t i = 0; i < world->pipes.count; i++) {
         free(world->pipes.items[i].name);
         list_free(&world->pipes.items[i].watchers);
+        list_free(&world->pipes.items[i].fixtures.refs);
+        list_free(&world->pipes.items[i].contacts);
+        list_free(&world->pipes.items[i].convections);
     }
     for (uint32_t i = 0; i < world->rockets.count; i++) {
         free(world->rockets.items[i].name);
@@ -62,6 +77,8 @@ void world_destroy(World *world) {
     atmospheres_free(&world->atmospheres);
     grid_free(&world->grid);
     zones_free(&world->zones);
+    sleepers_clear(&world->sleepers);
+    list_free(&world->strained_walls);
     ice_stores_free(&world->ice);
     list_free(&world->sparked_cells);
     books_free(&world->books);

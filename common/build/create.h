@@ -11,6 +11,8 @@ typedef struct {
     uint64_t seed;
     bool off_cuts_power;
     Rules rules;
+    Day day;
+    RadiationCurve radiation; // all zeros for the usual one
 } WorldSpec;
 
 // An empty world, still loading: fill it through build.h.

@@ -1,6 +1,7 @@
 #include "common/commands/read_thing.h"
 
 #include "common/base/bounds.h"
+#include "common/commands/read_fitting.h"
 #include "common/devices/by_prefab.h"
 #include "common/things/holding_keys.h"
 #include "common/things/own_keys.h"
@@ -32,7 +33,8 @@ enum {
     SCRIPT,
     SLOTS,
     REAGENTS,
-    FIRST_OWN_KEY,
+    FIRST_FITTING_KEY,
+    FIRST_OWN_KEY = FIRST_FITTING_KEY + FITTING_KEY_COUNT,
     MAX_KEYS = FIRST_OWN_KEY + 24
 };
 
@@ -58,6 +60,7 @@ static void list_keys(const ThingType *type, Keys *keys) {
     keys->names[SCRIPT] = type_holds_chip(type) ? "script" : NULL;
     keys->names[SLOTS] = type->registers ? "slots" : NULL;
     keys->names[REAGENTS] = type_is_device(type) ? "reagents" : NULL;
+    list_fitting_keys(type, &keys->names[FIRST_FITTING_KEY]);
     keys->count = FIRST_OWN_KEY;
     FOR_EACH_MEMBER (member, type->members) {
         if (!member->is_key) continue;
@@ -149,16 +152,6 @@ static bool read_kind(const Value *map, ThingSpec *spec, Error *error) {
     return failure_at(error, type, ERROR_BAD_REQUEST, "a stand-in takes its `prefab` alone, with no `type`");
 }
 
-static bool read_face(const Value *value, Face *face, Error *error) {
-    if (!value) return true;
-    for (Face candidate = 0; (int)candidate < FACE_COUNT; candidate++) {
-        if (!value_is_word(value, face_names[candidate])) continue;
-        *face = candidate;
-        return true;
-    }
-    return wrong_value(error, value, "face", "+x, -x, +y, -y, +z or -z");
-}
-
 static bool read_logic(const Value *map, Arena *arena, ThingSpec *spec, Error *error) {
     if (!map) return true;
     if (map->kind != VALUE_MAP) return wrong_value(error, map, "logic", "a map such as {On: 1, Setting: 50}");
@@ -235,8 +228,9 @@ bool read_thing(const Value *value, Arena *arena, ThingSpec *spec, Error *error)
     const ThingType *type = spec->type;
     return require_key(found[AT], value, type->name, "at", error) && read_coord(found[AT], "at", &spec->at, error) &&
            (type->stands != STANDS_ON_FACE || require_key(found[FACE], value, type->name, "face", error)) &&
-           read_face(found[FACE], &spec->face, error) && read_identity(found, spec, error) &&
+           read_face(found[FACE], "face", &spec->face, error) && read_identity(found, spec, error) &&
            read_connections(&keys, spec, error) && read_logic(found[LOGIC], arena, spec, error) &&
            read_quantity(found[VOLUME], "volume", UNIT_VOLUME, 0, MAX_VOLUME_L, &spec->volume_l, error) &&
-           read_gas(found[GAS], "gas", &spec->gas, error) && read_own_keys(&keys, arena, spec, error);
+           read_gas(found[GAS], "gas", &spec->gas, error) && read_fitting(&found[FIRST_FITTING_KEY], spec, error) &&
+           read_own_keys(&keys, arena, spec, error);
 }

@@ -2,6 +2,7 @@
 
 #include "common/ic10/housing.h"
 #include "common/questions/inspect.h"
+#include "common/thermo/breaking.h"
 #include "common/thermo/fire.h"
 #include "common/things/holding_keys.h"
 #include "common/things/logic.h"
@@ -203,6 +204,12 @@ bool target_damage(World *world, Target target, double amount, Error *error) {
     if (!isfinite(amount) || amount < 0) return failure(error, ERROR_BAD_REQUEST, "damage is a finite number from 0");
     Thing plain;
     Thing *thing = target_thing(world, target, &plain);
+    if (thing && type_can_burst(thing->type)) {
+        if (amount > 0) thing_harm(world, thing, amount, (Harm){.kind = HARM_COMMAND});
+        network_pieces_changed(world, thing); // it may now be the next victim
+        remove_broken_things(world);
+        return true;
+    }
     if (!thing || !type_is_structure(thing->type)) return refuse(world, target, "damaged", error);
     if (thing->type->indestructible || amount == 0) return true;
     if (amount >= thing->health) {

@@ -83,7 +83,8 @@ static double read_field(const World *world, const Thing *battery, Field field) 
         BRIDGE_FLOW_FIELDS,                                                                                            \
         {0},                                                                                                           \
     };                                                                                                                 \
-    const ThingType name##_type = {BRIDGE(#name, prefab_name, bridge), STATE(Battery, name##_members), .tick = tick}
+    const ThingType name##_type = {BRIDGE(#name, prefab_name, bridge), STATE(Battery, name##_members),                 \
+                                   .waste_heat = WASTES_NOTHING, .tick = tick}
 
 BATTERY(battery, "StructureBattery", 3.6e6);
 BATTERY(battery_large, "StructureBatteryLarge", 9e6);

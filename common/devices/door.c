@@ -48,14 +48,14 @@ static bool door_can_air_pass(const Thing *door) {
 
 static const Member members[] = {DOOR_MEMBERS, {0}};
 
-#define LEAF_DOOR(type_name, prefab_name, watts, more_traits)                                                          \
+#define LEAF_DOOR(type_name, prefab_name, watts, limit_kpa, more_traits)                                               \
     {                                                                                                                  \
-        DOOR(type_name, prefab_name, more_traits), STATE(Door, members), .draw_w = (watts), .written = door_written,   \
-                                                                         .ignores_rewrite = door_ignores_rewrite,      \
-                                                                         .can_air_pass = door_can_air_pass             \
+        DOOR(type_name, prefab_name, more_traits), STATE(Door, members),                                               \
+            .draw_w = (watts), .max_pressure_kpa = (limit_kpa), .written = door_written,                               \
+            .ignores_rewrite = door_ignores_rewrite, .can_air_pass = door_can_air_pass                                 \
     }
 
-const ThingType door_type = LEAF_DOOR("door", "StructureCompositeDoor", 10, 0);
-const ThingType glass_door_type = LEAF_DOOR("glass_door", "StructureGlassDoor", 10, TRAIT(TRANSPARENT));
-const ThingType airlock_type = LEAF_DOOR("airlock", "StructureAirlock", 25, 0);
-const ThingType blast_door_type = LEAF_DOOR("blast_door", "StructureBlastDoor", 25, 0);
+const ThingType door_type = LEAF_DOOR("door", "StructureCompositeDoor", 10, 300, 0);
+const ThingType glass_door_type = LEAF_DOOR("glass_door", "StructureGlassDoor", 10, 200, TRAIT(TRANSPARENT));
+const ThingType airlock_type = LEAF_DOOR("airlock", "StructureAirlock", 25, 1000, 0);
+const ThingType blast_door_type = LEAF_DOOR("blast_door", "StructureBlastDoor", 25, 0, 0);

@@ -132,6 +132,7 @@ const ThingType filtration_type = {
     MACHINE_HOLDS_CHIP,
     .traits = TRAIT(FILTER) | TRAIT(IGNORES_SETTING),
     .draw_w = IDLE_W,
+    .waste_heat = WASTES_NOTHING,
     .ports = {INPUT_AND_OUTPUT_PORTS, PIPE_PORT(OUTPUT2, "waste"), POWER_AND_DATA_PORTS},
     .readings = {READINGS_OF(INPUT, INPUT), READINGS_OF(OUTPUT, OUTPUT), READINGS_OF(OUTPUT2, OUTPUT2)},
     .slots = (const SlotClass[]){SLOT_GAS_FILTER, SLOT_GAS_FILTER, SLOT_CHIP, SLOT_NONE},

@@ -31,6 +31,7 @@ const ThingType passive_vent_type = {
     .prefab = "StructurePassiveVent",
     .traits = TRAIT(VENT),
     .registers = true,
+    .thermal = PIECE_FACTORS(0.0107),
     STATE(Vent, members),
     .ports = {PIECE_PORT(100, .is_resizable = true), CELL_PORT},
     .spawned = spawned,

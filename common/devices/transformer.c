@@ -45,7 +45,7 @@ static double read_field(const World *world, const Thing *transformer, Field fie
         {0},                                                                                                           \
     };                                                                                                                 \
     const ThingType name##_type = {BRIDGE(#name, prefab_name, bridge), STATE(Transformer, name##_members),             \
-                                   .draw_w = OWN_W}
+                                   .draw_w = OWN_W, .waste_heat = WASTES_LITTLE}
 
 TRANSFORMER(transformer_small, "StructureTransformerSmall", 5000);
 TRANSFORMER(transformer_medium, "StructureTransformerMedium", 25000);

@@ -20,6 +20,7 @@ static void tick(World *world, Thing *heater) {
 const ThingType wall_heater_type = {
     DEVICE("wall_heater", "StructureWallHeater"),
     .traits = TRAIT(HEATER),
+    .waste_heat = WASTES_NOTHING,
     .draw_w = 1010,
     .ports = {CELL_PORT, POWER_AND_DATA_PORTS},
     .tick = tick,

@@ -7,13 +7,13 @@ typedef struct {
 
 static const Member members[] = {KEY_MEMBER("always_block_air", Panel, always_block_air), {0}};
 
-#define PANEL(type_name, prefab_name, where, state, its_traits)                                                        \
+#define PANEL(type_name, prefab_name, where, state, limit_kpa, its_traits)                                             \
     {                                                                                                                  \
         .name = (type_name), .prefab = (prefab_name), .stands = (where), .finished_state = (state),                    \
-        .traits = (its_traits), STATE(Panel, members)                                                                  \
+        .max_pressure_kpa = (limit_kpa), .traits = (its_traits), STATE(Panel, members)                                 \
     }
 
-const ThingType wall_type = PANEL("wall", "StructureWallIron", STANDS_ON_FACE, 1, TRAIT(WALL));
+const ThingType wall_type = PANEL("wall", "StructureWallIron", STANDS_ON_FACE, 1, 200, TRAIT(WALL));
 const ThingType window_type =
-    PANEL("window", "StructureCompositeWindow", STANDS_ON_FACE, 2, TRAIT(WALL) | TRAIT(TRANSPARENT));
-const ThingType frame_type = PANEL("frame", "StructureFrame", STANDS_IN_CENTRE, 2, TRAIT(FRAME));
+    PANEL("window", "StructureCompositeWindow", STANDS_ON_FACE, 2, 200, TRAIT(WALL) | TRAIT(TRANSPARENT));
+const ThingType frame_type = PANEL("frame", "StructureFrame", STANDS_IN_CENTRE, 2, 0, TRAIT(FRAME));

@@ -56,11 +56,15 @@ static bool may_burn(const World *world, const Extremes *extremes, uint8_t trait
 }
 
 // `most_j_per_l` is of energy, which bounds the pressure whatever the gases.
+static double pressure_bound_kpa(double most_j_per_l) {
+    return MARGIN * GAS_CONSTANT / LEAST_HEAT_CAPACITY * most_j_per_l;
+}
+
 static bool may_change_phase_within(const World *world, SpeciesSet gases, double least_k, double most_j_per_l) {
     SpeciesSet subcritical = 0;
     FOR_EACH_BIT (gas, gases) subcritical |= (SpeciesSet)(least_k <= world->phases.of[gas].critical_k * MARGIN) << gas;
     if (!subcritical) return false;
-    const double most_kpa = MARGIN * GAS_CONSTANT / LEAST_HEAT_CAPACITY * most_j_per_l;
+    const double most_kpa = pressure_bound_kpa(most_j_per_l);
     return least_k < MARGIN * phase_stable_above_k(&world->phases, subcritical, most_kpa);
 }
 
@@ -84,15 +88,21 @@ static bool may_change_phase(const World *world, CellSpan cells, const Extremes 
     return may_change_phase_within(world, extremes->gases, least_k, most_j_per_l);
 }
 
+static bool may_strain_walls(const World *world, const Extremes *extremes, uint8_t traits) {
+    const double most_j_per_l = extremes->common.most.lane[LANE_ENERGY] / CELL_VOLUME_L;
+    return traits & ATMOSPHERE_SMALL || pressure_bound_kpa(most_j_per_l) > world->least_wall_limit_kpa;
+}
+
 uint8_t cells_work(const World *world, CellSpan cells, uint8_t traits) {
-    const uint8_t possible =
-        WORK_TRACES | (world->rules.fire ? WORK_FIRE : 0) | (world->rules.phase_change ? WORK_PHASE : 0);
+    const uint8_t possible = WORK_TRACES | (world->rules.fire ? WORK_FIRE : 0) |
+                             (world->rules.phase_change ? WORK_PHASE : 0) | (world->rules.damage ? WORK_WALLS : 0);
     if (traits & ATMOSPHERE_WET || world->tries_every_cell) return possible;
     Extremes extremes;
     find_extremes(world, cells, traits, &extremes);
     uint8_t work = extremes.has_trace ? WORK_TRACES : 0;
     if (possible & WORK_FIRE && may_burn(world, &extremes, traits)) work |= WORK_FIRE;
     if (possible & WORK_PHASE && may_change_phase(world, cells, &extremes, traits)) work |= WORK_PHASE;
+    if (possible & WORK_WALLS && may_strain_walls(world, &extremes, traits)) work |= WORK_WALLS;
     return work;
 }
 

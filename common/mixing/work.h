@@ -4,7 +4,7 @@
 
 #include "common/mixing/sweep.h"
 
-enum { WORK_FIRE = 1, WORK_PHASE = 2, WORK_TRACES = 4 };
+enum { WORK_FIRE = 1, WORK_PHASE = 2, WORK_TRACES = 4, WORK_WALLS = 8 };
 
 // The traits that the cells need now. A rare line that is all zeros does not count, so that its cost ends with the gas.
 uint8_t cells_traits(const World *world, CellSpan cells);

@@ -53,10 +53,34 @@ static uint32_t reagent_fields(const World *world, Target reagent, FieldValue va
     return REAGENT_AMOUNTS;
 }
 
-// The fields of targets that are neither things nor atmospheres.
+static uint32_t world_fields(const World *world, FieldValue values[MAX_OWN_FIELDS]) {
+    const Sky *sky = &world->sky;
+    const FieldValue all[] = {
+        {FIELD_Tick, (double)world->tick},
+        {FIELD_Cells, world->cell_count},
+        {FIELD_Pool, world->pool.members.count},
+        {FIELD_Temperature, atmosphere_temperature_k(&world->atmospheres, world->planet_atmosphere)},
+        {FIELD_Pressure, atmosphere_pressure_kpa(&world->atmospheres, world->planet_atmosphere)},
+        {FIELD_DayAngle, sky->angle_degrees},
+        {FIELD_SolarAngle, sun_zenith_degrees(sky)},
+        {FIELD_SolarIrradiance, sun_is_up(sky) ? sky->day.irradiance : 0},
+        {FIELD_SunX, sky->sun.x},
+        {FIELD_SunY, sky->sun.y},
+        {FIELD_SunZ, sky->sun.z},
+    };
+    _Static_assert(COUNT_OF(all) <= MAX_OWN_FIELDS, "the world's fields must fit");
+    memcpy(values, all, sizeof all);
+    return COUNT_OF(all);
+}
+
+// The fields that are neither a thing's nor an atmosphere's.
 static uint32_t own_fields(const World *world, Target target, FieldValue values[MAX_OWN_FIELDS]) {
     if (target.kind == TARGET_SLOT) return slot_fields(world, target, values);
     if (target.kind == TARGET_REAGENT) return reagent_fields(world, target, values);
+    if (target.kind == TARGET_PIPE) {
+        values[0] = (FieldValue){FIELD_Burst, world->pipes.items[target.index].burst_count};
+        return 1;
+    }
     if (target.kind == TARGET_CABLE) {
         const CableNetwork *cable = &world->cables.items[target.index];
         values[0] = (FieldValue){FIELD_Supply, cable->supply_w};
@@ -71,11 +95,7 @@ static uint32_t own_fields(const World *world, Target target, FieldValue values[
         values[1] = (FieldValue){FIELD_Altitude, world->rockets.items[target.index].altitude};
         return 2;
     }
-    if (target.kind != TARGET_WORLD) return 0;
-    values[0] = (FieldValue){FIELD_Tick, (double)world->tick};
-    values[1] = (FieldValue){FIELD_Cells, world->cell_count};
-    values[2] = (FieldValue){FIELD_Pool, world->pool.members.count};
-    return 3;
+    return target.kind == TARGET_WORLD ? world_fields(world, values) : 0;
 }
 
 bool target_get(World *world, Target target, Field field, double *value, Error *error) {
@@ -117,8 +137,8 @@ static uint32_t inspect_sample(Target target, const Sample *sample, FieldValue v
 
 uint32_t target_inspect(World *world, Target target, FieldValue values[FIELD_COUNT]) {
     Sample spare;
-    uint32_t count = has_sample(target) ? inspect_sample(target, sample_of(world, target, &spare), values)
-                                        : own_fields(world, target, values);
+    uint32_t count = has_sample(target) ? inspect_sample(target, sample_of(world, target, &spare), values) : 0;
+    count += own_fields(world, target, values + count);
     Thing plain;
     const Thing *thing = target_thing(world, target, &plain);
     if (!thing || (target.kind == TARGET_CELL && thing->type->traits & TRAIT(CABIN))) return count;

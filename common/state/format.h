@@ -30,7 +30,7 @@ typedef enum {
     RECORD_END,
 } RecordKind;
 
-// Tags below 48 are those of plain members, which plain_members.c lists for each record that has any.
+// Tags below 48, and from 96 up, are those of plain members, which plain_members.c lists for each record that has any.
 enum {
     TAG_INDEX = 48, // of a room, network or rocket: they come in order
     TAG_NAME,       // text: a world's, which is not hashed, or a room's
@@ -51,5 +51,6 @@ enum {
     TAG_ICE,     // the mask of a block's cells with ice, then each one's set of species and their amounts
     TAG_CARRIED, // for each flow: its set of species, their amounts, and its energy
     TAG_HOLDINGS = 80, // a thing's items, reagents and held fields, as holding_records.c has them
+    TAG_KNOTS = 90,    // of a world's own radiation curve: kelvins and rate for each, as doubles
     MAX_TAGS = 128
 };

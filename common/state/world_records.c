@@ -27,11 +27,33 @@ static void take_retired_ids(Restorer *restorer, Things *things) {
     }
 }
 
+static void put_knots(Bytes *out, const RadiationCurve *curve) {
+    if (!curve->is_custom) return;
+    const OpenValue knots = member_begin(out, TAG_KNOTS, SHORT_VALUE);
+    for (uint32_t i = 0; i < curve->count; i++) {
+        put_double(out, curve->knots[i].excess_k);
+        put_double(out, curve->knots[i].rate);
+    }
+    value_end(out, knots);
+}
+
+static void take_knots(Restorer *restorer, RadiationCurve *curve) {
+    ByteReader *in = &restorer->in;
+    if (!restorer_open(restorer, TAG_KNOTS)) return;
+    *curve = (RadiationCurve){.is_custom = true};
+    do {
+        const double excess_k = take_double(in);
+        const double rate = take_double(in);
+        if (!reader_require(in, radiation_curve_add(curve, excess_k, rate), "a knot is out of range")) return;
+    } while (in->at != in->end);
+}
+
 // The name is not hashed: a world is the same world under another file name.
 bool put_world(RecordWriter *writer, uint32_t index) {
     (void)index;
     put_plain_members(writer->out, &world_members, writer->world);
     put_retired_ids(writer->out, &writer->world->things);
+    put_knots(writer->out, &writer->world->radiation);
     writer->hashed_end = writer->out->count;
     put_text_member(writer->out, TAG_NAME, writer->world->name);
     return true;
@@ -43,12 +65,14 @@ void take_world(Restorer *restorer) {
     thing_allocate(&world->things); // see restorer_find_thing
     take_plain_members(restorer, &world_members, world);
     take_retired_ids(restorer, &world->things);
+    take_knots(restorer, &world->radiation);
     free(world->name);
     restorer_open(restorer, TAG_NAME);
     world->name = restorer_take_text(restorer, MAX_NAME_BYTES);
     for (int liquid = GAS_COUNT; liquid < SPECIES_COUNT; liquid++)
         reader_require(&restorer->in, world->planet.moles[liquid] == 0, "the planet holds liquid");
     atmosphere_write(&world->atmospheres, world->planet_atmosphere, &world->planet);
+    sky_set_time(world, world->tick);
 }
 
 bool put_pipe(RecordWriter *writer, uint32_t index) {

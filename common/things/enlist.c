@@ -38,6 +38,8 @@ static unsigned listings_of(World *world, const Thing *thing, Listing listings[M
     const ThingType *type = thing->type;
     Things *things = &world->things;
     unsigned count = cable_listings_of(world, thing, listings);
+    if (thing->pipes[PORT_OWN] != NO_ID && (type_is_piece(type) || type->mounts_on_pipe))
+        listings[count++] = (Listing){&world->pipes.items[thing->pipes[PORT_OWN]].fixtures, BY_SERIAL};
     if (type->act) listings[count++] = (Listing){&things->with_logic_step, BY_SERIAL};
     if (thing->rocket != NO_ID) listings[count++] = (Listing){&world->rockets.items[thing->rocket].riders, BY_SERIAL};
     if (type->run_chip || type->after_chips) listings[count++] = (Listing){&things->with_chips_step, BY_REFERENCE_ID};
@@ -91,8 +93,24 @@ static void wiring_changed(World *world, const Thing *thing) {
     if (thing->type->bridge) world->power.bridges_changed = true;
 }
 
+// `change` is 1 as the thing comes, and -1 as it goes.
+static void tell_network(World *world, const Thing *thing, int change) {
+    network_pieces_changed(world, thing);
+    if (type_is_piece(thing->type) && thing_is_burst(thing) && thing->pipes[PORT_OWN] != NO_ID)
+        world->pipes.items[thing->pipes[PORT_OWN]].burst_count += (uint32_t)change;
+}
+
+static void note_pressure_limit(World *world, const Thing *thing) {
+    const double limit_kpa = thing->fitting.max_pressure_kpa;
+    if (thing->type->stands != STANDS_ON_FACE || limit_kpa == 0 || limit_kpa >= world->least_wall_limit_kpa) return;
+    world->least_wall_limit_kpa = limit_kpa;
+    if (!world->loading) world_wake_all(world);
+}
+
 void thing_enlist(World *world, Thing *thing) {
     Things *things = &world->things;
+    tell_network(world, thing, 1);
+    note_pressure_limit(world, thing);
     if (thing->name) name_add(world, NAMED_THING, thing->index);
     if (thing->reference_id) id_map_put(&things->by_reference_id, (uint64_t)thing->reference_id, thing->index);
     if (thing->mount != NO_ID) id_map_put(&things->by_mount, thing->mount, thing->index);
@@ -108,6 +126,7 @@ void thing_enlist(World *world, Thing *thing) {
 
 void thing_delist(World *world, Thing *thing) {
     Things *things = &world->things;
+    tell_network(world, thing, -1);
     if (thing->name) name_remove(world, thing->name);
     id_map_remove(&things->by_reference_id, (uint64_t)thing->reference_id);
     reference_id_retire(things, thing->reference_id);
@@ -167,6 +186,7 @@ void things_sort(World *world) {
     }
     sort(things, &things->with_logic_step, BY_SERIAL);
     for (uint32_t i = 0; i < world->rockets.count; i++) sort(things, &world->rockets.items[i].riders, BY_SERIAL);
+    for (uint32_t i = 0; i < world->pipes.count; i++) sort(things, &world->pipes.items[i].fixtures, BY_SERIAL);
     sort(things, &things->with_chips_step, BY_REFERENCE_ID);
     sort(things, &things->with_atmosphere, BY_SERIAL);
     sort(things, &things->with_changing_draw, BY_SERIAL);

@@ -1,6 +1,6 @@
 // A thing's fields come from up to five tables of members, searched in order: its type's own; those of all that draw
-// power; those of structures; those of the pool's members; and its readings. Whatever else its prefab has
-// in the game is only held.
+// power; those of structures, or of what can burst; those of the pool's members; and its readings. Whatever else its
+// prefab has in the game is only held.
 #include "common/things/logic.h"
 
 #include "common/things/power.h"
@@ -13,6 +13,7 @@ static double read_common(const World *world, const Thing *thing, Field field) {
     switch (field) {
     case FIELD_CanAirPass: return can_air_pass(thing);
     case FIELD_BuildState: return thing->build_state;
+    case FIELD_Burst: return thing_is_burst(thing);
     default: return (double)thing->reference_id;
     }
 }
@@ -34,6 +35,12 @@ static const Member structure_fields[] = {
     {0},
 };
 
+static const Member bursting_fields[] = {
+    READ_ONLY_FIELD(Health, Thing, health, .is_common = true),
+    COMPUTED_FIELD(Burst, read_common),
+    {0},
+};
+
 static const Member identity_fields[] = {
     READ_ONLY_FIELD(PrefabHash, Thing, prefab_hash, .is_common = true),
     READ_ONLY_FIELD(NameHash, Thing, name_hash, .is_common = true),
@@ -49,6 +56,7 @@ static void field_tables(const ThingType *type, const Member *tables[FIELD_TABLE
     tables[0] = type->members;
     tables[1] = type_draws_power(type) ? power_fields : NULL;
     tables[2] = type_is_structure(type) ? structure_fields : NULL;
+    if (type_can_burst(type)) tables[2] = bursting_fields;
     tables[3] = type->registers ? identity_fields : NULL;
 }
 

@@ -8,6 +8,7 @@ static void carry_riders(World *world, Rocket *rocket, int32_t altitude) {
     FOR_EACH_LISTED (rider, &world->things, &rocket->riders) {
         if (rider->type->traits & TRAIT(CABIN)) cabin_unmount(world, rider);
         rider->place = NO_ID;
+        network_pieces_changed(world, rider);
         thing_changed(world, rider);
     }
     FOR_EACH_LISTED (rider, &world->things, &rocket->riders) {

@@ -56,6 +56,12 @@ static bool check_identity(const World *world, const ThingSpec *spec, Error *err
     return failure_at_key(error, ERROR_BAD_REQUEST, "id", "the id %" PRId64 " is already in use", spec->reference_id);
 }
 
+static bool check_network_volume(const World *world, const ThingSpec *spec, const Thing *draft, Error *error) {
+    if (!type_is_piece(spec->type) || draft->pipes[PORT_OWN] == NO_ID) return true;
+    if (world->pipes.items[draft->pipes[PORT_OWN]].piece_volume_l + spec->volume_l <= UINT32_MAX) return true;
+    return failure_at_key(error, ERROR_LIMIT, "pipe", "the pieces of one network hold at most %u L", UINT32_MAX);
+}
+
 static KeySelection keys_due(const World *world) { return world->loading ? KEYS_WITH_VALUES : ALL_KEYS; }
 
 // Also fills in the networks of `draft`.
@@ -64,7 +70,7 @@ static bool check_spawn(World *world, const ThingSpec *spec, Thing *draft, Error
     return (world->loading || check_authority(world, error)) && check_limits(world, error) &&
            thing_spec_check(spec, error) && check_identity(world, spec, error) &&
            own_keys_read(&trial, keys_due(world)) && find_networks(world, spec, draft, error) &&
-           check_mount(world, spec, draft, error);
+           check_network_volume(world, spec, draft, error) && check_mount(world, spec, draft, error);
 }
 
 static void apply_keys(World *world, const ThingSpec *spec, Thing *thing, KeySelection selection) {
@@ -88,8 +94,10 @@ static Thing draft_of(const ThingSpec *spec) {
     draft.face = type->stands == STANDS_ON_FACE ? (uint8_t)spec->face : 0;
     draft.build_state = (int8_t)(spec->build_state < 0 ? LEAST_BUILD_STATE : spec->build_state);
     draft.reference_id = spec->reference_id;
-    draft.health = FULL_HEALTH;
     draft.draw_w = fmax(0, type->draw_w + spec->extra_draw_w);
+    draft.health = spec->health > 0 ? spec->health : FULL_HEALTH;
+    if (spec->is_burst) draft.health = 0;
+    draft.fitting = spec->fitting;
     draft.on = type->starts_on;
     draft.power_is_stated = spec->states_power;
     draft.powered = spec->powered;
@@ -100,14 +108,11 @@ static Thing draft_of(const ThingSpec *spec) {
 // Whether nothing would tell it from any other of its type and build state.
 static bool is_plain(World *world, const ThingSpec *spec, const Thing *draft) {
     if (!type_can_be_plain(spec->type) || spec->name || spec->label || spec->prefab || spec->reference_id) return false;
+    if (draft->health != FULL_HEALTH || !fitting_is_default(&draft->fitting)) return false;
     if (!spec->key_count) return true;
     Thing with_keys = *draft;
     apply_keys(world, spec, &with_keys, ALL_KEYS);
     return memcmp(with_keys.state.bytes, draft->state.bytes, sizeof draft->state.bytes) == 0;
-}
-
-static uint32_t piece_volume_l(const Thing *piece) {
-    return piece->stated_volume_l ? piece->stated_volume_l : (uint32_t)piece->type->ports[PORT_OWN].volume_l;
 }
 
 static void change_network_volume(World *world, const Thing *piece, bool adding) {
@@ -219,6 +224,7 @@ void thing_remove(World *world, Thing *thing) {
     const uint32_t slot = thing->pool_slot;
     const uint32_t moved = dense_pool_remove(&world->pool, &thing->pool_slot);
     wake_pool_slot(&world->things, world->pool.members.count); // for whatever takes the last slot next
+    sleepers_wake_pool_slot(&world->sleepers, world->pool.members.count);
     if (moved != NO_ID) {
         thing_at(&world->things, pool_item_index(moved))->pool_slot = slot;
         thing_changed(world, thing_at(&world->things, pool_item_index(moved)));

@@ -26,6 +26,9 @@ struct ThingSpec {
     GasSpec gas;         // in its vessel
     double extra_draw_w; // what its prefab draws beyond its type's own
     const Value *slots, *reagents;
+    Fitting fitting;
+    double health; // 0 for FULL_HEALTH
+    bool is_burst;
     const FieldValue *logic;
     uint32_t logic_count;
     const OwnKey *keys;

@@ -3,9 +3,13 @@
 
 #include "common/mixing/mixing.h"
 #include "common/mixing/outdoors.h"
+#include "common/thermo/breaking.h"
 #include "common/thermo/fire.h"
+#include "common/thermo/heat.h"
 #include "common/thermo/ice.h"
 #include "common/thermo/phase.h"
+#include "common/thermo/pipe_damage.h"
+#include "common/thermo/wall_damage.h"
 #include "common/things/power.h"
 #include "common/things/rocket.h"
 #include "common/tick/validate.h"
@@ -64,18 +68,24 @@ static void simulate(World *world) {
     rockets_move(world);   // 1
     indoors_update(world); // 2
     zones_update(world);
+    if (sky_moves(&world->sky)) sky_set_time(world, world->tick + 1); // 2a
 
     begin_phase(world, PHASE_MIXING);
     mix_world(world); // 3
 
     begin_phase(world, PHASE_THERMO);
+    harm_walls(world);              // 4a
     burn(world);                    // 4b
+    exchange_all_heat(world);       // 4c
     change_phases_and_clean(world); // 4d, 4e and 4f
 
     begin_phase(world, PHASE_THINGS);
     thing_atmosphere_tick(world); // 5
+    give_waste_heat(world);
     melt_ice(world);
     spread_due_waiting_heat(world);
+    harm_pipes_and_tanks(world); // 5a
+    remove_broken_things(world);
     power_settle(world); // 6
 
     begin_phase(world, PHASE_CHIPS);
@@ -88,6 +98,7 @@ static void simulate(World *world) {
 
     begin_phase(world, PHASE_COUNT);
     world->ticking = false;
+    sleepers_prune(world);
     empty_blocks_release_if_due(world);
 }
 

@@ -63,6 +63,7 @@ AtmosphereId cell_create(World *world, Place place) {
     block->atmospheres[place_slot(place)] = id;
     block->present |= place_bit(place);
     world->cell_count++;
+    sleepers_wake_site(&world->sleepers, block_key(at));
     place_mark(world, place);
     if (world->loading || !run_simulation(world)) return id;
     if (world->ticking && !(block->indoors & place_bit(place))) {

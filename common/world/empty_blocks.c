@@ -4,6 +4,7 @@
 //   cells, rooms, structures   Their blocks are not empty. Nor is one with ice.
 //   things                     The block where each stands is kept. That covers Thing.place, and lets the publisher
 //                              find a sensor from the index of a changed block.
+//   networks                   So is the block of each cell that a piece touches.
 //   booked flows               The block of each face that gas passed is kept, as `why` names the face.
 //   the cached enclosure       It is dropped.
 //   readers of the change logs They need no notice. A block was logged when it was emptied, and its successor is when
@@ -31,6 +32,11 @@ void empty_blocks_release(World *world) {
         const Thing *thing = thing_at(&world->things, i);
         if (thing->serial)
             keep(grid, thing->place != NO_ID ? thing->place : grid_find(grid, thing_coord(world, thing)));
+    }
+    for (uint32_t pipe = 0; pipe < world->pipes.count; pipe++) {
+        const PipeNetwork *network = &world->pipes.items[pipe];
+        for (uint32_t i = 0; network->contacts_are_current && i < network->contacts.count; i++)
+            keep(grid, network->contacts.items[i].place);
     }
     keep_faces(grid, &world->books.flows);
     keep_faces(grid, &world->books.last_tick_flows);

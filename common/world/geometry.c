@@ -82,6 +82,7 @@ void geometry_put(World *world, MountId mount_at, Structure structure, bool airt
     block->airtight[mount] = (block->airtight[mount] & ~bit) | (airtight ? bit : 0);
     mark_changed(&world->changes, CHANGED_GEOMETRY, place / BLOCK_CELLS);
     if (mount == MOUNT_CENTRE) place_mark(world, place);
+    if (mount == MOUNT_CENTRE) sleepers_wake_site(&world->sleepers, block_key(block->origin));
     if (world->loading || !run_simulation(world) || (was_occupied == !!structure && was_airtight == airtight)) return;
     if (mount == MOUNT_CENTRE)
         centre_changed(world, place, was_airtight, airtight);

@@ -46,6 +46,7 @@ Place grid_make(Grid *grid, Coord at) {
     const uint32_t index = unused_block(grid);
     Block *block = grid->blocks.items[index];
     block->is_released = false;
+    block->sunlight_version = 0;
     block->origin = block_origin(at);
     stretch(&grid->lowest.x, &grid->highest.x, block->origin.x, is_first);
     stretch(&grid->lowest.y, &grid->highest.y, block->origin.y, is_first);

@@ -4,7 +4,7 @@
 #include "common/base/coord.h"
 #include "common/gas/atmosphere.h"
 
-enum { SPACE_HEIGHT = 500, BLOCK_SIDE = 4, BLOCK_CELLS = 64, FACE_COUNT = 6 };
+enum { SPACE_HEIGHT = 500, BLOCK_SIDE = 4, BLOCK_CELLS = 64, FACE_COUNT = 6, ALL_FACES = (1 << FACE_COUNT) - 1 };
 
 typedef enum { FACE_PLUS_X, FACE_MINUS_X, FACE_PLUS_Y, FACE_MINUS_Y, FACE_PLUS_Z, FACE_MINUS_Z } Face;
 extern const char *const face_names[FACE_COUNT]; // "+x", "-x", ...
@@ -35,6 +35,7 @@ typedef struct {
     AtmosphereId atmospheres[BLOCK_CELLS];
     uint32_t rooms[BLOCK_CELLS]; // where in_room is set
     Structure structures[MOUNT_COUNT][BLOCK_CELLS];
+    uint64_t sunlight_version, ray_cast, sunlit; // what thermo/sunlight.c remembers
 } Block;
 
 typedef struct {

@@ -4,13 +4,14 @@
 #include "common/base/maths.h"
 #include "common/world/waiting_heat.h"
 
-static void sum_room(const World *world, const Room *room, Sample *sample) {
+static void sum_room(const World *world, Room *room, Sample *sample) {
     const Atmospheres *atmospheres = &world->atmospheres;
     Tally tally = {0};
     double pressure_times_volume = 0, volume_l = 0, gas_volume_l = 0, liquid_l = 0;
     double waiting_heat_j = 0;
     sample->ice_moles = 0;
     sample->is_alight = false;
+    room->reads_planet = false;
     for (uint32_t i = 0; i < room->count; i++) {
         const Place place = room->places[i];
         const Block *block = place_block(&world->grid, place);
@@ -20,6 +21,7 @@ static void sum_room(const World *world, const Room *room, Sample *sample) {
         if (!(block->present & block_clear_cells(block) & place_bit(place))) {
             if (!place_can_contain_atmos(&world->grid, place)) continue;
             id = sampled_at_place(world, place, block_coord(block, place_slot(place)).y, &factor);
+            room->reads_planet |= id == world->planet_atmosphere;
         }
         const double *lane = atmospheres->common[id].lane;
         tally_add(&tally, atmospheres, id, factor);

@@ -6,6 +6,7 @@
 const char *const rule_names[RULE_COUNT] = {"heat", "phase_change", "fire", "damage"};
 
 void world_wake_all(World *world) {
+    sleepers_clear(&world->sleepers);
     for (uint32_t i = 0; i < world->zones.sealed.count; i++)
         if (world->zones.sealed.items[i].count) zone_wake(world, &world->zones.sealed.items[i]);
     for (uint32_t i = 0; i < world->pipes.count; i++) end_changed(world, end_of_pipe(world, i));

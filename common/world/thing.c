@@ -43,6 +43,13 @@ End thing_end(const World *world, const Thing *thing) {
     return (End){thing->atmosphere, holder(HOLDER_THING, thing->index)};
 }
 
+ThermalFactors thing_thermal_factors(const World *world, const Thing *thing) {
+    if (thing->fitting.has_own_thermal) return thing->fitting.thermal;
+    const bool has_vessel = thing->atmosphere != NO_ID;
+    const double volume_l = has_vessel ? world->atmospheres.volumes[thing->atmosphere].total_l : piece_volume_l(thing);
+    return type_thermal_factors(thing->type, thing->prefab ? thing->prefab_info : NULL, volume_l);
+}
+
 void thing_append_target(const World *world, const Thing *thing, Text *text) {
     const Coord at = thing_coord(world, thing);
     if (thing->name)
@@ -58,6 +65,7 @@ void thing_append_target(const World *world, const Thing *thing, Text *text) {
 void thing_changed(World *world, const Thing *thing) {
     if (thing->serial) mark_changed(&world->changes, CHANGED_THING, thing->index);
     wake_pool_slot(&world->things, thing->pool_slot);
+    sleepers_wake_pool_slot(&world->sleepers, thing->pool_slot);
 }
 
 void thing_atmosphere_changed(World *world, Thing *thing) {
@@ -135,6 +143,7 @@ void things_free(Things *things) {
     list_free(&things->with_atmosphere.refs);
     list_free(&things->with_changing_draw.refs);
     list_free(&things->unclean);
+    list_free(&things->broken);
     list_free(&things->idle);
     id_map_free(&things->by_reference_id);
     id_map_free(&things->by_mount);

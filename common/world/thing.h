@@ -8,7 +8,13 @@
 
 #include <assert.h>
 
-enum { FULL_HEALTH = 100, MAX_PIECE_VOLUME_L = 1000, INLINE_STATE_BYTES = 64, MAX_DATA_PORTS = 3 };
+enum {
+    FULL_HEALTH = 100,
+    MAX_HEALTH = 1000000,
+    MAX_PIECE_VOLUME_L = 50000,
+    INLINE_STATE_BYTES = 64,
+    MAX_DATA_PORTS = 3
+};
 #define MAX_DRAW_W 5e5
 #define MAX_OFFER_W 1e18
 
@@ -53,6 +59,7 @@ struct Thing {
     Holdings *holdings;            // NULL until it holds anything
     struct Chip *chip;             // if its type holds one
     uint32_t stated_volume_l;      // what it adds to its pipe network; 0 for its type's default
+    Fitting fitting;
     int32_t prefab_hash, name_hash;
     uint8_t face;        // a Face, if it stands on one
     bool power_is_apart; // its power port is not on `cable`
@@ -127,6 +134,7 @@ typedef struct {
     ThingList with_chips_step; // things whose type has `run_chip` or `after_chips`, by rising ReferenceId
     ThingList with_atmosphere; // things with a vessel
     ThingList with_changing_draw;
+    IdList broken;          // to be removed before the tick or the command ends
     LIST(uint64_t) idle;    // a bit for each slot of the pool; see watchers.h
     IdList unclean;         // those that need clean-up, and perhaps slots that have since been freed
     bool draws_are_current; // no gas has moved, nor a force field changed, since power_update_draws
@@ -192,6 +200,12 @@ static inline bool thing_is_running(const Thing *thing) {
     return thing->on && thing_is_finished(thing) && (thing->powered || !type_draws_power(thing->type));
 }
 
+static inline bool thing_is_burst(const Thing *thing) { return thing->health <= 0 && type_can_burst(thing->type); }
+
+static inline uint32_t piece_volume_l(const Thing *piece) { // 0 for any other thing
+    return piece->stated_volume_l ? piece->stated_volume_l : (uint32_t)piece->type->ports[PORT_OWN].volume_l;
+}
+
 // A member of the pool carries its kind, so that walking past a pipe does not fetch the pipe.
 enum { MAX_THING_SLOTS = 1 << (32 - THING_KIND_BITS) };
 static inline uint32_t pool_item(const Thing *thing) { return thing->index << THING_KIND_BITS | thing->kind; }
@@ -204,6 +218,8 @@ Thing *thing_in_mount(const Things *things, MountId mount);               // NUL
 Coord thing_coord(const World *world, const Thing *thing); // where it now is
 Place thing_place(World *world, Thing *thing);
 End thing_end(const World *world, const Thing *thing); // its vessel
+
+ThermalFactors thing_thermal_factors(const World *world, const Thing *thing); // its own, or its type's for its size
 
 // Appends the target that names it: its name, thing/ID, face/X/Y/Z/+x or cell/X/Y/Z.
 void thing_append_target(const World *world, const Thing *thing, Text *text);

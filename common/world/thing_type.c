@@ -31,3 +31,16 @@ const PrefabInfo *type_prefab_info(const ThingType *type, const char *given_pref
 }
 
 int32_t game_hash(const char *text) { return (int32_t)crc32_z(0, (const Bytef *)text, strlen(text)); }
+
+ThermalFactors type_thermal_factors(const ThingType *type, const PrefabInfo *prefab, double volume_l) {
+    if (prefab && prefab->flags & PREFAB_INSULATED) return (ThermalFactors){0};
+    if (prefab && type_is_piece(type)) {
+        // The table rounds a piece's other factors too far. One that it gives none counts as a straight pipe.
+        return prefab->solar > 0 ? (ThermalFactors)PIECE_FACTORS(prefab->solar / 10) : type->thermal;
+    }
+    if (prefab && prefab->convection > 0) return (ThermalFactors){prefab->convection, prefab->radiation, prefab->solar};
+    ThermalFactors factors = type->thermal;
+    for (const SizedFactors *size = type->larger_sizes; size && size->from_l > 0 && volume_l >= size->from_l; size++)
+        factors = size->factors;
+    return factors;
+}

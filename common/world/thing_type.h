@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/prefabs/prefab_info.h"
+#include "common/world/fitting.h"
 #include "common/world/member.h"
 
 // A type's row in the table. Frames carry these numbers along with the names; stored worlds carry only the names.
@@ -23,6 +24,7 @@ enum { THING_NONE, THING_KIND_BITS = 10, MAX_THING_KINDS = 1 << THING_KIND_BITS 
     X(FILTER, "filter")                                                                                                \
     X(TANK, "tank") /* its vessel is always pooled with its pipe */                                                    \
     X(HEATER, "heater")                                                                                                \
+    X(RADIATOR, "radiator")                                                                                            \
     X(SENSOR, "sensor")                                                                                                \
     X(BUTTON, "button")                                                                                                \
     X(LEVER, "lever")                                                                                                  \
@@ -59,6 +61,7 @@ typedef struct {
 #define PIPE_PORT(port, key) [PORT_##port] = {.name = (key)}
 #define INPUT_AND_OUTPUT_PORTS PIPE_PORT(INPUT, "input"), PIPE_PORT(OUTPUT, "output")
 #define PIECE_PORT(litres, ...) [PORT_OWN] = {.name = "pipe", .volume_l = (litres), __VA_ARGS__}
+#define PIECE_FACTORS(convection) {convection, (convection) / 20, 0}
 #define VESSEL_PORT(litres, ...) [PORT_VESSEL] = {.name = "vessel", .volume_l = (litres), __VA_ARGS__}
 #define CELL_PORT [PORT_CELL] = {.name = "cell"}
 #define DATA_PORT [PORT_DATA] = {.name = "data"}
@@ -99,7 +102,13 @@ struct ThingType {
     bool vessel_is_item;           // its vessel is the canister or portable tank in slot 0
     uint8_t pin_count;             // of its chip
     double draw_w;
-    const Bridge *bridge; // NULL for any other type
+    enum { WASTES_USUAL, WASTES_LITTLE, WASTES_NOTHING } waste_heat; // of what it draws
+
+    ThermalFactors thermal;           // of its vessel, its piece of pipe or its fins; see thing_thermal_factors
+    const SizedFactors *larger_sizes; // may be NULL
+    double max_pressure_kpa;          // across a wall, window or door; 0 for no limit
+    bool mounts_on_pipe;              // it is destroyed when a piece of its `pipe` bursts at its position
+    const Bridge *bridge;             // NULL for any other type
 
     size_t state_size;     // of its own struct; see THING_STATE
     const Member *members; // beyond the fields that follow from its ports and from `stands`
@@ -147,6 +156,17 @@ static inline bool type_can_be_plain(const ThingType *type) { return type_is_str
 
 static inline bool type_holds_chip(const ThingType *type) { return type->run_chip != NULL; }
 
+// A piece adds its volume to its `pipe`, and is a part of that network's surface.
+static inline bool type_is_piece(const ThingType *type) { return type->ports[PORT_OWN].volume_l > 0; }
+static inline bool type_can_burst(const ThingType *type) { return type_is_piece(type) || type->traits & TRAIT(TANK); }
+
+static inline bool type_exchanges_heat(const ThingType *type) {
+    return type_is_piece(type) || type->traits & TRAIT(RADIATOR) ||
+           (type_has_port(type, PORT_VESSEL) && type->registers);
+}
+
+// Those of `prefab`, which may be NULL, where the game states them; else the type's for that size.
+ThermalFactors type_thermal_factors(const ThingType *type, const PrefabInfo *prefab, double volume_l);
 bool type_has_pipe_ports(const ThingType *type);
 bool type_has_readings(const ThingType *type);
 const Member *type_find_member(const ThingType *type, const char *name); // NULL for none

@@ -9,7 +9,6 @@
 #include "common/world/world.h"
 
 #define ROUNDING_SHARE 1e-14
-#define LEAST_HEATED_MOLES 0.001
 
 End end_of_cell(const World *world, AtmosphereId cell) {
     if (cell == NO_ID) return (End){NO_ID, HOLDER_DISCARDED};
@@ -29,6 +28,7 @@ static inline void mark_end(World *world, End end) {
     if (holder_kind(end.holder) == HOLDER_PIPE) {
         PipeNetwork *network = &world->pipes.items[holder_index(end.holder)];
         mark_changed(&world->changes, CHANGED_PIPE, holder_index(end.holder));
+        sleepers_wake_network(&world->sleepers, holder_index(end.holder));
         if (network->needs_clean_up) return;
         network->needs_clean_up = true;
         list_push(&world->unclean_pipes, holder_index(end.holder));

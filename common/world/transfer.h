@@ -4,6 +4,8 @@
 #include "common/world/booking.h"
 #include "common/world/zones.h"
 
+#define LEAST_HEATED_MOLES 0.001
+
 // An atmosphere with its owner. Every call here does nothing when an end is absent.
 typedef struct {
     AtmosphereId atmosphere; // NO_ID when absent

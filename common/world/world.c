@@ -16,3 +16,10 @@ AtmosphereId world_create_atmosphere(World *world, double volume_l, bool in_cell
 bool check_authority(const World *world, Error *error) {
     return run_simulation(world) || failure(error, ERROR_NOT_AUTHORITY, "a client cannot change the world");
 }
+
+void network_pieces_changed(World *world, const Thing *thing) {
+    const uint32_t pipe = thing->pipes[PORT_OWN];
+    if (!type_is_piece(thing->type) || pipe == NO_ID) return;
+    world->pipes.items[pipe].contacts_are_current = false;
+    sleepers_wake_network(&world->sleepers, pipe);
+}

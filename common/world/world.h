@@ -5,11 +5,14 @@
 #include "common/base/dense_pool.h"
 #include "common/base/random.h"
 #include "common/gas/phase.h"
+#include "common/gas/radiation_curve.h"
 #include "common/world/cable_network.h"
 #include "common/world/changes.h"
 #include "common/world/ice_stores.h"
 #include "common/world/notices.h"
 #include "common/world/rules.h"
+#include "common/world/sky.h"
+#include "common/world/sleepers.h"
 #include "common/world/thing.h"
 #include "common/world/zones.h"
 
@@ -24,8 +27,20 @@ typedef struct {
     Place *places; // in the order that they were given, which is the order of sums
     uint32_t count;
     bool sample_is_current;
-    Sample *sample; // made when the room is first read
+    bool reads_planet; // its sample counted a cell with no atmosphere
+    Sample *sample;    // made when the room is first read
 } Room;
+
+// The pieces of one network in one cell.
+typedef struct {
+    Place place;
+    uint32_t first, count; // their shares of K_c, in PipeNetwork.convections
+    double radiation;      // the sum of their shares of K_r
+} PipeContact;
+
+static inline bool pipe_contact_passes_heat(const PipeContact *contact) {
+    return contact->count || contact->radiation > 0;
+}
 
 typedef struct {
     char *name;
@@ -34,7 +49,23 @@ typedef struct {
     uint32_t piece_volume_l;
     bool needs_clean_up;
     IdList watchers; // idle things that its next change wakes
+    bool is_for_liquid;
+    uint32_t victim_serial; // of the piece that it last harmed, or 0
+    // Worked out from the things.
+    ThingList fixtures; // its pieces and the devices mounted on them, by rising serial
+    uint32_t burst_count;
+    bool contacts_are_current; // see thermo/pipe_contacts.h
+    LIST(PipeContact) contacts;
+    LIST(double) convections;
 } PipeNetwork;
+
+// A wall that step 4a is about to harm.
+typedef struct {
+    Coord at;
+    MountId mount;
+    int sides;
+    double across_kpa, limit_kpa;
+} StrainedWall;
 
 typedef enum { ROCKET_ON_LAUNCH_MOUNT = 1, ROCKET_LAUNCHING, ROCKET_IN_SPACE, ROCKET_LANDING } RocketState;
 
@@ -69,6 +100,8 @@ struct World {
     uint64_t tick;
     Random random;
     Gas planet; // 8000 L of it
+    Sky sky;
+    RadiationCurve radiation;
 
     Atmospheres atmospheres;
     AtmosphereId planet_atmosphere, space_atmosphere, first_placeholder; // never cells
@@ -93,6 +126,13 @@ struct World {
     IdMap names;
     IdList unclean_pipes;
     PowerWork power;
+
+    // What spares the rules of heat and damage work. No result depends on these.
+    Sleepers sleepers;
+    double least_wall_limit_kpa; // of all the walls, windows and doors that there have been
+    bool planet_could_crush;     // its pressure was over that in the last tick
+    uint64_t vessels_sunlight_version;
+    LIST(StrainedWall) strained_walls;
 
     Books books;
     Changes changes;
@@ -119,6 +159,17 @@ static inline double gauge_pressure_kpa(const World *world, AtmosphereId id) {
         return atmosphere_felt_pressure_kpa(&world->atmospheres, id);
     return atmosphere_pressure_kpa(&world->atmospheres, id);
 }
+
+static inline const ThingType *pool_type_at(const World *world, uint32_t slot) {
+    return world->types.rows[pool_item_kind(world->pool.members.items[slot])];
+}
+
+static inline Thing *pool_thing_at(const World *world, uint32_t slot) {
+    return thing_at(&world->things, pool_item_index(world->pool.members.items[slot]));
+}
+
+// Call when a thing has been built, removed or moved, in case it is a piece of pipe.
+void network_pieces_changed(World *world, const Thing *thing);
 
 // Fails with ERROR_NOT_AUTHORITY on a client.
 bool check_authority(const World *world, Error *error);

@@ -44,6 +44,8 @@ void zones_add_exposed(World *world, AtmosphereId cell) {
 
 static void wake_watchers_and_ice(World *world, Zone *zone) {
     wake_watchers(&world->things, &zone->watchers);
+    sleeper_wake(&world->sleepers, SLEEPERS_WALLS, zone_number(&world->zones, zone));
+    sleepers_wake_site(&world->sleepers, site_of_zone(zone_number(&world->zones, zone)));
     for (uint32_t i = 0; i < zone->sleeping_ice.count; i++) ice_wake(world, zone->sleeping_ice.items[i]);
     zone->sleeping_ice.count = 0;
 }
@@ -190,6 +192,7 @@ static void gather(World *world, AtmosphereId first) {
 void zones_update(World *world) {
     Zones *zones = &world->zones;
     if (!zones->stale.count) return;
+    zones->regatherings++;
     // The list grows as zones dissolve, and may name cells that have since been destroyed.
     for (uint32_t i = 0, count = zones->stale.count; i < count; i++) {
         const AtmosphereId cell = zones->stale.items[i];
@@ -233,6 +236,7 @@ void zones_free(Zones *zones) {
     list_free(&zones->unused);
     list_free(&zones->awake);
     list_free(&zones->warmed);
+    list_free(&zones->sunlit);
     list_free(&zones->restored_heat);
     list_free(&zones->stale);
     list_free(&zones->scratch);

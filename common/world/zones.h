@@ -29,6 +29,8 @@ typedef struct {
     bool is_stale;           // one of its cells is
     bool spans_rooms;
     bool is_listed_as_warmed;
+    bool windows_are_known, has_window; // these three are kept by thermo/cell_heat.c
+    uint32_t sunlit_count;
 } Zone;
 
 // Whether every reader of changes still has all of its blocks and rooms listed.
@@ -53,6 +55,9 @@ typedef struct {
     uint32_t *of_cell; // by AtmosphereId; NO_ID while it waits in `stale`
     IdList stale;      // cells whose links and zone are to be worked out again
     IdList scratch;
+    uint64_t regatherings; // rises whenever zones are worked out again
+    IdList sunlit;         // the zones with a sunlit cell, as of sunlit_version
+    uint64_t sunlit_version;
 } Zones;
 
 void zones_invalidate(World *world, AtmosphereId cell);  // its surroundings changed

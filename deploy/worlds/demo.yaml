@@ -12,8 +12,10 @@
 # hab is sealed, yet it drains: its pipe has a second passive vent, outdoors. Ask `atmosctl why hab`.
 # The garage has a blast door and the hangar a force field, on one cable. When its power fails, only the door holds.
 # A script runs the airlock. `atmosctl press cycle` takes it to the other side.
+# Outside the cold store, nothing warms a loop of radiators. Its water freezes, and after about six minutes it bursts.
 name: demo
 planet: moon
+day: {angle: 20, tilt: -30} # morning, with the sun on the greenhouse's side
 
 rooms:
   - {name: hab, from: [0, 0, 0], to: [3, 0, 3], gas: air}
@@ -36,6 +38,8 @@ pipes:
   - {name: outer-line, volume: 70}
   - {name: reserve, volume: 8000}
   - {name: spill}
+  - {name: cooling, volume: 100, gas: air}
+  - {name: coolant, liquid: true, gas: {moles: {water: 400}, temperature: 60 C}}
 
 cables:
   - {name: dock-power, supply: 5 kW}
@@ -124,7 +128,7 @@ things:
       s dr1 PressureExternal r4
       s dr1 On 1
       fill:
-      move before now
+      add before now 0.1 # waste heat alone raises it by less
       yield
       l now sensor Pressure
       bgt now before fill # until the vent reaches its limit or runs dry
@@ -137,6 +141,22 @@ things:
   - {name: hangar-refill-2, type: active_vent, at: [11, 0, 7], pipe: reserve}
   - {name: relief, type: back_pressure_regulator, at: [13, 0, 9], input: reserve, output: spill, logic: {On: 1, Setting: 6000}}
   - {name: spill-port, type: passive_vent, at: [14, 0, 9], pipe: spill}
+
+  # Walls pass no heat, so without these the sun and the doors' waste heat would warm the closed rooms for ever.
+  - {name: corridor-fins, type: pipe_radiator, at: [1, 0, 5], pipe: cooling}
+  - {name: garage-fins, type: pipe_radiator, at: [2, 0, 6], pipe: cooling}
+  - {name: outdoor-fins, type: pipe_radiator, at: [1, 0, 6], pipe: cooling, thermal: {radiation: 0.2}}
+
+  # The radiator loop. The newest piece of a network is the first to give way.
+  - {type: pipe, at: [11, 0, -2], pipe: coolant, volume: 20}
+  - {type: pipe, at: [12, 0, -2], pipe: coolant, volume: 20}
+  - {type: pipe, at: [13, 0, -2], pipe: coolant, volume: 20}
+  - {type: pipe, at: [13, 0, -3], pipe: coolant, volume: 20}
+  - {type: pipe, at: [12, 0, -3], pipe: coolant, volume: 20}
+  - {name: elbow, type: pipe, at: [11, 0, -3], pipe: coolant, volume: 20}
+  - {name: radiator-1, type: flat_pipe_radiator, at: [12, 0, -2], pipe: coolant}
+  - {name: radiator-2, type: flat_pipe_radiator, at: [13, 0, -2], pipe: coolant}
+  - {name: radiator-3, type: flat_pipe_radiator, at: [12, 0, -3], pipe: coolant}
 
 events:
   # Air is delivered every three minutes.
@@ -167,9 +187,11 @@ expect:
   - {tick: 1, get: hab.Pressure, max: 101.2}
   - {tick: 900, get: hab.Pressure, max: 25}
   - {tick: 1200, get: hab.Pressure, min: 95}
-  - {ticks: [0, 40], get: hangar.Pressure, is: 101.325}
+  - {ticks: [0, 40], get: hangar.Pressure, is: 101.325, within: 0.1}
   - {ticks: [41, 160], get: field.CanAirPass, is: 1}
   - {tick: 160, get: hangar.Pressure, max: 15}
   - {tick: 400, get: hangar.Pressure, min: 95}
-  - {ticks: [0, 1200], get: garage.Pressure, is: 101.325}
+  - {ticks: [0, 1200], get: garage.Pressure, is: 101.325, within: 1}
   - {ticks: [1, 1200], get: inner.Open, is: 1}
+  - {ticks: [0, 400], get: elbow.Health, is: 100}
+  - {tick: 900, get: elbow.Burst, is: 1}

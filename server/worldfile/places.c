@@ -68,18 +68,22 @@ static bool read_own_name(const Value *found, const Value *item, const char *wha
 }
 
 bool load_pipe(Loader *loader, Value *item) {
-    enum { NAME, VOLUME, GAS };
-    static const char *const keys[] = {"name", "volume", "gas"};
+    enum { NAME, VOLUME, GAS, LIQUID };
+    static const char *const keys[] = {"name", "volume", "gas", "liquid"};
     const Value *found[COUNT_OF(keys)];
     Error *error = loader->error;
     const char *name = NULL;
     double volume_l = 0;
     GasSpec gas = {0};
-    return read_keys(item, "a pipe network", keys, COUNT_OF(keys), found, error) &&
-           read_own_name(found[NAME], item, "a pipe network", &name, error) &&
-           read_quantity(found[VOLUME], "volume", UNIT_VOLUME, 0, MAX_VOLUME_L, &volume_l, error) &&
-           read_gas(found[GAS], "gas", &gas, error) &&
-           (build_pipe_network(&loader->builder, name, volume_l, &gas, error) || error_locate(error, item));
+    bool is_for_liquid = false;
+    const bool is_built =
+        read_keys(item, "a pipe network", keys, COUNT_OF(keys), found, error) &&
+        read_own_name(found[NAME], item, "a pipe network", &name, error) &&
+        read_quantity(found[VOLUME], "volume", UNIT_VOLUME, 0, MAX_VOLUME_L, &volume_l, error) &&
+        read_gas(found[GAS], "gas", &gas, error) && read_boolean(found[LIQUID], "liquid", &is_for_liquid, error) &&
+        (build_pipe_network(&loader->builder, name, volume_l, &gas, error) || error_locate(error, item));
+    if (is_built && is_for_liquid) build_mark_for_liquid(&loader->builder);
+    return is_built;
 }
 
 static bool read_cable_fault(const Value *value, CableFault *fault, Error *error) {

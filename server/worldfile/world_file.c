@@ -4,6 +4,7 @@
 #include "common/cli/terminal.h"
 #include "common/world/names.h"
 #include "server/import/import.h"
+#include "server/worldfile/climate.h"
 #include "server/worldfile/digest.h"
 #include "server/worldfile/embedded.h"
 #include "server/worldfile/loader.h"
@@ -21,6 +22,8 @@ typedef enum {
     NAME,
     PLANET,
     SEED,
+    DAY,
+    RADIATION_CURVE,
     RULES,
     TICKS,
     SOLIDS,
@@ -36,8 +39,8 @@ typedef enum {
 } TopKey;
 enum { SETTING_COUNT = SOLIDS };
 
-static const char *const top_keys[KEY_COUNT] = {"version", "name",    "planet", "seed",   "rules",
-                                                "ticks",   "solids",  "rooms",  "cells",  "pipes",
+static const char *const top_keys[KEY_COUNT] = {"version", "name",    "planet", "seed",   "day",   "radiation_curve",
+                                                "rules",   "ticks",   "solids", "rooms",  "cells", "pipes",
                                                 "cables",  "rockets", "things", "events", "expect"};
 
 static const struct {
@@ -179,6 +182,8 @@ static bool create_world(Loader *loader, const Part parts[KEY_COUNT]) {
     free(save_title);
     if (!read_name(given(&parts[NAME]), "name", &spec.name, error) ||
         !read_planet(given(&parts[PLANET]), &spec.planet, error) ||
+        !read_day(given(&parts[DAY]), given(&parts[PLANET]), &spec, error) ||
+        !read_radiation_curve(given(&parts[RADIATION_CURVE]), &spec.radiation, error) ||
         !read_seed(given(&parts[SEED]), &spec.seed, error) || !read_rules(given(&parts[RULES]), &spec, error))
         return false;
     if (loader->source->name) {

@@ -87,7 +87,7 @@ START_TEST(a_burst_pipe_is_a_route) {
     add_pipe(&sketch, CORNER, 7, 7, 1, 1, TAG("IsBurst", "false"));
     const char *why = why_after(import_sketch(&sketch).path, 5, "room-1");
     assert_contains(why, "burst-pipe-1008");
-    assert_lacks(why, "1009");
+    assert_lacks(why, "-1009");
 }
 END_TEST
 

@@ -20,7 +20,11 @@ static void check_entry(World *world, const AtmosEntry *entry) {
     Target target;
     require(target_find(world, entry->name, &target, NULL), "%s is published, and not in the world", entry->name);
     FieldValue values[FIELD_COUNT];
-    const uint32_t count = target_inspect(world, target, values);
+    uint32_t count = target_inspect(world, target, values);
+    if (target.kind == TARGET_WORLD) { // its three counts come first, and are not published
+        count -= 3;
+        memmove(values, values + 3, count * sizeof *values);
+    }
     require(count == entry->field_count, "%s has %u fields, not %u", entry->name, entry->field_count, count);
     for (uint32_t i = 0; i < count; i++) {
         const FieldInfo *info = &field_table[values[i].field];

@@ -23,7 +23,8 @@ char *with_newlines(const char *script) {
 
 World *rig_with(const char *script) {
     World *world =
-        world_of("rooms: [{name: hab, from: [0, 0, 0], to: [0, 0, 0], gas: air}]\n"
+        world_of("rules: {heat: false}\n" // so that the sensor reads exactly one atmosphere
+                 "rooms: [{name: hab, from: [0, 0, 0], to: [0, 0, 0], gas: air}]\n"
                  "cables: [{name: other, supply: 1000}]\n"
                  "things:\n"
                  "- {name: ic, id: 1, label: Main, type: ic_housing, at: &here [0, 0, 0],\n"

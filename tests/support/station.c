@@ -50,11 +50,40 @@ static void choose_stood_in_prefab(Random *random, ThingSpec *spec) {
     spec->extra_draw_w = prefab->draw_w;
 }
 
+static void fit_at_random(Random *random, ThingSpec *spec) {
+    const ThingType *type = spec->type;
+    Fitting *fitting = &spec->fitting;
+    if (type->stands == STANDS_ANYWHERE && one_in(random, 2)) {
+        for (int axis = 0; axis < 3; axis++) fitting->offset_cm[axis] = (int8_t)(HALF_CELL_CM * between(random, -1, 1));
+        const uint32_t forward = random_below(random, FACE_COUNT);
+        fitting->orientation = orientation_of((Face)forward, (Face)((forward + 2) % FACE_COUNT));
+    }
+    if (type_exchanges_heat(type) && one_in(random, 3)) {
+        fitting->has_own_thermal = true;
+        if (one_in(random, 2)) fitting->thermal = (ThermalFactors){40, 3, 15};
+    }
+    if (type->traits & TRAIT(PIPE) && one_in(random, 5)) spec->volume_l = between(random, 1, MAX_PIECE_VOLUME_L);
+    if ((type->max_pressure_kpa > 0 || type->traits & TRAIT(TANK)) && one_in(random, 3))
+        fitting->max_pressure_kpa = between(random, 20, 400);
+    if ((type->max_pressure_kpa > 0 || type_can_burst(type)) && one_in(random, 2)) spec->health = between(random, 1, 9);
+    spec->is_burst = type_can_burst(type) && one_in(random, 8);
+}
+
+static Day random_day(Random *random, const char *planet, double night_k) {
+    Day day = day_of_planet(planet, night_k);
+    day.ticks = one_in(random, 4) ? 0 : (uint32_t)between(random, 20, 2400);
+    day.start_degrees = between(random, -20, 200);
+    day.tilt_degrees = one_in(random, 2) ? 0 : between(random, -80, 80);
+    return day;
+}
+
 static void spawn_random(World *world, Random *random, uint32_t number) {
     // Most are of the first types: structures, pipes and passive vents.
     const int32_t last = one_in(random, 2) ? THING_PASSIVE_VENT : THING_KIND_COUNT - 1;
     ThingKind kind = one_in(random, 6) ? THING_PASSIVE_VENT : (ThingKind)between(random, 1, last);
     if (one_in(random, 12)) kind = THING_WALL_HEATER;
+    if (one_in(random, 8)) kind = one_in(random, 2) ? THING_PIPE : THING_WINDOW;
+    if (one_in(random, 12)) kind = one_in(random, 2) ? THING_PIPE_RADIATOR : THING_TANK;
     const ThingType *type = thing_types[kind];
     const Word name = numbered("thing", number), vent = numbered("thing", random_below(random, NAMED_THINGS));
     ThingSpec spec = scene_spec(kind, NULL, random_coord(world, random), 0);
@@ -79,6 +108,7 @@ static void spawn_random(World *world, Random *random, uint32_t number) {
         spec.logic = &on;
         spec.logic_count = 1;
     }
+    fit_at_random(random, &spec);
     building_add(world, &spec, NULL, NULL);
 }
 
@@ -86,7 +116,9 @@ World *random_station(uint64_t seed) {
     static const char *const planets[] = {"moon", "mars", "europa", "venus", "vulcan"};
     Random random = {scramble(seed)};
     WorldSpec world_spec = {.name = "station", .seed = seed, .off_cuts_power = one_in(&random, 3), .rules = ALL_RULES};
-    planet_preset(planets[random_below(&random, COUNT_OF(planets))], &world_spec.planet, NULL);
+    const char *planet = planets[random_below(&random, COUNT_OF(planets))];
+    planet_preset(planet, &world_spec.planet, NULL);
+    if (one_in(&random, 2)) world_spec.day = random_day(&random, planet, world_spec.planet.temperature_k);
     World *world = building_begin(ROLE_AUTHORITY, &world_spec);
     Coord corner = {between(&random, -9, 3), 0, 0};
     corner.y = one_in(&random, 6) ? SPACE_HEIGHT - 1 : between(&random, -2, 2);
@@ -112,6 +144,7 @@ World *random_station(uint64_t seed) {
         const GasSpec gas = random_gas(&random);
         assert_accepted(
             build_pipe_network(builder_of(world), numbered("pipe", i).text, between(&random, 1, 500), &gas, &error));
+        if (one_in(&random, 3)) build_mark_for_liquid(builder_of(world));
     }
     assert_accepted(build_cable_network(builder_of(world), &(CableSpec){.name = "backup", .supply_w = 1500}, &error));
     assert_accepted(

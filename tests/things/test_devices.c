@@ -10,7 +10,8 @@
 
 // One room of air, and the device `it` among three networks of 100 L.
 static World *bench(const char *device, const char *a_gas, const char *b_gas, const char *c_gas) {
-    return world_of(formatted("rooms: [{name: hab, from: [0, 0, 0], to: [0, 0, 0], gas: air}]\n"
+    return world_of(formatted("rules: {heat: false}\n" // each device's own rule, without its waste heat
+                              "rooms: [{name: hab, from: [0, 0, 0], to: [0, 0, 0], gas: air}]\n"
                               "pipes: [{name: a, volume: 100, gas: %s}, {name: b, volume: 100, gas: %s},\n"
                               "        {name: c, volume: 100, gas: %s}, {name: wide, volume: 1e6, gas: air}]\n"
                               "things: [{name: it, at: [0, 0, 0], type: %s}]\n",

@@ -28,7 +28,7 @@ START_TEST(a_vent_brings_and_takes_its_own_volume) {
 END_TEST
 
 START_TEST(a_fraction_or_a_huge_volume_is_refused) {
-    for (const char *const *volume = ARGUMENTS("10.5", "1001"); *volume; volume++) {
+    for (const char *const *volume = ARGUMENTS("10.5", "50001"); *volume; volume++) {
         WorldFile file;
         Error error;
         ck_assert(!load_with_volume(*volume, &file, &error));

@@ -26,8 +26,9 @@ START_TEST(a_world_that_boils_burns_and_bursts_ends_in_one_hash_on_each_kernel) 
         ck_assert_double_gt(scene_get(world, "boiler.RatioSteam"), 0.01);
         ck_assert_double_gt(scene_get(world, "cellar.Ice"), 100);
         ck_assert_uint_ge(count_notices(world, "fire"), 2);
+        ck_assert_uint_ge(count_notices(world, "burst"), 1);
         ck_assert_double_lt(world_ledger_error(world), 1e-13);
-        ck_assert_str_eq(formatted("%016lx", world_hash(world)), "ffedfecdadd5bc6d");
+        ck_assert_str_eq(formatted("%016lx", world_hash(world)), "79722a7e6898e7b0");
         world_destroy(world);
     }
 }

@@ -1,0 +1,14 @@
+// Step 5a: networks and tanks are tested for damage.
+#pragma once
+
+#include "common/world/world.h"
+
+void harm_pipes_and_tanks(World *world);
+
+double network_limit_kpa(const World *world, uint32_t pipe); // for NO_ID, that of a network for gas
+
+// The first of a piece's cells that can contain atmosphere, or NO_ID.
+Place piece_exposed_place(World *world, const Thing *piece);
+
+// The pressure inside less that around, at a place that can contain atmosphere.
+double overpressure_kpa(const World *world, AtmosphereId inside, Place place);
