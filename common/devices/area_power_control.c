@@ -117,6 +117,7 @@ const ThingType area_power_control_type = {
     BRIDGE("area_power_control", "StructureAreaPowerControl", bridge),
     STATE(PowerControl, members),
     .draw_w = OWN_W,
+    .waste_heat = WASTES_NOTHING,
     .spawned = spawned,
     .tick = tick,
 };

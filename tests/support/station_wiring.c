@@ -45,6 +45,7 @@ static void add_power_unit(World *world, Random *random, const char *at, uint32_
     };
     static const char *const generators[] = {
         "rtg",
+        "solar_panel, horizontal: 300, logic: {Horizontal: 130, Vertical: 40}",
         "solid_fuel_generator, logic: {On: 1}, smelted: 2, slots: [{prefab: ItemCoalOre, Quantity: 5}]",
         "wind_turbine",
     };

@@ -121,6 +121,22 @@ START_TEST(describe_gives_the_ports_that_are_wired_apart) {
 }
 END_TEST
 
-TEST_SUITE("power", describe_gives_the_ports_that_are_wired_apart, passing_over_networks_at_rest_changes_no_result,
-           a_grid_with_no_store_at_work_comes_to_rest, loading_finds_power_through_a_chain_listed_backwards,
-           notices_name_the_cause, lists_stay_in_order_and_short_as_things_come_and_go)
+START_TEST(a_panel_gives_each_planets_figure) {
+    static const struct {
+        const char *planet;
+        double watts;
+    } cases[] = {{"mars", 512.0}, {"moon", 769.1}, {"vulcan", 630.1}, {"europa", 202.0}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        World *world = world_of(formatted("planet: %s\nday: {held: true, angle: 90}\n"
+                                          "things: [{name: panel, type: solar_panel, at: [0, 0, 0]}]\n",
+                                          cases[i].planet));
+        ck_assert_double_eq_tol(scene_get(world, "panel.Charge"), cases[i].watts, 0.05);
+        world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_SUITE("power", a_panel_gives_each_planets_figure, describe_gives_the_ports_that_are_wired_apart,
+           passing_over_networks_at_rest_changes_no_result, a_grid_with_no_store_at_work_comes_to_rest,
+           loading_finds_power_through_a_chain_listed_backwards, notices_name_the_cause,
+           lists_stay_in_order_and_short_as_things_come_and_go)
