@@ -30,6 +30,7 @@ static World *station_with(const char *source, Thing **housing) {
         if (!type_is_device(thing_types[kind])) continue;
         ThingSpec spec = thing_spec_default(kind);
         spec.name = thing_types[kind]->name;
+        if (thing_types[kind]->needs_prefab) spec.prefab = "StructureNitrolyzer";
         spec.at.x = thing_types[kind]->stands == STANDS_ON_FACE ? (int32_t)kind : 0;
         for (unsigned port = 0; port < PIPE_PORT_COUNT; port++)
             if (type_has_port(thing_types[kind], (Port)port)) spec.pipes[port] = port < PORT_OUTPUT ? "a" : "b";

@@ -1,7 +1,7 @@
 #include "common/values/values.h"
 #include "tests/support/files.h"
 #include "tests/support/observer.h"
-#include "tests/support/scene.h"
+#include "tests/support/rig.h"
 #include "tests/support/suite.h"
 
 #include <string.h>
@@ -49,6 +49,27 @@ START_TEST(equal_subscriptions_share_their_frames) {
     ck_assert_ptr_eq(observers[0].last.frames[0], observers[1].last.frames[0]);
     ck_assert(!observers[0].last.is_snapshot && !observer_receive(publisher, &observers[0]));
     finish(observers, 2);
+}
+END_TEST
+
+START_TEST(a_replica_follows_the_planet_and_sees_a_pipe_burst) {
+    world =
+        world_of("planet: vulcan\nday: {length: 40}\npipes: [{name: line, gas: {pressure: 1e6, mix: {helium: 1}}}]\n"
+                 "things: [{id: 7, type: pipe, at: [0, 0, 0], pipe: line, health: 30, insulated: true}]");
+    publisher = publisher_create(world);
+    tick();
+    Observer observer = joined(all_cells());
+    ck_assert_ptr_null(atmos_replica_find(observer.replica, "thing/7"));
+    while (world->tick < 10) {
+        tick();
+        ck_assert(observer_receive(publisher, &observer));
+    }
+    double burst = 0;
+    ck_assert(atmos_replica_get(observer.replica, "thing/7", "Burst", &burst) && burst == 1);
+    AtmosSample far_away;
+    atmos_sample_global_atmosphere(observer.replica, (AtmosCoord){900, 0, 0}, &far_away);
+    ck_assert_double_eq_tol(far_away.temperature_k, 975, 0.001);
+    finish(&observer, 1);
 }
 END_TEST
 
@@ -317,7 +338,7 @@ START_TEST(options_are_checked_and_regions_rounded_out) {
 }
 END_TEST
 
-TEST_SUITE("publisher", equal_subscriptions_share_their_frames,
+TEST_SUITE("publisher", equal_subscriptions_share_their_frames, a_replica_follows_the_planet_and_sees_a_pipe_burst,
            deltas_come_every_so_many_ticks_and_for_everyone_while_paused, a_world_at_rest_sends_next_to_nothing,
            a_large_snapshot_is_prepared_in_slices_and_comes_in_parts,
            one_who_keeps_subscribing_does_not_hold_back_anothers_snapshot,
