@@ -94,7 +94,8 @@ void housing_run_chip(World *world, Thing *housing) {
 }
 
 bool machine_check_error(World *world, Thing *machine, bool has_networks) {
-    const bool error = !has_networks || (type_holds_chip(machine->type) && chip_of(machine)->fault);
+    // A chip that fails sets Error, so a machine without it need not fetch its chip.
+    const bool error = !has_networks || (machine->error && type_holds_chip(machine->type) && chip_of(machine)->fault);
     if (error != machine->error) thing_changed(world, machine);
     machine->error = error;
     return !error;

@@ -8,10 +8,10 @@
 
 typedef struct {
     char *prefab;
-    ItemInfo info;                   // follows from `prefab`
-    double values[SLOT_FIELD_COUNT]; // slot_read works out those that follow from others
-    uint32_t worked_ticks;           // a filter's, since it last wore
+    ItemInfo info;         // follows from `prefab`
+    uint32_t worked_ticks; // a filter's, since it last wore
     bool never_wears;
+    double values[SLOT_FIELD_COUNT]; // slot_read works out those that follow from others
 } Item;
 
 // The game's LogicReagentModes.
