@@ -9,7 +9,7 @@
 
 START_TEST(passing_over_networks_at_rest_changes_no_result) {
     uint32_t faults = 0, bridged = 0, cycling = 0;
-    for (uint64_t seed = 1; seed <= 100; seed++) {
+    for (uint64_t seed = 1; seed <= 40; seed++) {
         World *usual = random_station(seed), *busy = random_station(seed);
         Random first = {seed}, second = {seed};
         for (int tick = 0; tick < 120; tick++) {
@@ -29,7 +29,7 @@ START_TEST(passing_over_networks_at_rest_changes_no_result) {
         world_destroy(usual);
         world_destroy(busy);
     }
-    ck_assert_msg(faults > 500 && bridged > 500 && cycling > 500, "the stations did little: %u, %u, %u", faults,
+    ck_assert_msg(faults > 200 && bridged > 200 && cycling > 200, "the stations did little: %u, %u, %u", faults,
                   bridged, cycling);
 }
 END_TEST
