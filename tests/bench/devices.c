@@ -18,7 +18,7 @@ typedef struct {
     ThingKind kind;
     double first_kpa; // of the network that it draws from
     FieldValue logic[2];
-} Fitting;
+} Installation;
 
 static void add_network(World *world, char name[16], int port, uint32_t number, double kpa) {
     Error error;
@@ -29,17 +29,17 @@ static void add_network(World *world, char name[16], int port, uint32_t number, 
 }
 
 // One thing in each cell, and at each of its ports a network that four of them share.
-static World *fitted_station(StationPlan plan, const Fitting *fitting) {
+static World *fitted_station(StationPlan plan, const Installation *installation) {
     World *world = station_begin(plan);
-    ThingSpec spec = thing_spec_default(fitting->kind);
+    ThingSpec spec = thing_spec_default(installation->kind);
     if (spec.type->traits & TRAIT(FILTER)) spec_add_key(&spec, "filters", value_of_species(1U << SPECIES_OXYGEN));
-    spec.logic = fitting->logic;
-    while (spec.logic_count < COUNT_OF(fitting->logic) && spec.logic[spec.logic_count].field) spec.logic_count++;
+    spec.logic = installation->logic;
+    while (spec.logic_count < COUNT_OF(installation->logic) && spec.logic[spec.logic_count].field) spec.logic_count++;
     char names[PIPE_PORT_COUNT][16];
     for (uint32_t i = 0, per_room = world->rooms.items[0].count; i < THINGS; i++) {
         for (int port = 0; i % THINGS_PER_NETWORK == 0 && port < PIPE_PORT_COUNT; port++) {
             if (!(type_has_port(thing_types[spec.kind], (Port)port))) continue;
-            add_network(world, names[port], port, i, port <= PORT_INPUT ? fitting->first_kpa : 0);
+            add_network(world, names[port], port, i, port <= PORT_INPUT ? installation->first_kpa : 0);
             spec.pipes[port] = names[port];
         }
         Error error;
@@ -57,8 +57,8 @@ static void clock_things(void *seconds, TickPhase phase) {
 }
 
 // The things' phase of the tick, in a new world whose gas keeps every one of them at work.
-static double working_ns(const Fitting *fitting) {
-    World *world = fitted_station(stirred_rooms, fitting);
+static double working_ns(const Installation *installation) {
+    World *world = fitted_station(stirred_rooms, installation);
     double seconds = 0;
     world->on_phase = clock_things;
     world->on_phase_context = &seconds;
@@ -68,7 +68,7 @@ static double working_ns(const Fitting *fitting) {
     return 1e9 * seconds / TICKS / THINGS;
 }
 
-static const Fitting passive_vents = {.kind = THING_PASSIVE_VENT};
+static const Installation passive_vents = {.kind = THING_PASSIVE_VENT};
 
 void bench_vents(void) {
     double ours[SAMPLES], theirs[SAMPLES];
@@ -80,15 +80,15 @@ void bench_vents(void) {
                     median(ours, SAMPLES), "yardstick's cell", median(theirs, SAMPLES), 1});
 }
 
-static void at_work(const char *what, Fitting fitting) {
+static void at_work(const char *what, Installation installation) {
     double samples[SAMPLES];
-    for (int i = 0; i < SAMPLES; i++) samples[i] = working_ns(&fitting);
+    for (int i = 0; i < SAMPLES; i++) samples[i] = working_ns(&installation);
     report((Result){what, "ns each", median(samples, SAMPLES), .most = 0});
 }
 
 // The whole tick, once the rooms, of two cells each, have settled.
-static void at_rest(const char *what, Fitting fitting) {
-    World *world = fitted_station((StationPlan){{2, 1, 1}, THINGS / 2, .species = 4}, &fitting);
+static void at_rest(const char *what, Installation installation) {
+    World *world = fitted_station((StationPlan){{2, 1, 1}, THINGS / 2, .species = 4}, &installation);
     do game_tick(world);
     while (world->zones.awake.count || world->unclean_pipes.count);
     double samples[SAMPLES];
@@ -100,11 +100,11 @@ static void at_rest(const char *what, Fitting fitting) {
 void bench_devices(void) {
     const FieldValue on = {FIELD_On, 1};
     at_work("32,000 active vents, filling their rooms",
-            (Fitting){THING_ACTIVE_VENT, 50000, {on, {FIELD_PressureExternal, 10000}}});
-    at_work("32,000 volume pumps", (Fitting){THING_VOLUME_PUMP, 1000, {on, {FIELD_Setting, 1}}});
-    at_work("32,000 filtration units", (Fitting){THING_FILTRATION, 50000, {on}});
+            (Installation){THING_ACTIVE_VENT, 50000, {on, {FIELD_PressureExternal, 10000}}});
+    at_work("32,000 volume pumps", (Installation){THING_VOLUME_PUMP, 1000, {on, {FIELD_Setting, 1}}});
+    at_work("32,000 filtration units", (Installation){THING_FILTRATION, 50000, {on}});
     at_rest("Tick, 32,000 passive vents at rest", passive_vents);
-    at_rest("Tick, 32,000 tanks at rest", (Fitting){.kind = THING_TANK, .first_kpa = 1000});
+    at_rest("Tick, 32,000 tanks at rest", (Installation){.kind = THING_TANK, .first_kpa = 1000});
 }
 
 // Each sample follows a tick, so that nothing is left over from the one before.
