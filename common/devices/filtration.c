@@ -5,9 +5,7 @@
 #include "common/things/slots.h"
 #include "common/things/thing_spec.h"
 
-#define BASE_KPA 1000.0
-#define MOST_EXTRA_KPA 19265.0 // when the input leads both outputs by all that a pipe can bear
-#define TRACE_SHARE 0.001      // of the input's moles; below it, a filter takes all that is left
+#define TRACE_SHARE 0.001 // of the input's moles; below it, a filter takes all that is left
 #define IDLE_W 10.0
 #define MOST_WORKING_W 100.0
 #define FULL_DRAW_KPA 1000.0
@@ -52,9 +50,7 @@ static void use_filter(World *world, Thing *unit, Item *filter, Haul *haul) {
 
 // Returns what that draws beyond IDLE_W.
 static double filter(World *world, Thing *unit, const Side *in, const Side *out, const Side *waste) {
-    const double lead_kpa = fmax(0, in->pressure_kpa - fmax(out->pressure_kpa, waste->pressure_kpa));
-    const double moles =
-        moles_for(BASE_KPA + MOST_EXTRA_KPA * lead_kpa / MOST_PIPE_PRESSURE_KPA, STROKE_VOLUME_L, in->temperature_k);
+    const double moles = boosted_stroke_moles(in, fmax(out->pressure_kpa, waste->pressure_kpa));
     if (moles == 0) return 0;
     const AtmosphereId input = in->end.atmosphere;
     Haul haul = {&world->atmospheres, input, atmosphere_total_moles(&world->atmospheres, input), 0, 0};

@@ -4,6 +4,7 @@
 #include "common/devices/device.h"
 
 #define MOST_PIPE_PRESSURE_KPA 60795.0
+#define WHOLE_PERCENT 100.0
 #define STROKE_VOLUME_L 10.0 // what a pump of any kind draws from its input in one tick
 
 // The struct of a device whose only state is its Setting.
@@ -16,9 +17,10 @@ static inline double pipe_device_setting(const Thing *device) { return THING_STA
 // As Member.read: the upper limit of Setting for Maximum, and Setting's share of it for Ratio.
 double read_setting_range(const World *world, const Thing *device, Field field);
 
-#define PIPE_DEVICE_MEMBERS(most_setting, ...)                                                                         \
-    ON_FIELD, WRITABLE_FIELD(Setting, PipeDevice, setting, 0, most_setting, __VA_ARGS__),                              \
+#define SETTING_FIELDS(Struct, most_setting, ...)                                                                      \
+    WRITABLE_FIELD(Setting, Struct, setting, 0, most_setting, __VA_ARGS__),                                            \
         COMPUTED_FIELD(Maximum, read_setting_range), COMPUTED_FIELD(Ratio, read_setting_range)
+#define PIPE_DEVICE_MEMBERS(most_setting, ...) ON_FIELD, SETTING_FIELDS(PipeDevice, most_setting, __VA_ARGS__)
 
 // An end as a device finds it at the start of its tick.
 typedef struct {
@@ -39,3 +41,8 @@ static inline double moles_for(double pressure_kpa, double volume_l, double temp
 static inline double levelling_moles(const Side *in, const Side *out) {
     return moles_for(in->pressure_kpa - out->pressure_kpa, 1 / (1 / in->gas_l + 1 / out->gas_l), in->temperature_k);
 }
+
+// What a filtration unit or a combustor draws: more, the further its input's pressure leads `against_kpa`.
+double boosted_stroke_moles(const Side *in, double against_kpa);
+
+double mean_temperature_k(const World *world, End a, End b); // by moles; 0 if both are empty

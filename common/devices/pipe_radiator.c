@@ -15,7 +15,8 @@ static void tick(World *world, Thing *radiator) {
     }
     const Place place = place_of_fins(world, radiator);
     const AtmosphereId around = atmosphere_around(world, place);
-    if (around == NO_ID || anything_exchanged(exchange_heat(world, radiator, pipe, place))) return;
+    const ThermalFactors factors = thing_thermal_factors(world, radiator);
+    if (around == NO_ID || anything_exchanged(exchange_heat(world, radiator, factors, pipe, place))) return;
     // What it radiates follows the planet's temperature, which wakes no idle thing.
     if (!sky_moves(&world->sky)) thing_try_idling(world, radiator, pipe, (End){around, HOLDER_INDOORS});
 }

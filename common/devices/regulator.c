@@ -1,33 +1,39 @@
-// A pressure regulator fills its output up to Setting. A back pressure regulator drains its input down to it.
-#include "common/devices/pipe_device.h"
+// A regulator fills its output up to Setting, and a back regulator drains its input down to it. Setting is a pressure,
+// or for liquid the percentage of the volume that it fills.
+#include "common/devices/machine.h"
+#include "common/devices/steps.h"
 
-static void regulate(World *world, Thing *regulator, bool holds_output) {
-    Side in, out;
-    if (!thing_runs_or_idles(world, regulator) || !side_of_port(world, regulator, PORT_INPUT, &in) ||
-        !side_of_port(world, regulator, PORT_OUTPUT, &out))
-        return;
-    const double setting_kpa = pipe_device_setting(regulator);
-    const double wanted = holds_output ? moles_for(setting_kpa - out.pressure_kpa, out.gas_l, in.temperature_k)
-                                       : moles_for(in.pressure_kpa - setting_kpa, in.gas_l, in.temperature_k);
-    // It pumps slowly against the pressure, and lets gas through faster with it.
-    const double most =
-        fmax(moles_for(ONE_ATMOSPHERE_KPA, STROKE_VOLUME_L, in.temperature_k), levelling_moles(&in, &out) / 4);
-    if (!transfer_moles(world, in.end, out.end, MATTER_GAS, fmin(most, wanted), thing_via(regulator)))
-        thing_try_idling(world, regulator, in.end, out.end);
+static void tick_gas(World *world, Thing *regulator) {
+    if (!machine_runs_or_idles(world, regulator)) return;
+    const Regulation *regulation = regulator->type->figures;
+    const Passage way = passage_of(world, regulator, PORT_INPUT, PORT_OUTPUT);
+    if (!regulate_gas(&way, *regulation, pipe_device_setting(regulator))) machine_try_idling(world, regulator);
 }
 
-static void fill_output(World *world, Thing *regulator) { regulate(world, regulator, true); }
-static void drain_input(World *world, Thing *regulator) { regulate(world, regulator, false); }
+static void tick_liquid(World *world, Thing *regulator) {
+    if (!machine_runs_or_idles(world, regulator)) return;
+    const Regulation *regulation = regulator->type->figures;
+    const Passage way = passage_of(world, regulator, PORT_INPUT, PORT_OUTPUT);
+    if (regulate_liquid(&way, *regulation, pipe_device_setting(regulator)))
+        level_gas(&way);
+    else
+        machine_try_idling(world, regulator);
+}
 
-static const Member members[] = {PIPE_DEVICE_MEMBERS(MOST_PIPE_PRESSURE_KPA), {0}};
+static const Member gas_members[] = {PIPE_DEVICE_MEMBERS(MOST_PIPE_PRESSURE_KPA), {0}};
+static const Member liquid_members[] = {PIPE_DEVICE_MEMBERS(WHOLE_PERCENT), {0}};
 
-#define REGULATOR(type_name, prefab_name, its_tick)                                                                    \
-    {                                                                                                                  \
-        DEVICE(type_name, prefab_name), STATE(PipeDevice, members),                                                    \
-            .traits = TRAIT(PUMP), .draw_w = 100, .ports = {INPUT_AND_OUTPUT_PORTS, POWER_AND_DATA_PORTS},             \
-            .tick = (its_tick)                                                                                         \
-    }
+// clang-format off
+#define REGULATOR(type_name, prefab_name, matter, regulation)                                                          \
+    const ThingType type_name##_type = {                                                                               \
+        DEVICE(#type_name, prefab_name), STATE(PipeDevice, matter##_members), .traits = TRAIT(PUMP), .draw_w = 100,    \
+        .figures = &(const Regulation){regulation}, .ports = {INPUT_AND_OUTPUT_PORTS, POWER_AND_DATA_PORTS},           \
+        .tick = tick_##matter}
 
-const ThingType pressure_regulator_type = REGULATOR("pressure_regulator", "StructurePressureRegulator", fill_output);
-const ThingType back_pressure_regulator_type =
-    REGULATOR("back_pressure_regulator", "StructureBackPressureRegulator", drain_input);
+REGULATOR(pressure_regulator, "StructurePressureRegulator", gas, HOLDS_OUTPUT);
+REGULATOR(back_pressure_regulator, "StructureBackPressureRegulator", gas, HOLDS_INPUT);
+REGULATOR(pressurant_valve, "StructurePressurantValve", gas, HOLDS_OUTPUT);
+REGULATOR(purge_valve, "StructurePurgeValve", gas, HOLDS_INPUT);
+REGULATOR(liquid_regulator, "StructureLiquidPressureRegulator", liquid, HOLDS_OUTPUT);
+REGULATOR(back_liquid_regulator, "StructureBackLiquidPressureRegulator", liquid, HOLDS_INPUT);
+// clang-format on

@@ -1,41 +1,38 @@
-// Valves join two networks. Their Setting is held, and does nothing.
-#include "common/devices/pipe_device.h"
+// Valves join two networks, each by one step. Their Setting is held, and does nothing.
+#include "common/devices/machine.h"
+#include "common/devices/steps.h"
 
 #define MOST_SETTING 100
 
-static void join(World *world, Thing *valve) {
-    if (!thing_runs_or_idles(world, valve)) return;
-    const End in = end_of_pipe(world, valve->pipes[PORT_INPUT]), out = end_of_pipe(world, valve->pipes[PORT_OUTPUT]);
-    if (!transfer_mix(world, in, out, MATTER_ALL, thing_via(valve))) thing_try_idling(world, valve, in, out);
-}
+typedef struct {
+    bool (*step)(const Passage *way);
+} ValveFigures;
 
-static void pass_forward(World *world, Thing *valve) {
-    Side in, out;
-    if (!side_of_port(world, valve, PORT_INPUT, &in) || !side_of_port(world, valve, PORT_OUTPUT, &out)) return;
-    if (!transfer_moles(world, in.end, out.end, MATTER_GAS, levelling_moles(&in, &out), thing_via(valve)))
-        thing_try_idling(world, valve, in.end, out.end);
+static bool pool(const Passage *way) { return transfer_mix(way->world, way->from, way->to, MATTER_ALL, way->via); }
+
+static void tick(World *world, Thing *valve) {
+    if (!(valve->type->traits & TRAIT(IGNORES_ON)) && !thing_runs_or_idles(world, valve)) return;
+    if (!machine_is_sound_or_idles(world, valve)) return;
+    const ValveFigures *figures = valve->type->figures;
+    const Passage way = passage_of(world, valve, PORT_INPUT, PORT_OUTPUT);
+    if (!figures->step(&way)) machine_try_idling(world, valve);
 }
 
 static const Member members[] = {PIPE_DEVICE_MEMBERS(MOST_SETTING), {0}};
 
-const ThingType valve_type = {
-    DEVICE("valve", "StructureValve"),
-    STATE(PipeDevice, members),
-    .traits = TRAIT(VALVE) | TRAIT(IGNORES_SETTING),
-    .ports = {INPUT_AND_OUTPUT_PORTS, DATA_PORT},
-    .tick = join,
-};
+// clang-format off
+#define VALVE(type_name, prefab_name, its_step, more_traits, watts, wiring)                                            \
+    const ThingType type_name##_type = {                                                                               \
+        DEVICE(#type_name, prefab_name), STATE(PipeDevice, members), .draw_w = (watts),                                \
+        .traits = TRAIT(VALVE) | TRAIT(IGNORES_SETTING) | (more_traits), .figures = &(const ValveFigures){its_step},   \
+        .ports = {INPUT_AND_OUTPUT_PORTS, wiring}, .tick = tick}
 
-const ThingType digital_valve_type = {
-    DEVICE("digital_valve", "StructureDigitalValve"),        STATE(PipeDevice, members),
-    .traits = TRAIT(VALVE) | TRAIT(IGNORES_SETTING),         .draw_w = 5,
-    .ports = {INPUT_AND_OUTPUT_PORTS, POWER_AND_DATA_PORTS}, .tick = join,
-};
-
-const ThingType one_way_valve_type = {
-    DEVICE("one_way_valve", "StructurePipeOneWayValve"),
-    STATE(PipeDevice, members),
-    .traits = TRAIT(VALVE) | TRAIT(IGNORES_SETTING) | TRAIT(IGNORES_ON),
-    .ports = {INPUT_AND_OUTPUT_PORTS, DATA_PORT},
-    .tick = pass_forward,
-};
+VALVE(valve, "StructureValve", pool, 0, 0, DATA_PORT);
+VALVE(digital_valve, "StructureDigitalValve", pool, 0, 5, POWER_AND_DATA_PORTS);
+VALVE(one_way_valve, "StructurePipeOneWayValve", level_gas, TRAIT(IGNORES_ON), 0, DATA_PORT);
+VALVE(one_way_valve_lever, "StructurePipeOneWayValveLever", level_gas, 0, 0, DATA_PORT);
+VALVE(liquid_one_way_valve, "StructureLiquidPipeOneWayValve", level_liquid_and_gas, TRAIT(IGNORES_ON), 0, DATA_PORT);
+VALVE(liquid_one_way_valve_lever, "StructurePipeLiquidOneWayValveLever", level_liquid_and_gas, 0, 0, DATA_PORT);
+VALVE(condensation_valve, "StructureCondensationValve", drain_half, 0, 0, DATA_PORT);
+VALVE(expansion_valve, "StructureExpansionValve", drain_half, 0, 0, DATA_PORT);
+// clang-format on

@@ -1,20 +1,43 @@
-// Moves Setting litres of its input each tick, whatever the pressures.
-#include "common/devices/pipe_device.h"
+// Pumps move Setting litres of their input each tick, whatever the pressures.
+#include "common/devices/machine.h"
+#include "common/devices/steps.h"
 
-#define W_PER_L 20.0
+#define MOST_TURBO_L 100.0
 
-static void tick(World *world, Thing *pump) {
-    const End in = end_of_pipe(world, pump->pipes[PORT_INPUT]), out = end_of_pipe(world, pump->pipes[PORT_OUTPUT]);
-    if (!thing_runs_or_idles(world, pump) || in.atmosphere == NO_ID) return;
-    const double fraction = pipe_device_setting(pump) / world->atmospheres.volumes[in.atmosphere].total_l;
-    if (!transfer_fraction(world, in, out, MATTER_ALL, fraction, thing_via(pump)))
-        thing_try_idling(world, pump, in, out);
+enum { MODE_FORWARDS, MODE_BACKWARDS };
+
+typedef struct {
+    double setting;
+    int32_t mode; // only a turbo pump has it as a member
+} Pump;
+
+typedef struct {
+    double w_per_l;
+    bool is_for_liquid;
+} PumpFigures;
+
+static void tick(World *world, Thing *thing) {
+    if (!machine_runs_or_idles(world, thing)) return;
+    const Pump *pump = THING_STATE(Pump, thing);
+    const PumpFigures *figures = thing->type->figures;
+    const Port from = pump->mode == MODE_BACKWARDS ? PORT_OUTPUT : PORT_INPUT;
+    const Port to = pump->mode == MODE_BACKWARDS ? PORT_INPUT : PORT_OUTPUT;
+    const Passage way = passage_of(world, thing, from, to);
+    bool moved;
+    if (figures->is_for_liquid || world->pipes.items[thing->pipes[to]].is_for_liquid) {
+        moved = move_liquid(&way, pump->setting);
+        moved |= level_gas(&way);
+    } else {
+        moved = move_litres(&way, MATTER_ALL, pump->setting);
+    }
+    if (!moved) machine_try_idling(world, thing);
 }
 
 static void written(World *world, Thing *pump, Field field, double before) {
     (void)world;
     (void)before;
-    if (field == FIELD_Setting) pump->draw_w = W_PER_L * pipe_device_setting(pump);
+    const PumpFigures *figures = pump->type->figures;
+    if (field == FIELD_Setting) pump->draw_w = pump->type->draw_w + figures->w_per_l * THING_STATE(Pump, pump)->setting;
 }
 
 static bool ignores_rewrite(const Thing *pump, Field field) {
@@ -23,14 +46,25 @@ static bool ignores_rewrite(const Thing *pump, Field field) {
     return true;
 }
 
-static const Member members[] = {PIPE_DEVICE_MEMBERS(STROKE_VOLUME_L), {0}};
-
-const ThingType volume_pump_type = {
-    DEVICE("volume_pump", "StructureVolumePump"),
-    STATE(PipeDevice, members),
-    .traits = TRAIT(PUMP),
-    .ports = {INPUT_AND_OUTPUT_PORTS, POWER_AND_DATA_PORTS},
-    .tick = tick,
-    .written = written,
-    .ignores_rewrite = ignores_rewrite,
+static const Member plain_members[] = {ON_FIELD, SETTING_FIELDS(Pump, STROKE_VOLUME_L), {0}};
+static const Member pad_members[] = {ON_FIELD, SETTING_FIELDS(Pump, MOST_TURBO_L), {0}};
+static const Member turbo_members[] = {
+    SETTING_FIELDS(Pump, MOST_TURBO_L),
+    WRITABLE_FIELD(Mode, Pump, mode, MODE_FORWARDS, MODE_BACKWARDS),
+    {0},
 };
+
+// clang-format off
+#define PUMP(type_name, prefab_name, members, base_w, watts_per_l, for_liquid, wiring)                                 \
+    const ThingType type_name##_type = {                                                                               \
+        DEVICE(#type_name, prefab_name), STATE(Pump, members), .traits = TRAIT(PUMP), .draw_w = (base_w),              \
+        .figures = &(const PumpFigures){watts_per_l, for_liquid}, .ports = {INPUT_AND_OUTPUT_PORTS, wiring},           \
+        .tick = tick, .written = written, .ignores_rewrite = ignores_rewrite}
+
+PUMP(volume_pump, "StructureVolumePump", plain_members, 0, 20, false, POWER_AND_DATA_PORTS);
+PUMP(liquid_volume_pump, "StructureLiquidVolumePump", plain_members, 0, 20, true, POWER_AND_DATA_PORTS);
+PUMP(turbo_volume_pump, "StructureTurboVolumePump", turbo_members, 200, 6, false, POWER_AND_DATA_PORTS);
+PUMP(liquid_turbo_volume_pump, "StructureLiquidTurboVolumePump", turbo_members, 200, 6, true, POWER_AND_DATA_PORTS);
+PUMP(pad_inward_connector, "Landingpad_GasConnectorInwardPiece", pad_members, 0, 0, false, DATA_PORT);
+PUMP(pad_outward_connector, "Landingpad_GasConnectorOutwardPiece", pad_members, 0, 0, false, DATA_PORT);
+// clang-format on

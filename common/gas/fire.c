@@ -167,17 +167,28 @@ static void burn_fuels(Plan *plan, const Stock *stock, double rate) {
     }
 }
 
+static inline FirePlan plan_at_rate(const PhaseTable *table, const Stock *stock, double rate, Gas *change) {
+    Plan plan = {table, change, 0};
+    change->energy_j = 0;
+    FOR_EACH_BIT (species, stock->present & ANY_HYDRAZINE)
+        burn(&plan, &hydrazine_reaction, species, rate * stock->gas.moles[species]);
+    if (stock->present & FUELS) burn_fuels(&plan, stock, rate);
+    // When all of a species burns, the sum of its parts can round to a little more than there is.
+    FOR_EACH_BIT (species, stock->present & plan.changed)
+        change->moles[species] = maths_max(change->moles[species], -stock->gas.moles[species]);
+    return (FirePlan){plan.changed, burnable_moles(stock) > ENOUGH_MOLES};
+}
+
 FirePlan fire_plan(const PhaseTable *table, const Atmospheres *atmospheres, AtmosphereId id, Gas *change) {
     Stock stock;
     read_stock(atmospheres, id, &stock);
     const double rate = burning_rate(&stock, atmosphere_temperature_k(atmospheres, id));
-    Plan plan = {table, change, 0};
-    change->energy_j = 0;
-    FOR_EACH_BIT (species, stock.present & ANY_HYDRAZINE)
-        burn(&plan, &hydrazine_reaction, species, rate * stock.gas.moles[species]);
-    if (stock.present & FUELS) burn_fuels(&plan, &stock, rate);
-    // When all of a species burns, the sum of its parts can round to a little more than there is.
-    FOR_EACH_BIT (species, stock.present & plan.changed)
-        change->moles[species] = maths_max(change->moles[species], -stock.gas.moles[species]);
-    return (FirePlan){plan.changed, burnable_moles(&stock) > ENOUGH_MOLES};
+    return plan_at_rate(table, &stock, rate, change);
+}
+
+FirePlan fire_plan_share(const PhaseTable *table, const Atmospheres *atmospheres, AtmosphereId id, double share,
+                         Gas *change) {
+    Stock stock;
+    read_stock(atmospheres, id, &stock);
+    return burnable_moles(&stock) >= TRACE_MOLES ? plan_at_rate(table, &stock, share, change) : (FirePlan){0};
 }

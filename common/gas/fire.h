@@ -19,3 +19,7 @@ typedef struct {
 
 // Sets what one tick of burning adds to each species that it changes, and to the energy.
 FirePlan fire_plan(const PhaseTable *table, const Atmospheres *atmospheres, AtmosphereId id, Gas *change);
+
+// The same for a machine, which burns a share of its own choosing. It changes no species if nothing can burn.
+FirePlan fire_plan_share(const PhaseTable *table, const Atmospheres *atmospheres, AtmosphereId id, double share,
+                         Gas *change);

@@ -81,9 +81,8 @@ Exchanged exchange_through(World *world, End inside, const Surface *surface, dou
     return moved;
 }
 
-Exchanged exchange_heat(World *world, const Thing *thing, End inside, Place place) {
+Exchanged exchange_heat(World *world, const Thing *thing, ThermalFactors factors, End inside, Place place) {
     if (!holds_enough_to_heat(world, inside)) return (Exchanged){0};
-    const ThermalFactors factors = thing_thermal_factors(world, thing);
     const Surface surface = {place, &factors.convection, 1, factors.radiation};
     Exchanged moved = exchange_through(world, inside, &surface, 0, thing_via(thing));
     moved.radiated_j = -transfer_heat_by(world, inside, CAUSE_RADIATED, -moved.radiated_j, thing_via(thing));

@@ -34,8 +34,8 @@ static inline bool holds_enough_to_heat(const World *world, End end) {
 // `radiated_so_far_j` is what it has yet to take for earlier ones.
 Exchanged exchange_through(World *world, End inside, const Surface *surface, double radiated_so_far_j, Via via);
 
-// The whole exchange of one thing, by its own factors.
-Exchanged exchange_heat(World *world, const Thing *thing, End inside, Place place);
+// The whole exchange of one thing.
+Exchanged exchange_heat(World *world, const Thing *thing, ThermalFactors factors, End inside, Place place);
 
 // What a place reads as: its crew module, its cell or the planet. NO_ID if it cannot contain atmosphere.
 AtmosphereId atmosphere_around(const World *world, Place place);

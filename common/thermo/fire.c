@@ -24,7 +24,23 @@ void spark(World *world, End end) {
     if (fire_will_burn(&world->phases, &world->atmospheres, id)) zone_wake(world, zone);
 }
 
+double burn_share(World *world, End vessel, double share, Via via) {
+    if (!world->rules.fire) return 0;
+    Gas change;
+    const FirePlan plan = fire_plan_share(&world->phases, &world->atmospheres, vessel.atmosphere, share, &change);
+    if (!plan.changed) return 0;
+    world->atmospheres.traits[vessel.atmosphere] |= ATMOSPHERE_BURNING;
+    transfer_change_by(world, vessel, CAUSE_FIRE, plan.changed, &change, via);
+    return change.energy_j;
+}
+
+static bool is_inside_burner(const World *world, End end) {
+    return holder_kind(end.holder) == HOLDER_THING &&
+           thing_at(&world->things, holder_index(end.holder))->type->traits & TRAIT(BURNER);
+}
+
 static void tell_of_fire(World *world, End end) {
+    if (is_inside_burner(world, end)) return;
     if (!notice_is_new(&world->notices, "fire", notice_cause_of(world, end))) return;
     Text where = {0};
     append_place_words(world, end, &where);

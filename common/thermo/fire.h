@@ -5,3 +5,6 @@
 
 void spark(World *world, End end); // does nothing for an absent end, or while fire is off
 void burn(World *world);
+
+// A machine lights its vessel, and burns that share of the fuel at once. Returns the heat: 0 while fire is off.
+double burn_share(World *world, End vessel, double share, Via via);

@@ -43,15 +43,19 @@ static void shine_on_vessel(World *world, const Thing *vessel, End inside, doubl
 
 static void heat_vessel(World *world, Thing *vessel) {
     const Sleeper sleeper = {SLEEPERS_VESSEL_HEAT, vessel->pool_slot};
+    const ThingType *type = vessel->type;
     const End inside = thing_end(world, vessel);
-    const ThermalFactors factors = thing_thermal_factors(world, vessel);
+    const ThermalFactors factors =
+        type->vessel_factors ? type->vessel_factors(world, vessel) : thing_thermal_factors(world, vessel);
     const bool is_insulated = factors.convection == 0 && factors.radiation == 0 && factors.solar == 0;
     if (is_insulated || !holds_enough_to_heat(world, inside)) {
+        if (type->vessel_exchanged) type->vessel_exchanged(world, vessel, 0, 0);
         sleeper_sleep(&world->sleepers, sleeper);
         return;
     }
     const Place place = thing_place(world, vessel);
-    const Exchanged moved = exchange_heat(world, vessel, inside, place);
+    const Exchanged moved = exchange_heat(world, vessel, factors, inside, place);
+    if (type->vessel_exchanged) type->vessel_exchanged(world, vessel, moved.convected_j, moved.radiated_j);
     if (factors.solar > 0 && place_is_sunlit(world, place))
         shine_on_vessel(world, vessel, inside, factors.solar);
     else if (!anything_exchanged(moved))

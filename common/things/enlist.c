@@ -40,6 +40,7 @@ static unsigned listings_of(World *world, const Thing *thing, Listing listings[M
     unsigned count = cable_listings_of(world, thing, listings);
     if (thing->pipes[PORT_OWN] != NO_ID && (type_is_piece(type) || type->mounts_on_pipe))
         listings[count++] = (Listing){&world->pipes.items[thing->pipes[PORT_OWN]].fixtures, BY_SERIAL};
+    if (type->before_mixing) listings[count++] = (Listing){&things->with_early_step, BY_SERIAL};
     if (type->act) listings[count++] = (Listing){&things->with_logic_step, BY_SERIAL};
     if (thing->rocket != NO_ID) listings[count++] = (Listing){&world->rockets.items[thing->rocket].riders, BY_SERIAL};
     if (type->run_chip || type->after_chips) listings[count++] = (Listing){&things->with_chips_step, BY_REFERENCE_ID};
@@ -184,6 +185,7 @@ void things_sort(World *world) {
         sort(things, &cable->bridges, BY_REFERENCE_ID);
         sort(things, &cable->devices, BY_REFERENCE_ID);
     }
+    sort(things, &things->with_early_step, BY_SERIAL);
     sort(things, &things->with_logic_step, BY_SERIAL);
     for (uint32_t i = 0; i < world->rockets.count; i++) sort(things, &world->rockets.items[i].riders, BY_SERIAL);
     for (uint32_t i = 0; i < world->pipes.count; i++) sort(things, &world->pipes.items[i].fixtures, BY_SERIAL);

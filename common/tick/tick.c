@@ -41,6 +41,10 @@ void thing_atmosphere_tick(World *world) {
     }
 }
 
+static void act_before_mixing(World *world) {
+    FOR_EACH_LISTED (thing, &world->things, &world->things.with_early_step) thing->type->before_mixing(world, thing);
+}
+
 static void run_logic_and_chips(World *world) {
     Things *things = &world->things;
     FOR_EACH_LISTED (unit, things, &things->with_logic_step) {
@@ -69,6 +73,7 @@ static void simulate(World *world) {
     indoors_update(world); // 2
     zones_update(world);
     if (sky_moves(&world->sky)) sky_set_time(world, world->tick + 1); // 2a
+    act_before_mixing(world);                                         // 2b
 
     begin_phase(world, PHASE_MIXING);
     mix_world(world); // 3

@@ -28,7 +28,10 @@ typedef enum {
     X(ICE, "ice")                                                                                                      \
     X(RADIATED, "radiated")                                                                                            \
     X(SUN, "sun")                                                                                                      \
-    X(DEVICES, "devices")
+    X(DEVICES, "devices")                                                                                              \
+    X(PLANTS, "plants")                                                                                                \
+    X(PEOPLE, "people")                                                                                                \
+    X(ELECTROLYSIS, "electrolysis")
 
 typedef enum {
 #define CAUSE_CONSTANT(constant, name) CAUSE_##constant,

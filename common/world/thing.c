@@ -138,6 +138,7 @@ void things_free(Things *things) {
     list_free(&things->retired_ids);
     list_free(&things->newly_retired_ids);
     list_free(&things->unsettled);
+    list_free(&things->with_early_step.refs);
     list_free(&things->with_logic_step.refs);
     list_free(&things->with_chips_step.refs);
     list_free(&things->with_atmosphere.refs);

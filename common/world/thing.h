@@ -130,6 +130,7 @@ typedef struct {
     ReferenceIdList newly_retired_ids; // see retired_ids_merge
     IdMap by_reference_id, by_mount;
     IdList unsettled;          // devices whose Powered flag waits for power to be settled
+    ThingList with_early_step; // things whose type has `before_mixing`, by rising serial
     ThingList with_logic_step; // things whose type has `act`, by rising serial
     ThingList with_chips_step; // things whose type has `run_chip` or `after_chips`, by rising ReferenceId
     ThingList with_atmosphere; // things with a vessel

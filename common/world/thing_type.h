@@ -25,6 +25,10 @@ enum { THING_NONE, THING_KIND_BITS = 10, MAX_THING_KINDS = 1 << THING_KIND_BITS 
     X(TANK, "tank") /* its vessel is always pooled with its pipe */                                                    \
     X(HEATER, "heater")                                                                                                \
     X(RADIATOR, "radiator")                                                                                            \
+    X(COOLER, "cooler")       /* or anything else that moves heat between networks */                                  \
+    X(BURNER, "burner")       /* fire in its vessel is its work, and gets no notice */                                 \
+    X(CONNECTOR, "connector") /* it holds a canister or a portable tank */                                             \
+    X(LIVING, "living")       /* a person, or a tray for a plant */                                                    \
     X(SENSOR, "sensor")                                                                                                \
     X(BUTTON, "button")                                                                                                \
     X(LEVER, "lever")                                                                                                  \
@@ -108,6 +112,7 @@ struct ThingType {
     const SizedFactors *larger_sizes; // may be NULL
     double max_pressure_kpa;          // across a wall, window or door; 0 for no limit
     bool mounts_on_pipe;              // it is destroyed when a piece of its `pipe` bursts at its position
+    const void *figures;              // for hooks that several types share: what tells this one apart
     const Bridge *bridge;             // NULL for any other type
 
     size_t state_size;     // of its own struct; see THING_STATE
@@ -117,7 +122,10 @@ struct ThingType {
     const SlotClass *slots; // in the game's order, ending in SLOT_NONE; may be NULL
 
     // Every hook may be NULL.
-    void (*spawned)(World *world, Thing *thing, const ThingSpec *spec); // after its keys, and before its `logic`
+    void (*spawned)(World *world, Thing *thing, const ThingSpec *spec);       // after its keys, and before its `logic`
+    void (*before_mixing)(World *world, Thing *thing);                        // step 2b, whether or not it is idle
+    ThermalFactors (*vessel_factors)(const World *world, const Thing *thing); // if not thing_thermal_factors
+    void (*vessel_exchanged)(World *world, Thing *thing, double convected_j, double radiated_j); // what left in 4c
     void (*tick)(World *world, Thing *thing);
     void (*act)(World *world, Thing *thing); // a logic unit or console, between power and the chips
     void (*run_chip)(World *world, Thing *thing);
