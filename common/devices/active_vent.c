@@ -4,6 +4,7 @@
 #include "common/devices/machine.h"
 #include "common/devices/reach.h"
 #include "common/devices/vent_limits.h"
+#include "common/ic10/housing.h"
 #include "common/thermo/exchange.h"
 #include "common/things/write_notices.h"
 
@@ -78,9 +79,10 @@ static bool serve_cells_in_reach(World *world, Thing *vent, double left_kpa) {
 }
 
 static void tick(World *world, Thing *vent) {
-    if (!machine_runs_or_idles(world, vent)) return;
+    if (!thing_runs_or_idles(world, vent)) return;
     const VentFigures *figures = vent->type->figures;
     const bool counts_ticks = vent_limits_used(world, vent);
+    if (!machine_check_error(world, vent, machine_has_networks(vent))) return;
     const End cell = vent_working_end(world, vent);
     if (cell.atmosphere == NO_ID) return;
     double left_kpa = figures->kpa_per_tick;

@@ -56,8 +56,8 @@ static bool collect_liquid(World *world, Thing *thing, const Passage *own) {
 }
 
 static void drain_floor(World *world, Thing *thing) {
+    if (!machine_is_sound_or_idles(world, thing)) return;
     const bool leaks = piece_leaks(world, thing);
-    if (!machine_has_networks(thing)) return;
     const Passage way = passage_to_cell(world, thing);
     if (way.to.atmosphere == NO_ID) return;
     bool moved = collect_liquid(world, thing, &way);
