@@ -52,5 +52,6 @@ enum {
     TAG_CARRIED, // for each flow: its set of species, their amounts, and its energy
     TAG_HOLDINGS = 80, // a thing's items, reagents and held fields, as holding_records.c has them
     TAG_KNOTS = 90,    // of a world's own radiation curve: kelvins and rate for each, as doubles
+    FIRST_HIGH_PLAIN_TAG = 96,
     MAX_TAGS = 128
 };

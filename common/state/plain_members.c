@@ -237,6 +237,12 @@ static void take_member(Restorer *restorer, const PlainMember *member, void *at)
 }
 
 void take_plain_members(Restorer *restorer, const PlainTable *table, void *owner) {
-    for (size_t i = 0; i < table->count; i++)
-        take_member(restorer, &table->members[i], (char *)owner + table->members[i].offset);
+    bool is_used[MAX_TAGS] = {0};
+    for (size_t i = 0; i < table->count; i++) {
+        const PlainMember *member = &table->members[i];
+        assert(member->tag < TAG_INDEX || (member->tag >= FIRST_HIGH_PLAIN_TAG && member->tag < MAX_TAGS));
+        assert(!is_used[member->tag]);
+        is_used[member->tag] = true;
+        take_member(restorer, member, (char *)owner + member->offset);
+    }
 }
