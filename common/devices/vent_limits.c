@@ -1,5 +1,6 @@
 #include "common/devices/vent_limits.h"
 
+#include "common/things/thing_spec.h"
 #include "common/things/write_notices.h"
 
 // A careful script waits a tick between Mode and the limits, so it gets this long to write them again.
@@ -63,7 +64,9 @@ static bool is_console_writing(const World *world) {
 }
 
 void vent_limit_written(World *world, Thing *vent, Field field, double before) {
-    if (is_console_writing(world)) return;
+    // A vent that states its power was caught at work, as in an import, and nobody knows who set its limits or why.
+    const ThingSpec *spawning = world->things.being_spawned;
+    if (is_console_writing(world) || (spawning && spawning->states_power)) return;
     History *history = history_of(vent);
     Limit *limit = &history->limits[field == FIELD_PressureInternal];
     const bool by_script = world->things.running_chip;

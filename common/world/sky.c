@@ -57,6 +57,11 @@ static double warmth(const Sky *sky) {
     return dusk < 0.5 ? maths_cos(dusk * MATHS_PI / 2) : 1 - maths_sin(dusk * MATHS_PI / 2);
 }
 
+double day_temperature_k(const Day *day, double degrees) {
+    const Sky sky = {.day = *day, .sun = direction_at(day, degrees)};
+    return day->night_k + (day->noon_k - day->night_k) * warmth(&sky);
+}
+
 static void set_planet_temperature(World *world, double temperature_k) {
     const double energy_j = temperature_k * gas_heat_capacity(&world->planet);
     if (energy_j == world->planet.energy_j) return;

@@ -36,6 +36,9 @@ typedef struct {
 // warming.
 Day day_of_planet(const char *name, double night_k);
 
+// The planet's temperature when the sun is so many degrees past its rising.
+double day_temperature_k(const Day *day, double degrees);
+
 // Puts the sun where it is once `tick` ticks have run, and gives the planet its temperature.
 void sky_set_time(World *world, uint64_t tick);
 

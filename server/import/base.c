@@ -2,6 +2,7 @@
 
 #include "common/base/bounds.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 static Site blank_site(Coord at) {
@@ -27,7 +28,8 @@ Site site_or_blank(const Base *base, Coord at) {
 }
 
 Piece *piece_add(Base *base, ThingKind kind, uint32_t origin, Coord at) {
-    Piece piece = {.kind = kind, .origin = origin, .at = at};
+    Piece piece = {.kind = kind, .origin = origin, .at = at, .power = NO_ID, .power_out = NO_ID};
+    for (int port = 0; port < MOST_DATA_PORTS; port++) piece.data[port] = NO_ID;
     for (int port = 0; port < PIPE_PORT_COUNT; port++) piece.networks[port] = NO_ID;
     for (int pin = 0; pin < PIN_COUNT; pin++) piece.pins[pin] = NO_ID;
     if (origin != NO_ID) {
@@ -46,13 +48,29 @@ Piece *piece_in_mount(const Base *base, Coord at, Mount mount) {
     return site && site->mounts[mount] != NO_ID ? &base->pieces.items[site->mounts[mount]] : NULL;
 }
 
-Network *network_add(Base *base, int64_t id, Coord at) {
-    list_push(&base->networks, (Network){.id = id, .atmosphere = NO_ID, .at = at});
-    return &base->networks.items[base->networks.count - 1];
+Piece *piece_with_id(const Base *base, double id) {
+    const uint32_t origin = is_reference_id(id) ? id_map_get(&base->origins_by_id, (uint64_t)id) : NO_ID;
+    if (origin == NO_ID || base->origins[origin].piece == NO_ID) return NULL;
+    return &base->pieces.items[base->origins[origin].piece];
 }
 
-void guess_about(Base *base, GuessKind kind, const Piece *piece) {
-    list_push(&base->guesses, (Guess){kind, piece->at, (uint32_t)(piece - base->pieces.items), NO_ID, 1});
+Guess *guess_at(Base *base, GuessKind kind, Coord at) {
+    list_push(&base->guesses, (Guess){kind, at, NO_ID, NO_ID, NO_ID, NO_ID, 1});
+    return &base->guesses.items[base->guesses.count - 1];
+}
+
+Guess *guess_about(Base *base, GuessKind kind, const Piece *piece) {
+    Guess *guess = guess_at(base, kind, piece->at);
+    guess->piece = (uint32_t)(piece - base->pieces.items);
+    return guess;
+}
+
+const SavedThing *child_like(const Base *base, const Piece *piece, const char *prefabs) {
+    FOR_EACH_CHILD(child, base, piece->origin) {
+        const SavedThing *thing = &base->save.things.items[child];
+        if (!fnmatch(prefabs, prefab_name_of(base, thing), FNM_EXTMATCH)) return thing;
+    }
+    return NULL;
 }
 
 const SavedThing *saved_of(const Base *base, const Piece *piece) {
@@ -61,6 +79,10 @@ const SavedThing *saved_of(const Base *base, const Piece *piece) {
 
 const char *prefab_name_of(const Base *base, const SavedThing *thing) {
     return base->save.prefabs.items[thing->prefab].name;
+}
+
+const PrefabInfo *prefab_info_of(const Base *base, const Piece *piece) {
+    return type_prefab_info(type_of(piece), prefab_name_of(base, saved_of(base, piece)));
 }
 
 int64_t reference_id_of(const Base *base, const Piece *piece) {
@@ -78,56 +100,88 @@ bool is_filled(const Base *base, Coord at) {
 bool stops_air(const Base *base, const Piece *piece) {
     if (!piece || !piece->is_airtight) return false;
     return piece->always_blocks_air || !type_is_device(type_of(piece)) ||
-           !saved_flag(saved_of(base, piece), FIELD_Open);
+           !saved_flag(saved_of(base, piece), SAVED_Open);
 }
 
-static Origin origin_of(const Base *base, const SavedThing *thing, const Prefab *prefab) {
-    Origin origin = {.prefab = prefab, .piece = NO_ID, .atmosphere = NO_ID};
+static Origin origin_of(const Base *base, const SavedThing *thing) {
+    const KnownPrefab *known = &base->known[thing->prefab];
+    const Recipe *recipe = known->recipe;
+    Origin origin = {.known = known,
+                     .recipe = recipe,
+                     .piece = NO_ID,
+                     .atmosphere = NO_ID,
+                     .first_child = NO_ID,
+                     .next_sibling = NO_ID};
     origin.has_place = !thing->mothership && steps_of(thing->position, 1, &origin.steps);
     origin.is_built = origin.has_place && (thing->has_build_state ||
                                            !strncmp(prefab_name_of(base, thing), "Structure", strlen("Structure")));
-    if (thing->network && thing->is_burst && prefab->plumbing->kind != PLUMBING_PIECE) origin.prefab = &burst_pipe;
-    if (thing->is_door && prefab->family == FAMILY_UNKNOWN) origin.prefab = &unknown_door;
+    if (thing->is_door && recipe->family == FAMILY_UNKNOWN) origin.recipe = &unknown_door;
     return origin;
+}
+
+// For a prefab that the game does not have. Every device on a pipe saves an OutputSetting, whether or not it uses one.
+static void learn_from_copy(KnownPrefab *known, const SavedThing *thing) {
+    if (known->kind != THING_GENERIC) return;
+    known->has_power |= saved_has(thing, SAVED_Powered);
+    known->has_pipes |= saved_has(thing, SAVED_OutputSetting) && known->power_role != POWER_BRIDGES;
 }
 
 static void classify_things(Base *base) {
     const Save *save = &base->save;
-    const Prefab **rows = allocate_zeroed(save->prefabs.count + 1, sizeof(const Prefab *));
-    for (uint32_t i = 0; i < save->prefabs.count; i++) rows[i] = prefab_find(save->prefabs.items[i].name);
+    base->known = allocate_zeroed(save->prefabs.count + 1, sizeof *base->known);
+    for (uint32_t i = 0; i < save->prefabs.count; i++) base->known[i] = know_prefab(save->prefabs.items[i].name);
     base->origins = allocate_zeroed(save->things.count + 1, sizeof *base->origins);
     for (uint32_t i = 0; i < save->things.count; i++) {
         const SavedThing *thing = &save->things.items[i];
-        base->origins[i] = origin_of(base, thing, rows[thing->prefab]);
+        base->origins[i] = origin_of(base, thing);
+        if (!base->origins[i].known->info) learn_from_copy(&base->known[thing->prefab], thing);
         if (thing->id && id_map_get(&base->origins_by_id, (uint64_t)thing->id) == NO_ID)
             id_map_put(&base->origins_by_id, (uint64_t)thing->id, i);
     }
-    free(rows);
+}
+
+static void fill_slots(Base *base) {
+    for (uint32_t i = base->save.things.count; i-- > 0;) {
+        const uint32_t parent = id_map_get(&base->origins_by_id, (uint64_t)base->save.things.items[i].parent);
+        if (parent == NO_ID || base->origins[i].is_built) continue;
+        base->origins[i].next_sibling = base->origins[parent].first_child;
+        base->origins[parent].first_child = i;
+    }
 }
 
 void base_build(Save *save, Base *base) {
     *base = (Base){.save = *save};
     *save = (Save){0};
     classify_things(base);
+    fill_slots(base);
     gather_rooms_and_cells(base);
     choose_planet(base);
+    set_clock(base);
     place_structures(base);
     gather_networks(base);
+    gather_cables(base);
     place_devices(base);
-    connect_devices(base);
     seal_terrain(base);
+    note_strong_panels(base);
     attach_scripts(base);
+    trace_pipes(base);
+    trace_cables(base);
+    reconcile_wiring(base);
+    stop_dead_ends(base);
     keep_gases(base);
     choose_names(base);
 }
 
 void base_free(Base *base) {
     save_free(&base->save);
+    free(base->known);
     free(base->origins);
     free(base->keeps_gas);
     id_map_free(&base->origins_by_id);
     id_map_free(&base->sites_by_key);
     id_map_free(&base->networks_by_id);
+    id_map_free(&base->cables_by_id);
+    list_free(&base->cables);
     list_free(&base->sites);
     list_free(&base->pieces);
     list_free(&base->networks);

@@ -1,9 +1,7 @@
-// Vents and devices: which are imported, and in which cell.
-#include "server/import/base.h"
+// Pipe pieces and devices: which are imported, and in which cell.
+#include "server/import/items.h"
 
 #include <math.h>
-
-enum { PASSIVE_VENT_L = 100 };
 
 // A thing that is fixed to a wall lies on the boundary of two cells, and belongs to the one that it faces. It may lie
 // on other boundaries too: then a frame rules a cell out, and a passive vent's own gas may pick one.
@@ -38,120 +36,91 @@ static Coord choose_cell(const Base *base, Coord steps, Coord facing, uint32_t o
     return best;
 }
 
-static Piece *add_device(Base *base, uint32_t origin, ThingKind kind, Coord facing, uint32_t network) {
+static void add_device(Base *base, uint32_t origin, ThingKind kind, uint32_t network) {
+    const Coord steps = base->origins[origin].steps;
+    const bool uses_its_cell = type_has_port(thing_types[kind], PORT_CELL);
     const uint32_t own_atmosphere = network == NO_ID ? NO_ID : base->networks.items[network].atmosphere;
-    bool is_doubtful;
-    const Coord at = choose_cell(base, base->origins[origin].steps, facing, own_atmosphere, &is_doubtful);
+    bool is_doubtful = false;
+    Coord at = cell_of_steps(steps);
+    if (kind != THING_PIPE)
+        at = choose_cell(base, steps, forward_of(&base->save.things.items[origin]), own_atmosphere, &is_doubtful);
     Piece *piece = piece_add(base, kind, origin, at);
     piece->networks[PORT_OWN] = network;
-    if (!type_has_port(thing_types[kind], PORT_CELL)) return piece;
+    if (!uses_its_cell) return;
     site_make(base, at)->has_vent = true;
-    if (is_doubtful) guess_about(base, GUESS_CELL, piece);
-    return piece;
+    if (is_doubtful && !thing_types[kind]->mounts_on_pipe) guess_about(base, GUESS_CELL, piece);
 }
 
-static Piece *add_passive_vent(Base *base, uint32_t origin, Coord facing, uint32_t network, int volume_l) {
-    Piece *vent = add_device(base, origin, THING_PASSIVE_VENT, facing, network);
-    vent->volume_l = volume_l;
-    if (network == NO_ID) return vent;
-    base->networks.items[network].vent_count++;
-    base->networks.items[network].vents_l += volume_l;
-    return vent;
-}
-
-static void place_passive_vent(Base *base, uint32_t origin) {
+static void place_network_piece(Base *base, uint32_t origin) {
     const SavedThing *thing = &base->save.things.items[origin];
-    const Prefab *prefab = base->origins[origin].prefab;
+    const KnownPrefab *known = base->origins[origin].known;
     const uint32_t network = id_map_get(&base->networks_by_id, (uint64_t)thing->network);
-    const Piece *vent = add_passive_vent(base, origin, forward_of(thing), network, prefab->volume_l);
-    if (prefab == &burst_pipe) guess_about(base, GUESS_BURST, vent);
+    const bool has_type = type_is_piece(thing_types[known->kind]);
+    add_device(base, origin, has_type ? known->kind : THING_PIPE, network);
+    Piece *piece = &base->pieces.items[base->origins[origin].piece];
+    piece->volume_l = ceil(known->piece_volume_l);
+    base->networks.items[network].pieces_l += piece->volume_l;
+    if (thing->is_burst) guess_about(base, GUESS_BURST, piece)->network = network;
+    // One that can be switched does more than hold gas.
+    if (!has_type && thing->has_states) guess_about(base, GUESS_NOT_SIMULATED, piece)->network = network;
 }
 
-// It joins the cells on the two sides of its wall, and holds no gas of its own in the save.
-static void place_wall_vent(Base *base, uint32_t origin) {
-    const SavedThing *thing = &base->save.things.items[origin];
-    const Coord forward = forward_of(thing);
-    const uint32_t network = base->networks.count;
-    Network *duct = network_add(base, thing->id, cell_of_steps(base->origins[origin].steps));
-    duct->is_wall_vent = true;
-    duct->volume_l = 2 * PASSIVE_VENT_L;
-    guess_about(base, GUESS_WALL_VENT, add_passive_vent(base, origin, forward, network, PASSIVE_VENT_L));
-    add_passive_vent(base, origin, (Coord){-forward.x, -forward.y, -forward.z}, network, PASSIVE_VENT_L);
-}
-
-// The saved volume of a network wins over what we think that its vents add.
-static void shrink_vent_to_fit(Base *base, Piece *vent) {
-    if (!vent->volume_l || vent->networks[PORT_OWN] == NO_ID) return;
-    Network *network = &base->networks.items[vent->networks[PORT_OWN]];
-    const int share_l = (int)fmin(fmax(network->volume_l / network->vent_count, 1), vent->volume_l);
-    if (network->vents_l <= network->volume_l) return;
-    network->vents_l -= vent->volume_l - share_l;
-    vent->volume_l = share_l;
-}
-
-static const Origin *parent_of(const Base *base, const SavedThing *thing) {
-    const uint32_t parent = id_map_get(&base->origins_by_id, (uint64_t)thing->parent);
-    return parent == NO_ID || !base->origins[parent].is_built ? NULL : &base->origins[parent];
-}
-
-// A portable tank is part of the plumbing only while it stands on a connector.
-static void place_portable_tank(Base *base, uint32_t origin) {
-    const Origin *connector = parent_of(base, &base->save.things.items[origin]);
-    if (!connector || base->origins[origin].atmosphere == NO_ID) return;
-    const SavedThing *saved_connector = &base->save.things.items[connector - base->origins];
-    base->origins[origin].steps = connector->steps;
-    add_device(base, origin, THING_TANK, (Coord){0},
-               id_map_get(&base->networks_by_id, (uint64_t)saved_connector->network));
-}
-
-static void insert_filter(Base *base, uint32_t origin) {
-    const SavedThing *filter = &base->save.things.items[origin];
-    const Origin *holder = parent_of(base, filter);
-    if (!holder || holder->piece == NO_ID || !piece_has_trait(&base->pieces.items[holder->piece], TRAIT(FILTER)))
-        return;
-    double life = 1;
-    saved_value(filter, FIELD_Quantity, &life);
-    const SpeciesSet species = life > 0 ? filter_species(prefab_name_of(base, filter)) & ALL_GASES : 0;
-    base->pieces.items[holder->piece].filters |= species;
-    if (species) base->origins[origin].fate = FATE_MERGED;
+// The saved volume of a network wins over what we think that its pieces add.
+static void shrink_pieces_to_fit(Base *base) {
+    double *kept_l = allocate_zeroed(base->networks.count + 1, sizeof *kept_l);
+    FOR_EACH_PIECE(piece, base) {
+        if (piece->volume_l == 0) continue;
+        const Network *network = &base->networks.items[piece->networks[PORT_OWN]];
+        piece->volume_l = fmax(floor(piece->volume_l * fmin(network->volume_l / network->pieces_l, 1)), 1);
+        kept_l[piece->networks[PORT_OWN]] += piece->volume_l;
+    }
+    for (uint32_t i = 0; i < base->networks.count; i++) base->networks.items[i].pieces_l = kept_l[i];
+    free(kept_l);
 }
 
 // The number of a device's last build state has changed between versions, so the save's highest stands for it.
 static bool is_working(const Base *base, const SavedThing *thing) {
-    return thing->build_state == base->save.prefabs.items[thing->prefab].highest_state ||
-           (thing->build_state >= 0 && saved_flag(thing, FIELD_Power));
+    return thing->build_state >= 0 && (thing->build_state == base->save.prefabs.items[thing->prefab].highest_state ||
+                                       saved_flag(thing, SAVED_Powered));
 }
 
-// On mains it starts up, and may move gas that was at rest in the game.
-static void note_lack_of_power(Base *base, const Piece *piece) {
-    const ThingType *type = type_of(piece);
-    const bool matters = type->tick || type_holds_chip(type) || type_has_pipe_ports(type);
-    const SavedThing *thing = saved_of(base, piece);
-    double power;
-    if (matters && type_draws_power(type) && saved_flag(thing, FIELD_On) && saved_value(thing, FIELD_Power, &power) &&
-        power == 0)
-        guess_about(base, GUESS_UNPOWERED, piece);
+// A stand-in matters if it has a pipe or draws power. Any other comes only if something names it.
+static bool can_change_an_answer(const KnownPrefab *known) {
+    const ThingType *type = thing_types[known->kind];
+    if (type->stands != STANDS_ANYWHERE || type_is_piece(type)) return false;
+    return !(type->traits & TRAIT(STAND_IN)) || known->has_pipes || known->has_power;
+}
+
+// A canister or portable tank is the vessel of the device that holds it.
+static void take_held_vessel(Base *base, const Piece *holder) {
+    Origin *origin = &base->origins[holder->origin];
+    origin->atmosphere = NO_ID;
+    FOR_EACH_CHILD(child, base, holder->origin) {
+        const SavedThing *item = &base->save.things.items[child];
+        if (item->slot != 0 || !fits_its_slot(base, holder, item)) continue;
+        origin->atmosphere = base->origins[child].atmosphere;
+        // A portable machine is a tank here, and no more.
+        if (saved_flag(item, SAVED_OnOff) && saved_flag(item, SAVED_Powered))
+            guess_about(base, GUESS_PORTABLE, holder)->network = holder->networks[PORT_OWN];
+        return;
+    }
 }
 
 void place_devices(Base *base) {
     for (uint32_t i = 0; i < base->save.things.count; i++) {
         const SavedThing *thing = &base->save.things.items[i];
-        const Prefab *prefab = base->origins[i].prefab;
-        if (prefab->family == FAMILY_PORTABLE_TANK)
-            place_portable_tank(base, i);
-        else if (!base->origins[i].is_built)
-            continue;
-        else if (prefab->family == FAMILY_WALL_VENT)
-            place_wall_vent(base, i);
-        else if (prefab->plumbing->kind == PLUMBING_PIECE)
-            place_passive_vent(base, i);
-        else if (prefab->family == FAMILY_DEVICE && is_working(base, thing))
-            add_device(base, i, prefab->kind, forward_of(thing), NO_ID);
+        const Origin *origin = &base->origins[i];
+        if (!origin->is_built || origin->piece != NO_ID) continue;
+        if (thing->network && origin->fate == FATE_MERGED &&
+            id_map_get(&base->networks_by_id, (uint64_t)thing->network) != NO_ID)
+            place_network_piece(base, i);
+        else if (origin->fate == FATE_LEFT_OUT && can_change_an_answer(origin->known) && is_working(base, thing))
+            add_device(base, i, origin->known->kind, NO_ID);
     }
-    for (uint32_t i = 0; i < base->save.things.count; i++)
-        if (base->origins[i].prefab->family == FAMILY_FILTER) insert_filter(base, i);
-    for (uint32_t i = 0; i < base->pieces.count; i++) {
-        shrink_vent_to_fit(base, &base->pieces.items[i]);
-        note_lack_of_power(base, &base->pieces.items[i]);
+    shrink_pieces_to_fit(base);
+    FOR_EACH_PIECE(piece, base) {
+        if (type_of(piece)->vessel_is_item) take_held_vessel(base, piece);
+        FOR_EACH_CHILD(child, base, piece->origin)
+        if (fits_its_slot(base, piece, &base->save.things.items[child])) base->origins[child].fate = FATE_MERGED;
     }
 }

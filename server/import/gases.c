@@ -1,4 +1,4 @@
-// Whatever holds gas: rooms, cells, the planet and pipe networks.
+// Whatever holds gas: rooms, cells and the planet, and which gas is kept.
 #include "common/base/bounds.h"
 #include "server/import/base.h"
 
@@ -38,10 +38,16 @@ Gas gases_of(const Base *base, uint32_t atmosphere) {
     return gas;
 }
 
+Gas planet_gas(const Base *base) {
+    Gas gas = gas_from_spec(&base->planet, CELL_VOLUME_L, NULL);
+    gas.energy_j = gas_heat_capacity(&gas) * base->outdoors_k;
+    return gas;
+}
+
 Gas gases_at(const Base *base, Coord at) {
     const uint32_t atmosphere = site_or_blank(base, at).atmosphere;
     if (atmosphere != NO_ID || at.y >= SPACE_HEIGHT) return gases_of(base, atmosphere);
-    return gas_from_spec(&base->planet, CELL_VOLUME_L, NULL);
+    return planet_gas(base);
 }
 
 double moles_apart(const Gas *a, const Gas *b) {
@@ -131,6 +137,7 @@ void choose_planet(Base *base) {
     const SavedAtmosphere *mix = &base->save.planet_mix;
     const bool has_mix = mix->volume_l >= 1 && isfinite(mix->volume_l);
     base->planet_name = preset_called(base->save.planet);
+    base->climate = base->planet_name;
     if (base->planet_name) planet_preset(base->planet_name, &base->planet, NULL);
     if (base->planet_name && !has_mix) return;
 
@@ -156,34 +163,6 @@ void choose_planet(Base *base) {
         base->planet.amounts[species] = fmin(gas.moles[species], MAX_MOLES / SPECIES_COUNT);
 }
 
-static Network *network_with_id(Base *base, int64_t id, Coord at) {
-    const uint32_t index = id_map_get(&base->networks_by_id, (uint64_t)id);
-    if (index != NO_ID) return &base->networks.items[index];
-    id_map_put(&base->networks_by_id, (uint64_t)id, base->networks.count);
-    return network_add(base, id, at);
-}
-
-void gather_networks(Base *base) {
-    const Save *save = &base->save;
-    for (uint32_t i = 0; i < save->things.count; i++) {
-        Origin *origin = &base->origins[i];
-        if (!save->things.items[i].network || !origin->is_built || origin->fate != FATE_LEFT_OUT) continue;
-        Network *network = network_with_id(base, save->things.items[i].network, cell_of_steps(origin->steps));
-        network->volume_l += origin->prefab->volume_l ? origin->prefab->volume_l : PIPE_VOLUME_L;
-        origin->fate = FATE_MERGED;
-    }
-    for (uint32_t i = 0; i < save->atmospheres.count; i++) {
-        const SavedAtmosphere *atmosphere = &save->atmospheres.items[i];
-        if (!atmosphere->network) continue;
-        Coord steps = {0};
-        steps_of(atmosphere->position, 1, &steps);
-        Network *network = network_with_id(base, atmosphere->network, cell_of_steps(steps));
-        if (network->atmosphere != NO_ID) continue;
-        network->atmosphere = i;
-        if (atmosphere->volume_l > 0 || network->volume_l == 0) network->volume_l = kept_volume_l(atmosphere);
-    }
-}
-
 static void keep_gas(Base *base, uint32_t index, Coord at) {
     if (index == NO_ID) return;
     const SavedAtmosphere *atmosphere = &base->save.atmospheres.items[index];
@@ -192,7 +171,7 @@ static void keep_gas(Base *base, uint32_t index, Coord at) {
     const bool has_odd_heat = moles > 1e-3 && kept_temperature_k(atmosphere) != saved_temperature_k(atmosphere);
     if (atmosphere->has_odd_amount || has_odd_heat || !base->keeps_gas[index] ||
         kept_volume_l(atmosphere) != atmosphere->volume_l)
-        list_push(&base->guesses, (Guess){GUESS_ODD_GAS, at, NO_ID, NO_ID, 1});
+        guess_at(base, GUESS_ODD_GAS, at);
 }
 
 void keep_gases(Base *base) {
@@ -202,7 +181,7 @@ void keep_gases(Base *base) {
         if (!is_filled(base, site->at)) keep_gas(base, site->atmosphere, site->at);
     }
     for (uint32_t i = 0; i < base->networks.count; i++)
-        keep_gas(base, base->networks.items[i].atmosphere, base->networks.items[i].at);
+        keep_gas(base, base->networks.items[i].atmosphere, cell_of_steps(base->networks.items[i].steps));
     for (uint32_t i = 0; i < base->pieces.count; i++) {
         const Piece *piece = &base->pieces.items[i];
         if (type_has_port(type_of(piece), PORT_VESSEL))

@@ -1,5 +1,6 @@
 #include "server/import/import.h"
 
+#include "server/import/report.h"
 #include "server/import/write_world.h"
 
 #include <fnmatch.h>
@@ -12,14 +13,21 @@ bool path_is_save(const char *path) {
            (stat(path, &status) == 0 && S_ISDIR(status.st_mode));
 }
 
-bool import_world_text(const char *path, Text *text, Error *error) {
+bool import_save(const char *path, Import *import, Error *error) {
     Save save;
     if (!save_read(path, &save, error)) return false;
     Base base;
     base_build(&save, &base);
-    write_world(&base, text);
+    *import = (Import){.report = report_of(&base), .digest = base.save.digest};
+    write_world(&base, &import->world);
     base_free(&base);
     return true;
+}
+
+void import_free(Import *import) {
+    list_free(&import->world);
+    json_decref(import->report);
+    *import = (Import){0};
 }
 
 char *save_title_path(const char *path) {

@@ -4,7 +4,7 @@
 
 static int32_t nearest(double value) { return (int32_t)floor(value + 0.5); }
 
-bool steps_of(Vector position, double scale, Coord *steps) {
+bool steps_of(SavedVector position, double scale, Coord *steps) {
     const double x = position.x * scale, y = position.y * scale, z = position.z * scale;
     if (!(fabs(x) <= MAX_SAVE_METRES && fabs(y) <= MAX_SAVE_METRES && fabs(z) <= MAX_SAVE_METRES)) return false;
     *steps = (Coord){nearest(x * 2), nearest(y * 2), nearest(z * 2)};
@@ -27,15 +27,15 @@ bool side_at(Coord steps, Side *side) {
     return false;
 }
 
-static Vector cross(Vector a, Vector b) {
-    return (Vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x, 0};
+static SavedVector cross(SavedVector a, SavedVector b) {
+    return (SavedVector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x, 0};
 }
 
-Coord turned(Vector rotation, Coord local) {
-    const Vector q = rotation, v = {local.x, local.y, local.z, 0};
+Coord turned(SavedVector rotation, Coord local) {
+    const SavedVector q = rotation, v = {local.x, local.y, local.z, 0};
     const double norm = q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w;
     if (!(norm > 0.5 && norm < 2)) return local;
-    const Vector once = cross(q, v), twice = cross(q, once);
+    const SavedVector once = cross(q, v), twice = cross(q, once);
     const double scale = 2 / norm;
     return (Coord){nearest(v.x + scale * (q.w * once.x + twice.x)), nearest(v.y + scale * (q.w * once.y + twice.y)),
                    nearest(v.z + scale * (q.w * once.z + twice.z))};

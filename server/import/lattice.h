@@ -33,12 +33,12 @@ static inline uint64_t coord_key(Coord at) {
 }
 
 // `scale` makes metres of `position`. False if it is past MAX_SAVE_METRES or no number.
-bool steps_of(Vector position, double scale, Coord *steps);
+bool steps_of(SavedVector position, double scale, Coord *steps);
 
 bool is_cell_centre(Coord steps);
 bool side_at(Coord steps, Side *side); // false unless it is the centre of a face
 
 // `local`, in a thing's own axes, as steps in the world's.
-Coord turned(Vector rotation, Coord local);
+Coord turned(SavedVector rotation, Coord local);
 
 static inline Coord forward_of(const SavedThing *thing) { return turned(thing->rotation, (Coord){0, 0, 1}); }

@@ -1,4 +1,4 @@
-// Names: room-ID, pipe-ID, and for a thing its label made into a name, or else its type and id.
+// Names: room-ID, pipe-ID, cable-ID, and for a thing its label made into a name, or else its type and id.
 #include "server/import/base.h"
 
 #include <ctype.h>
@@ -70,18 +70,19 @@ static void make_stem(const char *text, bool capitals_start_words, char stem[LON
 }
 
 static const char *kind_of(const Base *base, const Piece *piece) {
-    const Prefab *prefab = base->origins[piece->origin].prefab;
-    if (prefab == &burst_pipe) return "burst-pipe";
-    if (prefab->family == FAMILY_WALL_VENT) return "wall-vent";
+    const SavedThing *thing = saved_of(base, piece);
+    if (thing->is_burst && piece_has_trait(piece, TRAIT(PIPE))) return "burst-pipe";
     if (!piece_has_trait(piece, TRAIT(STAND_IN))) return type_of(piece)->name;
-    const char *name = prefab_name_of(base, saved_of(base, piece));
+    const char *name = prefab_name_of(base, thing);
     return strncmp(name, "Structure", strlen("Structure")) ? name : name + strlen("Structure");
 }
 
 static void name_piece(Namer *namer, Piece *piece) {
     const Base *base = namer->base;
     const SavedThing *thing = saved_of(base, piece);
-    if (!thing || (!thing->label && !type_of(piece)->registers)) return;
+    if (!thing) return;
+    const bool is_plain = !type_of(piece)->registers || piece_has_trait(piece, TRAIT(PIPE));
+    if (is_plain && !thing->label && !thing->is_burst) return;
     char stem[LONGEST_STEM + 2];
     make_stem(thing->label ? thing->label : "", false, stem);
     if (*stem && !ask_for(namer, stem)) {
@@ -97,10 +98,10 @@ void choose_names(Base *base) {
     for (size_t i = 0; i < COUNT_OF(reserved); i++) ask_for(&namer, reserved[i]);
     for (uint32_t i = 0; i < base->rooms.count; i++)
         base->rooms.items[i].name = claim_numbered(&namer, "room", base->rooms.items[i].id);
-    for (uint32_t i = 0; i < base->networks.count; i++) {
-        Network *network = &base->networks.items[i];
-        network->name = claim_numbered(&namer, network->is_wall_vent ? "duct" : "pipe", network->id);
-    }
+    for (uint32_t i = 0; i < base->networks.count; i++)
+        base->networks.items[i].name = claim_numbered(&namer, "pipe", base->networks.items[i].id);
+    for (uint32_t i = 0; i < base->cables.count; i++)
+        base->cables.items[i].name = claim_numbered(&namer, "cable", base->cables.items[i].id);
     for (uint32_t i = 0; i < base->pieces.count; i++) name_piece(&namer, &base->pieces.items[i]);
     id_map_free(&namer.taken);
     list_free(&namer.name);

@@ -1,6 +1,7 @@
 #include "server/import/report.h"
 
 #include "common/cli/json.h"
+#include "server/import/caveats.h"
 
 #include <string.h>
 
@@ -20,14 +21,18 @@ static json_t *imported_things(const Base *base) {
 
 static json_t *merged_things(const Base *base) {
     json_t *merged = json_object();
-    uint32_t pipes = 0, filters = 0, chips = 0, doubled = 0;
+    uint32_t pipes = 0, cables = 0, filters = 0, chips = 0, doubled = 0;
     for (uint32_t i = 0; i < base->save.things.count; i++) {
         const SavedThing *thing = &base->save.things.items[i];
         const Origin *origin = &base->origins[i];
-        if (origin->fate == FATE_MERGED)
-            ++*(thing->source ? &chips : !origin->is_built ? &filters : thing->network ? &pipes : &doubled);
+        if (origin->fate != FATE_MERGED) continue;
+        if (origin->is_built)
+            ++*(thing->network ? &pipes : origin->known->rating_w > 0 || thing->cable ? &cables : &doubled);
+        chips += !origin->is_built && thing->source;
+        filters += origin->recipe->family == FAMILY_FILTER;
     }
     add_to(merged, "pipe_pieces", pipes);
+    add_to(merged, "cable_pieces", cables);
     add_to(merged, "filters", filters);
     add_to(merged, "chips", chips);
     add_to(merged, "doubled_structures", doubled);
@@ -82,39 +87,90 @@ static json_t *moles_of(const Base *base) {
     return json_pack("{sfsfsfso}", "in_save", in_save, "imported", imported, "left_out", lost, "left_out_in", causes);
 }
 
-static json_t *guess_as_json(const Base *base, const Guess *guess) {
-    static const char *const codes[] = {
-#define X(constant, code, text) code,
-        GUESSES(X)
-#undef X
-    };
-    json_t *json = json_pack("{sss[iii]}", "code", codes[guess->kind], "at", guess->at.x, guess->at.y, guess->at.z);
-    if (guess->room != NO_ID) {
-        json_object_set_new(json, "name", json_string(base->rooms.items[guess->room].name));
-        add_to(json, "faces", guess->count);
+static json_t *position_of(Coord steps) {
+    return json_pack("[ooo]", json_of_number(steps.x / 2.0), json_of_number(steps.y / 2.0),
+                     json_of_number(steps.z / 2.0));
+}
+
+static Coord centre_of(Coord cell) {
+    return (Coord){cell.x * STEPS_PER_CELL + 2, cell.y * STEPS_PER_CELL + 2, cell.z * STEPS_PER_CELL + 2};
+}
+
+// Where to find each room and network in the game, in its metres.
+static json_t *positions_of(const Base *base) {
+    json_t *positions = json_object();
+    for (uint32_t i = 0; i < base->rooms.count; i++) {
+        const BaseRoom *room = &base->rooms.items[i];
+        json_object_set_new(positions, room->name, position_of(centre_of(base->sites.items[room->first_site].at)));
     }
-    if (guess->piece == NO_ID) return json;
-    const Piece *piece = &base->pieces.items[guess->piece];
-    json_object_set_new(json, "name",
-                        json_string(piece->name ? piece->name : prefab_name_of(base, saved_of(base, piece))));
-    if (type_of(piece)->stands == STANDS_ON_FACE)
-        json_object_set_new(json, "face", json_string(face_names[piece->face]));
+    for (uint32_t i = 0; i < base->networks.count; i++)
+        json_object_set_new(positions, base->networks.items[i].name, position_of(base->networks.items[i].steps));
+    for (uint32_t i = 0; i < base->cables.count; i++)
+        json_object_set_new(positions, base->cables.items[i].name, position_of(base->cables.items[i].steps));
+    return positions;
+}
+
+static void set_text(json_t *object, const char *key, const char *text) {
+    if (text) json_object_set_new(object, key, json_string(text));
+}
+
+static json_t *guess_as_json(const Base *base, const Guess *guess) {
+    static const char *const weights[] = {[WEIGHT_NOTICE] = "notice", [WEIGHT_GUESS] = "guess", [WEIGHT_NOTE] = "note"};
+    const GuessWords *words = &guess_words[guess->kind];
+    const Piece *piece = guess->piece == NO_ID ? NULL : &base->pieces.items[guess->piece];
+    const Coord steps = piece ? base->origins[piece->origin].steps : centre_of(guess->at);
+    json_t *json = json_pack("{ss ss s[iii] so}", "code", words->code, "weight", weights[words->weight], "at",
+                             guess->at.x, guess->at.y, guess->at.z, "position", position_of(steps));
+    set_text(json, "name", guess_subject(base, guess));
+    set_text(json, "network", piece ? guess_network(base, guess) : NULL);
+    if (guess->room != NO_ID) add_to(json, "faces", guess->count);
+    if (piece) set_text(json, "prefab", prefab_name_of(base, saved_of(base, piece)));
+    if (piece && type_of(piece)->stands == STANDS_ON_FACE) set_text(json, "face", face_names[piece->face]);
+    if (words->weight != WEIGHT_NOTICE) return json;
+    Text text = {0};
+    describe_caveat(base, guess, &text);
+    set_text(json, "text", text.items);
+    list_free(&text);
     return json;
 }
 
-json_t *report_of(const Base *base) {
+static json_t *guesses_of(const Base *base) {
     json_t *guesses = json_array();
     for (GuessKind kind = 0; kind < GUESS_KIND_COUNT; kind++)
         for (uint32_t i = 0; i < base->guesses.count; i++)
             if (base->guesses.items[i].kind == kind)
                 json_array_append_new(guesses, guess_as_json(base, &base->guesses.items[i]));
+    return guesses;
+}
+
+static json_t *imported_of(const Base *base) {
     int cells = 0;
     for (uint32_t i = 0; i < base->sites.count; i++)
         cells += base->sites.items[i].atmosphere != NO_ID && base->keeps_gas[base->sites.items[i].atmosphere];
-    return json_pack("{ss? s{ss?ss?ss?} s{sisisiso} so s{soso} so s{sssb} so}", "game_version", base->save.game_version,
-                     "planet", "saved", base->save.planet, "preset", base->planet_name, "doubt", base->planet_doubt,
-                     "imported", "rooms", (int)base->rooms.count, "cells", cells, "pipes", (int)base->networks.count,
-                     "things", imported_things(base), "merged", merged_things(base), "left_out", "structures",
-                     left_out(base, true), "items", left_out(base, false), "moles", moles_of(base), "power", "cable",
-                     "mains", "off_cuts_power", true, "guesses", guesses);
+    return json_pack("{si si si si so}", "rooms", (int)base->rooms.count, "cells", cells, "pipes",
+                     (int)base->networks.count, "cables", (int)base->cables.count, "things", imported_things(base));
+}
+
+static json_t *clock_of(const Clock *clock) {
+    if (!clock->day.has_sun) return json_null();
+    return json_pack("{so so so}", "day_ticks", json_of_number(clock->day.ticks), "angle",
+                     json_of_number(clock->day.start_degrees), "moved", json_of_number(clock->moved_degrees));
+}
+
+json_t *report_of(const Base *base) {
+    json_t *report = json_pack("{ss?}", "game_version", base->save.game_version);
+    json_object_set_new(report, "planet",
+                        json_pack("{ss? ss? ss?}", "saved", base->save.planet, "preset", base->planet_name, "doubt",
+                                  base->planet_doubt));
+    json_object_set_new(report, "clock", clock_of(&base->clock));
+    json_object_set_new(report, "imported", imported_of(base));
+    json_object_set_new(report, "merged", merged_things(base));
+    json_object_set_new(report, "left_out",
+                        json_pack("{so so}", "structures", left_out(base, true), "items", left_out(base, false)));
+    json_object_set_new(report, "moles", moles_of(base));
+    json_object_set_new(report, "power",
+                        json_pack("{ss sb}", "cable", base->cables.count ? "traced" : "mains", "off_cuts_power", true));
+    json_object_set_new(report, "guesses", guesses_of(base));
+    json_object_set_new(report, "positions", positions_of(base));
+    return report;
 }

@@ -44,6 +44,19 @@ static void add_counts(Paragraph *paragraph, json_t *counts) {
     json_object_foreach(counts, kind, count) add_entry(paragraph, "%.0f %s", json_number_value(count), kind);
 }
 
+static void print_clock(json_t *clock, FILE *stream) {
+    if (json_is_null(clock)) {
+        print_line(stream, STYLE_PLAIN, "  no day or night: the save has no clock, or its planet is unknown");
+        return;
+    }
+    print_line(stream, STYLE_PLAIN, "  a day of %.0f ticks, %.0f degrees after sunrise", number_at(clock, "day_ticks"),
+               number_at(clock, "angle"));
+    if (number_at(clock, "moved") != 0)
+        print_line(stream, STYLE_PLAIN,
+                   "  the sun is moved %+.0f degrees from the save's clock, to fit the air outdoors",
+                   number_at(clock, "moved"));
+}
+
 static void print_imported(json_t *report, Paragraph *paragraph) {
     json_t *planet = json_object_get(report, "planet"), *imported = json_object_get(report, "imported");
     const char *version = text_at(report, "game_version"), *saved = text_at(planet, "saved");
@@ -58,33 +71,38 @@ static void print_imported(json_t *report, Paragraph *paragraph) {
                preset  ? ""
                : doubt ? doubt
                        : "its gas is the save's");
+    print_clock(json_object_get(report, "clock"), paragraph->stream);
     add_count(paragraph, imported, "rooms", "room", "");
     add_count(paragraph, imported, "cells", "cell", "");
     add_count(paragraph, imported, "pipes", "pipe network", "");
+    add_count(paragraph, imported, "cables", "cable network", "");
     end_line(paragraph, "");
     add_counts(paragraph, json_object_get(imported, "things"));
     end_line(paragraph, "");
     json_t *merged = json_object_get(report, "merged");
     add_count(paragraph, merged, "pipe_pieces", "pipe piece", " as volume");
     add_count(paragraph, merged, "filters", "filter", "");
-    add_count(paragraph, merged, "chips", "script", " to start from the first line");
+    add_count(paragraph, merged, "chips", "script", "");
     add_count(paragraph, merged, "doubled_structures", "doubled structure", " merged");
     end_line(paragraph, "");
-    print_line(paragraph->stream, STYLE_PLAIN, "  Everything is on mains, and off_cuts_power is set.");
 }
 
-static void print_left_out(json_t *left_out, Paragraph *paragraph) {
-    json_t *structures = json_object_get(left_out, "structures"), *items = json_object_get(left_out, "items"), *count;
-    if (!json_object_size(structures) && !json_object_size(items)) return;
-    print_line(paragraph->stream, STYLE_BOLD, "Left out");
-    add_counts(paragraph, structures);
-    end_line(paragraph, "");
-    double item_count = 0;
+static double total_of(json_t *counts) {
+    double total = 0;
     const char *kind;
-    json_object_foreach(items, kind, count) item_count += json_number_value(count);
-    if (item_count > 0)
-        print_line(paragraph->stream, STYLE_PLAIN, "  items and other loose things: %.0f (--json counts each kind)",
-                   item_count);
+    json_t *count;
+    json_object_foreach(counts, kind, count) total += json_number_value(count);
+    return total;
+}
+
+// Whatever has a pipe, a cable or a script is imported, so these can change no answer.
+static void print_left_out(json_t *left_out, FILE *stream) {
+    const double structures = total_of(json_object_get(left_out, "structures"));
+    const double items = total_of(json_object_get(left_out, "items"));
+    if (structures + items == 0) return;
+    print_line(stream, STYLE_BOLD, "Left out");
+    print_line(stream, STYLE_PLAIN,
+               "  lockers, signs, chutes and the like: %.0f; items: %.0f (--json counts each kind)", structures, items);
 }
 
 static void print_moles(json_t *moles, FILE *stream) {
@@ -101,49 +119,48 @@ static void print_moles(json_t *moles, FILE *stream) {
     }
 }
 
-static const char *heading_for(const char *code) {
-    static const char *const headings[][2] = {
-#define X(constant, code, text) {code, text},
-        GUESSES(X)
-#undef X
-    };
+static const GuessWords *words_for(const char *code) {
     size_t row = 0;
-    while (row + 1 < COUNT_OF(headings) && strcmp(headings[row][0], code) != 0) row++;
-    return headings[row][1];
+    while (row + 1 < GUESS_KIND_COUNT && strcmp(guess_words[row].code, code) != 0) row++;
+    return &guess_words[row];
 }
 
 static void add_guess(Paragraph *paragraph, json_t *guess) {
     Coord at = {0};
     json_unpack(json_object_get(guess, "at"), "[iii]", &at.x, &at.y, &at.z);
-    const char *name = text_at(guess, "name"), *face = text_at(guess, "face");
+    const char *name = text_at(guess, "name"), *face = text_at(guess, "face"), *network = text_at(guess, "network");
     const double faces = number_at(guess, "faces");
     if (faces > 0)
         add_entry(paragraph, "%.0f of %s %s [%d, %d, %d]", faces, name, faces > 1 ? "from" : "at", at.x, at.y, at.z);
     else
-        add_entry(paragraph, "%.80s%s[%d, %d, %d]%s%s", name ? name : "", name ? " at " : "", at.x, at.y, at.z,
-                  face ? " " : "", face ? face : "");
+        add_entry(paragraph, "%.80s%s[%d, %d, %d]%s%s%s%s", name ? name : "", name ? " at " : "", at.x, at.y, at.z,
+                  face ? " " : "", face ? face : "", network ? " on " : "", network ? network : "");
 }
 
-static void print_guesses(json_t *guesses, FILE *stream) {
+static void print_guesses(json_t *guesses, Weight weight, const char *title, FILE *stream) {
     Paragraph paragraph = {.stream = stream, .indent = "    "};
-    const char *heading = NULL;
+    const GuessWords *previous = NULL;
     for (size_t i = 0; i < json_array_size(guesses); i++) {
         json_t *guess = json_array_get(guesses, i);
-        if (!i) print_line(stream, STYLE_BOLD, "Guessed");
-        if (heading != heading_for(text_at(guess, "code"))) {
-            heading = heading_for(text_at(guess, "code"));
+        const GuessWords *words = words_for(text_at(guess, "code"));
+        if (words->weight != weight) continue;
+        if (!previous) print_line(stream, STYLE_BOLD, "%s", title);
+        if (words != previous) {
             end_line(&paragraph, "");
-            print_line(stream, STYLE_PLAIN, "  %s:", heading);
+            print_line(stream, STYLE_PLAIN, "  %s:", words->heading);
         }
+        previous = words;
         add_guess(&paragraph, guess);
     }
     end_line(&paragraph, "");
 }
 
 void report_print(json_t *report, FILE *stream) {
-    Paragraph paragraph = {.stream = stream, .indent = "  "};
-    print_imported(report, &paragraph);
-    print_left_out(json_object_get(report, "left_out"), &paragraph);
+    json_t *guesses = json_object_get(report, "guesses");
+    print_guesses(guesses, WEIGHT_NOTICE, "Not as in the game", stream);
+    print_guesses(guesses, WEIGHT_GUESS, "Guessed", stream);
+    print_guesses(guesses, WEIGHT_NOTE, "Found in the save", stream);
+    print_imported(report, &(Paragraph){.stream = stream, .indent = "  "});
     print_moles(json_object_get(report, "moles"), stream);
-    print_guesses(json_object_get(report, "guesses"), stream);
+    print_left_out(json_object_get(report, "left_out"), stream);
 }

@@ -7,7 +7,7 @@
 #include <strings.h>
 #include <xxhash.h>
 
-enum { MOST_VALUES = 24, MOST_BUILD_STATES = 100, PLAYER_ID_DIGITS = 17 };
+enum { MOST_VALUES = 2048, MOST_SLOTS = 1000, MOST_BUILD_STATES = 100, PLAYER_ID_DIGITS = 17 };
 
 // What an element is to us. Those up to IN_PLANET_MIX have children, and the rest are read from their text.
 typedef enum {
@@ -20,6 +20,10 @@ typedef enum {
     IN_ROOM_CELL,
     IN_THINGS,
     IN_THING,
+    IN_DAMAGE,
+    IN_LINKS,
+    IN_CLOCK,
+    IN_CABLES,
     IN_STATES,
     IN_STATE,
     IN_VECTOR,
@@ -35,8 +39,11 @@ typedef enum {
     AS_PREFAB,
     AS_BUILD_STATE,
     AS_BURST,
-    AS_PIN,
-    AS_FIELD,
+    AS_SLOT,
+    AS_CABLE_ID,
+    AS_CLOCK,
+    AS_SAVED_NUMBER,
+    AS_SAVED_TEXT,
     AS_STATE_NAME,
     AS_AMOUNT,
 } Role;
@@ -44,23 +51,23 @@ typedef enum {
 typedef struct {
     const char *tag; // NULL matches any, and ends the list
     Role role;       // IN_DOCUMENT to skip it
-    size_t argument; // an offset into the Parser, or into the Vector; or a Field
+    size_t argument; // an offset into the Parser, or into the SavedVector; or a SavedTag
 } Rule;
 
 typedef struct {
     Save save;
     Error *error;
-    IdMap prefabs_by_hash;
+    IdMap prefabs_by_hash, rules_by_hash;
     const Rule *open[MAX_XML_DEPTH + 1];
     unsigned depth;
     bool has_contents;
 
     // The records that are being read.
     SavedRoom room;
-    Vector room_cell, *vector;
+    SavedVector room_cell, *vector;
     SavedThing thing;
-    FieldValue values[MOST_VALUES], state;
-    int64_t pins[PIN_COUNT];
+    LIST(SavedValue) values;
+    SavedValue state;
     bool is_motherboard;
     SavedAtmosphere atmosphere;
     double *amount;
@@ -72,37 +79,59 @@ typedef struct {
 #define SKIP_THE_REST                                                                                                  \
     { NULL, IN_DOCUMENT, 0 }
 
-static const Rule axis_rules[] = {{"x", AS_AXIS, offsetof(Vector, x)},
-                                  {"y", AS_AXIS, offsetof(Vector, y)},
-                                  {"z", AS_AXIS, offsetof(Vector, z)},
-                                  {"w", AS_AXIS, offsetof(Vector, w)},
+static const Rule axis_rules[] = {{"x", AS_AXIS, offsetof(SavedVector, x)},
+                                  {"y", AS_AXIS, offsetof(SavedVector, y)},
+                                  {"z", AS_AXIS, offsetof(SavedVector, z)},
+                                  {"w", AS_AXIS, offsetof(SavedVector, w)},
                                   SKIP_THE_REST};
+
+// A state is found by its StateName, and never as an element.
+#define RULE_FOR_STATE(name)
+#define RULE_FOR_NUMBER(name) {#name, AS_SAVED_NUMBER, SAVED_##name},
+#define RULE_FOR_TEXT(name) {#name, AS_SAVED_TEXT, SAVED_##name},
+#define RULE_FOR_LINKS(name) {#name, IN_LINKS, 0},
+
+static const Rule thing_rules[] = {{"ReferenceId", AS_ID, AT(thing.id)},
+                                   {"PrefabName", AS_PREFAB, 0},
+                                   {"CustomName", AS_TEXT, AT(thing.label)},
+                                   {"WorldPosition", IN_VECTOR, AT(thing.position)},
+                                   {"WorldRotation", IN_VECTOR, AT(thing.rotation)},
+                                   {"States", IN_STATES, 0},
+                                   {"DamageState", IN_DAMAGE, 0},
+                                   {"CurrentBuildState", AS_BUILD_STATE, 0},
+                                   {"MothershipReferenceId", AS_ID, AT(thing.mothership)},
+                                   {"ParentReferenceId", AS_ID, AT(thing.parent)},
+                                   {"ParentSlotId", AS_SLOT, 0},
+                                   {"PipeNetworkId", AS_ID, AT(thing.network)},
+                                   {"CableNetworkId", AS_ID, AT(thing.cable)},
+                                   {"PadNetworkId", AS_ID, AT(thing.pad)},
+                                   {"IsBurst", AS_BURST, 0},
+                                   {"SourceCode", AS_SCRIPT, 0},
+#define X(name, form, field) RULE_FOR_##form(name)
+#include "server/import/saved_tags.def"
+#undef X
+                                   SKIP_THE_REST};
 
 static const Rule *const rules[] = {
     [IN_DOCUMENT] = RULES({"WorldData", IN_WORLD, 0}, SKIP_THE_REST),
     [IN_WORLD] = RULES({"GameVersion", AS_TEXT, AT(save.game_version)}, {"WorldName", AS_TEXT, AT(save.planet)},
                        {"WorldSetting", IN_SETTING, 0}, {"Rooms", IN_ROOMS, 0}, {"Things", IN_THINGS, 0},
                        {"AllThings", IN_THINGS, 0}, {"Atmospheres", IN_ATMOSPHERES, 0},
-                       {"PlanetaryAtmosphere", IN_PLANET, 0}, SKIP_THE_REST),
+                       {"PlanetaryAtmosphere", IN_PLANET, 0}, {"CableNetworks", IN_CABLES, 0},
+                       {"Celestial", IN_CLOCK, 0}, {"SunTime", AS_NUMBER, AT(save.sun_time_s)}, SKIP_THE_REST),
     [IN_SETTING] = RULES({"Id", AS_TEXT, AT(save.planet)}, {"Name", AS_TEXT, AT(save.planet)}, SKIP_THE_REST),
     [IN_ROOMS] = RULES({NULL, IN_ROOM, 0}),
     [IN_ROOM] = RULES({"RoomId", AS_ID, AT(room.id)}, {"Grids", IN_ROOM_CELLS, 0}, SKIP_THE_REST),
     [IN_ROOM_CELLS] = RULES({NULL, IN_ROOM_CELL, AT(room_cell)}),
     [IN_ROOM_CELL] = axis_rules,
     [IN_THINGS] = RULES({NULL, IN_THING, 0}),
-    [IN_THING] = RULES(
-        {"ReferenceId", AS_ID, AT(thing.id)}, {"PrefabName", AS_PREFAB, 0}, {"CustomName", AS_TEXT, AT(thing.label)},
-        {"WorldPosition", IN_VECTOR, AT(thing.position)}, {"WorldRotation", IN_VECTOR, AT(thing.rotation)},
-        {"States", IN_STATES, 0}, {"CurrentBuildState", AS_BUILD_STATE, 0},
-        {"MothershipReferenceId", AS_ID, AT(thing.mothership)}, {"ParentReferenceId", AS_ID, AT(thing.parent)},
-        {"PipeNetworkId", AS_ID, AT(thing.network)}, {"IsBurst", AS_BURST, 0}, {"DeviceIDs", AS_PIN, 0},
-        {"SourceCode", AS_SCRIPT, 0}, {"Setting", AS_FIELD, FIELD_Setting}, {"OutputSetting", AS_FIELD, FIELD_Setting},
-        {"ExternalPressure", AS_FIELD, FIELD_PressureExternal}, {"InternalPressure", AS_FIELD, FIELD_PressureInternal},
-        {"Quantity", AS_FIELD, FIELD_Quantity}, {"Horizontal", AS_FIELD, FIELD_Horizontal},
-        {"Vertical", AS_FIELD, FIELD_Vertical}, {"PowerStored", AS_FIELD, FIELD_Charge},
-        {"ImportCount", AS_FIELD, FIELD_ImportCount}, {"ExportCount", AS_FIELD, FIELD_ExportCount}, SKIP_THE_REST),
+    [IN_THING] = thing_rules,
+    [IN_DAMAGE] = RULES({"Brute", AS_NUMBER, AT(thing.damage)}, SKIP_THE_REST),
+    [IN_LINKS] = RULES({NULL, AS_SAVED_NUMBER, SAVED_LinkedDeviceReferences}),
+    [IN_CLOCK] = RULES({"AccumulatedTime", AS_CLOCK, AT(save.accumulated_s)}, SKIP_THE_REST),
+    [IN_CABLES] = RULES({NULL, AS_CABLE_ID, 0}),
     [IN_STATES] = RULES({NULL, IN_STATE, 0}),
-    [IN_STATE] = RULES({"StateName", AS_STATE_NAME, 0}, {"State", AS_NUMBER, AT(state.value)}, SKIP_THE_REST),
+    [IN_STATE] = RULES({"StateName", AS_STATE_NAME, 0}, {"State", AS_NUMBER, AT(state.number)}, SKIP_THE_REST),
     [IN_VECTOR] = axis_rules,
     [IN_ATMOSPHERES] = RULES({NULL, IN_ATMOSPHERE, 0}),
     [IN_ATMOSPHERE] =
@@ -114,14 +143,13 @@ static const Rule *const rules[] = {
     [IN_PLANET_MIX] = RULES({NULL, AS_AMOUNT, 0}),
 };
 
-static const struct {
-    const char *name;
-    Field field;
-} state_fields[] = {{"OnOff", FIELD_On},    {"Open", FIELD_Open},    {"Lock", FIELD_Lock},
-                    {"Mode", FIELD_Mode},   {"Color", FIELD_Color},  {"Activate", FIELD_Activate},
-                    {"Error", FIELD_Error}, {"Powered", FIELD_Power}};
+static const char *const tag_names[SAVED_TAG_COUNT] = {
+#define X(name, ...) [SAVED_##name] = #name,
+#include "server/import/saved_tags.def"
+#undef X
+};
 
-static const Vector nowhere = {NAN, NAN, NAN, 0};
+static const SavedVector nowhere = {NAN, NAN, NAN, 0};
 
 static void *member(Parser *parser, const Rule *rule) { return (char *)parser + rule->argument; }
 static bool is_blank(const char *text) { return !text[strspn(text, " \t\r\n")]; }
@@ -175,11 +203,8 @@ static uint32_t prefab_called(Parser *parser, const char *name) {
     return prefab;
 }
 
-static void add_value(Parser *parser, FieldValue value) {
-    for (unsigned i = 0; i < parser->thing.value_count; i++)
-        if (parser->values[i].field == value.field) return;
-    if (value.field != FIELD_None && isfinite(value.value) && parser->thing.value_count < MOST_VALUES)
-        parser->values[parser->thing.value_count++] = value;
+static void add_value(Parser *parser, SavedValue value) {
+    if (value.tag != SAVED_NOTHING && parser->values.count < MOST_VALUES) list_push(&parser->values, value);
 }
 
 // Versions and mods add gases, so any number in an atmosphere is one unless its name says otherwise.
@@ -209,6 +234,7 @@ static void read_planet_amount(SavedAtmosphere *mix, const char *tag, const char
 static void begin_thing(Parser *parser, const char **attributes) {
     const char *type = attribute(attributes, "xsi:type");
     parser->thing = (SavedThing){.prefab = NO_ID, .position = nowhere, .rotation = {.w = 1}};
+    parser->values.count = 0;
     parser->thing.is_door = type && strstr(type, "Door");
     parser->is_motherboard = type && strstr(type, "Motherboard");
 }
@@ -218,8 +244,8 @@ static void end_thing(Parser *parser) {
     if (thing->prefab == NO_ID) thing->prefab = prefab_called(parser, "");
     SavedPrefab *prefab = &parser->save.prefabs.items[thing->prefab];
     if (thing->build_state > prefab->highest_state) prefab->highest_state = thing->build_state;
-    thing->values = keep_bytes(parser, parser->values, thing->value_count * sizeof *parser->values);
-    thing->pins = keep_bytes(parser, parser->pins, thing->pin_count * sizeof *parser->pins);
+    thing->value_count = parser->values.count;
+    thing->values = keep_bytes(parser, parser->values.items, thing->value_count * sizeof *thing->values);
     list_push(&parser->save.things, *thing);
 }
 
@@ -230,12 +256,21 @@ static XmlInterest refuse_root(Parser *parser, const char *tag) {
     return XML_STOP;
 }
 
+// A thing has too many rules to try in turn.
+static const Rule *find_rule(const Parser *parser, Role parent, const char *tag) {
+    if (parent == IN_THING) {
+        const uint32_t index = id_map_get(&parser->rules_by_hash, XXH3_64bits(tag, strlen(tag)));
+        return &thing_rules[index == NO_ID ? COUNT_OF(thing_rules) - 1 : index];
+    }
+    const Rule *rule = rules[parent];
+    while (rule->tag && (rule->tag[0] != tag[0] || strcmp(rule->tag, tag) != 0)) rule++;
+    return rule;
+}
+
 static XmlInterest on_start(void *user, const char *tag, const char **attributes) {
     Parser *parser = user;
     const Role parent = parser->depth ? parser->open[parser->depth]->role : IN_DOCUMENT;
-    const Rule *rule = rules[parent];
-    while (rule->tag && (rule->tag[0] != tag[0] || strcmp(rule->tag, tag) != 0)) rule++;
-
+    const Rule *rule = find_rule(parser, parent, tag);
     switch (rule->role) {
     case IN_DOCUMENT: return parser->depth ? XML_SKIP : refuse_root(parser, tag);
     case IN_SETTING:
@@ -249,7 +284,10 @@ static XmlInterest on_start(void *user, const char *tag, const char **attributes
     case IN_ROOM_CELL: parser->room_cell = nowhere; // fall through
     case IN_VECTOR: parser->vector = member(parser, rule); break;
     case IN_THING: begin_thing(parser, attributes); break;
-    case IN_STATE: parser->state = (FieldValue){FIELD_None, NAN}; break;
+    case IN_STATE: parser->state = (SavedValue){.number = NAN}; break;
+    case AS_CLOCK:
+        if (attribute(attributes, "Value")) parser->save.accumulated_s = number_of(attribute(attributes, "Value"));
+        return XML_SKIP;
     case IN_ATMOSPHERE: parser->atmosphere = (SavedAtmosphere){.position = nowhere, .volume_l = NAN}; break;
     case AS_AMOUNT:
         if (parent == IN_PLANET_MIX) read_planet_amount(&parser->save.planet_mix, tag, attribute(attributes, "Value"));
@@ -285,13 +323,18 @@ static void read_element_text(Parser *parser, const Rule *rule, const char *text
         thing->is_burst =
             !is_blank(text) && !strcasestr(text, "none") && !strcasestr(text, "false") && number_of(text) != 0;
         break;
-    case AS_PIN:
-        if (thing->pin_count < PIN_COUNT) parser->pins[thing->pin_count++] = id_of(text);
+    case AS_SLOT: thing->slot = (int)fmin(fmax(number_of(text), 0), MOST_SLOTS); break;
+    case AS_CABLE_ID:
+        if (parser->save.cable_ids.count < MAX_SAVE_RECORDS) list_push(&parser->save.cable_ids, id_of(text));
         break;
-    case AS_FIELD: add_value(parser, (FieldValue){(Field)rule->argument, number_of(text)}); break;
+    case AS_SAVED_NUMBER: add_value(parser, (SavedValue){(SavedTag)rule->argument, number_of(text), NULL}); break;
+    case AS_SAVED_TEXT:
+        add_value(parser, (SavedValue){(SavedTag)rule->argument, NAN, keep_text(parser, text, MAX_LABEL_BYTES)});
+        break;
     case AS_STATE_NAME:
-        for (size_t i = 0; i < COUNT_OF(state_fields); i++)
-            if (!strcmp(text, state_fields[i].name)) parser->state.field = state_fields[i].field;
+        thing->has_states = true;
+        for (SavedTag tag = SAVED_OnOff; tag <= SAVED_Powered; tag++)
+            if (!strcmp(text, tag_names[tag])) parser->state.tag = tag;
         break;
     default: add_amount(&parser->atmosphere, parser->amount, number_of(text)); break;
     }
@@ -326,12 +369,33 @@ static bool on_end(void *user, const char *text) {
     }
 }
 
+typedef struct {
+    ReadBytes *read_bytes;
+    void *source;
+    XXH3_state_t *digest;
+} DigestedSource;
+
+static bool read_and_digest(void *user, char *bytes, size_t size, size_t *length, Error *error) {
+    const DigestedSource *digested = user;
+    if (!digested->read_bytes(digested->source, bytes, size, length, error)) return false;
+    XXH3_64bits_update(digested->digest, bytes, *length);
+    return true;
+}
+
 bool save_parse(ReadBytes *read_bytes, void *source, Save *save, Error *error) {
-    Parser parser = {.error = error};
-    bool ok = xml_stream(read_bytes, source, &(XmlHandler){on_start, on_end, &parser}, error);
+    Parser parser = {.error = error, .save = {.sun_time_s = NAN, .accumulated_s = NAN}};
+    for (uint32_t i = 0; thing_rules[i].tag; i++)
+        id_map_put(&parser.rules_by_hash, XXH3_64bits(thing_rules[i].tag, strlen(thing_rules[i].tag)), i);
+    DigestedSource digested = {read_bytes, source, XXH3_createState()};
+    XXH3_64bits_reset(digested.digest);
+    bool ok = xml_stream(read_and_digest, &digested, &(XmlHandler){on_start, on_end, &parser}, error);
     if (ok && !parser.has_contents)
         ok = failure(error, ERROR_BAD_REQUEST, "not a Stationeers save: it has no Things, Rooms or Atmospheres");
+    parser.save.digest = XXH3_64bits_digest(digested.digest);
+    XXH3_freeState(digested.digest);
     id_map_free(&parser.prefabs_by_hash);
+    id_map_free(&parser.rules_by_hash);
+    list_free(&parser.values);
     if (!ok) save_free(&parser.save);
     *save = parser.save;
     return ok;

@@ -1,4 +1,4 @@
-// Chips: each housing's script and pins, and a generic stand-in for every other device that a script can reach.
+// Chips: each housing's script and pins, and a stand-in for whatever else a script, a logic unit or a console names.
 #include "common/base/bounds.h"
 #include "common/ic10/check.h"
 #include "server/import/base.h"
@@ -81,9 +81,11 @@ static void mention(Mentions *mentions, int64_t number) {
     add_fields(fields_for(mentions, number), &mentions->script_fields);
 }
 
-static void add_generic(Base *base, uint32_t origin) {
-    guess_about(base, GUESS_GENERIC,
-                piece_add(base, THING_GENERIC, origin, cell_of_steps(base->origins[origin].steps)));
+// An unfinished device of a simulated type only holds its fields.
+static void add_stand_in(Base *base, uint32_t origin) {
+    const Origin *from = &base->origins[origin];
+    const bool has_stand_in = thing_types[from->known->kind]->traits & TRAIT(STAND_IN);
+    piece_add(base, has_stand_in ? from->known->kind : THING_GENERIC, origin, cell_of_steps(from->steps));
 }
 
 static bool loads(const char *source) {
@@ -94,45 +96,30 @@ static bool loads(const char *source) {
     return ok;
 }
 
-// No simulated device has either, so such a script would halt part-way through, and leave its devices half set.
-static bool uses_slots_or_reagents(const char *source) {
-    static const char *const instructions[] = {"ls", "ss", "lbs", "lbns", "sbs", "lr", "rmap"};
-    for (const char *line = source; *(line += strspn(line, SPACES)); line += strcspn(line, "\n")) {
-        const size_t length = strcspn(line, SPACES);
-        for (size_t i = 0; i < COUNT_OF(instructions); i++)
-            if (length == strlen(instructions[i]) && !strncmp(line, instructions[i], length)) return true;
-    }
-    return false;
-}
-
 static void insert_chip(Base *base, uint32_t chip) {
     const SavedThing *saved = &base->save.things.items[chip];
     const uint32_t parent = id_map_get(&base->origins_by_id, (uint64_t)saved->parent);
     if (!saved->source || parent == NO_ID || !base->origins[parent].is_built) return;
     const Origin *holder = &base->origins[parent];
     Piece *piece = holder->piece == NO_ID ? NULL : &base->pieces.items[holder->piece];
-    if (piece && type_of(piece)->pin_count == PIN_COUNT && !piece->source) {
+    if (piece && type_holds_chip(type_of(piece)) && !piece->chip) {
         base->origins[chip].fate = FATE_MERGED;
-        piece->source = saved->source;
+        piece->chip = saved;
         piece->source_is_refused = !loads(saved->source);
         if (piece->source_is_refused) guess_about(base, GUESS_BAD_SCRIPT, piece);
-        piece->is_switched_off = !piece->source_is_refused && uses_slots_or_reagents(saved->source);
-        if (piece->is_switched_off) guess_about(base, GUESS_SWITCHED_OFF, piece);
-    } else if (base->save.things.items[parent].pin_count) { // a locker has no pins
-        list_push(&base->guesses, (Guess){GUESS_INNER_CHIP, cell_of_steps(holder->steps), holder->piece, NO_ID, 1});
+    } else if (piece && saved_has(saved_of(base, piece), SAVED_DeviceIDs)) { // a locker has no pins
+        guess_about(base, GUESS_INNER_CHIP, piece);
     }
 }
 
 static uint32_t device_for_pin(Base *base, Mentions *mentions, int64_t id) {
     const uint32_t origin = id_map_get(&base->origins_by_id, (uint64_t)id);
     if (origin == NO_ID || !base->origins[origin].has_place) return NO_ID;
-    if (base->origins[origin].piece == NO_ID) add_generic(base, origin);
+    if (base->origins[origin].piece == NO_ID) add_stand_in(base, origin);
     mention(mentions, id);
     // A memory on a pin is a usual place to keep the hash for a batch.
-    double setting;
-    if (saved_value(&base->save.things.items[origin], FIELD_Setting, &setting) && fabs(setting) <= INT32_MAX &&
-        setting != 0)
-        mention(mentions, (int64_t)setting);
+    const double setting = saved_number(&base->save.things.items[origin], SAVED_Setting, 0);
+    if (setting != 0 && fabs(setting) <= INT32_MAX) mention(mentions, (int64_t)setting);
     const uint32_t piece = base->origins[origin].piece;
     return type_is_device(thing_types[base->pieces.items[piece].kind]) ? piece : NO_ID;
 }
@@ -142,16 +129,35 @@ static void wire_housing(Base *base, Mentions *mentions, uint32_t index) {
     const SavedThing *saved = saved_of(base, &housing);
     mentions->script_numbers.count = 0;
     mentions->script_fields = (FieldSet){0};
-    if (housing.source) scan_script(mentions, housing.source);
+    if (housing.chip) scan_script(mentions, housing.chip->source);
     for (uint32_t i = 0; i < mentions->script_numbers.count; i++) mention(mentions, mentions->script_numbers.items[i]);
     bool has_lost_pin = false;
-    for (unsigned pin = 0; pin < saved->pin_count; pin++) {
-        if (!saved->pins[pin]) continue;
-        const uint32_t device = device_for_pin(base, mentions, saved->pins[pin]);
+    int pin = -1;
+    FOR_EACH_SAVED(id, saved, SAVED_DeviceIDs) {
+        pin++;
+        if (pin >= (int)type_of(&housing)->pin_count || !is_reference_id(id->number)) continue;
+        const uint32_t device = device_for_pin(base, mentions, (int64_t)id->number);
         base->pieces.items[index].pins[pin] = device;
         has_lost_pin |= device == NO_ID;
     }
     if (has_lost_pin) guess_about(base, GUESS_LOST_PIN, &base->pieces.items[index]);
+}
+
+static void mention_saved(Mentions *mentions, const SavedThing *thing) {
+    for (uint32_t i = 0; i < thing->value_count; i++) {
+        const SavedValue *value = &thing->values[i];
+        const bool is_hash = value->tag == SAVED_CurrentOutputHash && fabs(value->number) <= INT32_MAX;
+        if (is_hash || (saved_tag_is_id(value->tag) && is_reference_id(value->number)))
+            mention(mentions, (int64_t)value->number);
+    }
+}
+
+// What a logic unit or a console's board names.
+static void mention_links(const Base *base, Mentions *mentions, const Piece *piece) {
+    if (piece->origin == NO_ID || !type_of(piece)->act) return;
+    mentions->script_fields = (FieldSet){0};
+    mention_saved(mentions, saved_of(base, piece));
+    FOR_EACH_CHILD(child, base, piece->origin) mention_saved(mentions, &base->save.things.items[child]);
 }
 
 static const FieldSet *fields_for_prefab(const Base *base, const Mentions *mentions, const SavedThing *thing) {
@@ -163,17 +169,20 @@ static const FieldSet *fields_for_prefab(const Base *base, const Mentions *menti
 static bool is_needed(const Base *base, const Mentions *mentions, uint32_t origin) {
     const SavedThing *thing = &base->save.things.items[origin];
     if (!base->origins[origin].is_built || base->origins[origin].piece != NO_ID) return false;
-    return fields_for_prefab(base, mentions, thing) || (thing->value_count && fields_for(mentions, thing->id));
+    return fields_for_prefab(base, mentions, thing) ||
+           ((thing->has_states || thing->value_count) && fields_for(mentions, thing->id));
 }
 
-static void choose_fields(Base *base, const Mentions *mentions, Piece *generic) {
-    const SavedThing *thing = saved_of(base, generic);
+static void choose_fields(Base *base, const Mentions *mentions, Piece *stand_in) {
+    const SavedThing *thing = saved_of(base, stand_in);
+    const FieldSet *by_id = fields_for(mentions, thing->id), *by_prefab = fields_for_prefab(base, mentions, thing);
+    if (!by_id && !by_prefab) return;
     FieldSet *fields = arena_allocate(&base->arena, sizeof *fields);
     *fields = (FieldSet){0};
-    add_fields(fields, fields_for(mentions, thing->id));
-    add_fields(fields, fields_for_prefab(base, mentions, thing));
-    for (unsigned i = 0; i < thing->value_count; i++) field_set_add(fields, thing->values[i].field);
-    generic->fields = fields;
+    add_fields(fields, by_id);
+    add_fields(fields, by_prefab);
+    stand_in->fields = fields;
+    guess_about(base, GUESS_GENERIC, stand_in);
 }
 
 // A device with no label answers to its English name, which is mostly its prefab's: "Active Vent".
@@ -196,9 +205,10 @@ void attach_scripts(Base *base) {
     Mentions mentions = {0};
     learn_field_names(&mentions);
     for (uint32_t i = 0; i < base->pieces.count; i++)
-        if (type_of(&base->pieces.items[i])->pin_count == PIN_COUNT) wire_housing(base, &mentions, i);
+        if (type_holds_chip(type_of(&base->pieces.items[i]))) wire_housing(base, &mentions, i);
+    FOR_EACH_PIECE(piece, base) mention_links(base, &mentions, piece);
     for (uint32_t i = 0; mentions.fields.count && i < base->save.things.count; i++)
-        if (is_needed(base, &mentions, i)) add_generic(base, i);
+        if (is_needed(base, &mentions, i)) add_stand_in(base, i);
     for (uint32_t i = 0; i < base->pieces.count; i++) {
         Piece *piece = &base->pieces.items[i];
         if (piece_has_trait(piece, TRAIT(STAND_IN))) choose_fields(base, &mentions, piece);

@@ -8,11 +8,7 @@
 enum { OLDEST_CHECKED_BUILD = 4258 };
 #define LEAST_HELD_MOLES 15.0 // about 5 kPa in a cell
 
-static bool is_old(const Base *base) {
-    const char *version = base->save.game_version;
-    return version && (!strncmp(version, "0.1.", 4) ||
-                       (!strncmp(version, "0.2.", 4) && strtol(version + 4, NULL, 10) < OLDEST_CHECKED_BUILD));
-}
+static bool is_old(const Base *base) { return save_build_number(&base->save) < OLDEST_CHECKED_BUILD; }
 
 static int highest_state(const Base *base, const SavedThing *thing) {
     return base->save.prefabs.items[thing->prefab].highest_state;
@@ -20,12 +16,12 @@ static int highest_state(const Base *base, const SavedThing *thing) {
 
 static bool is_finished(const Base *base, uint32_t origin) {
     const SavedThing *thing = &base->save.things.items[origin];
-    const Prefab *prefab = base->origins[origin].prefab;
+    const Recipe *recipe = base->origins[origin].recipe;
     if (!thing->has_build_state) return true;
-    if (prefab->is_checked && !(is_old(base) && prefab->family == FAMILY_DOOR))
-        return thing->build_state >= prefab->finished_state;
-    if (prefab->family == FAMILY_DOOR && thing->build_state >= 0 && saved_flag(thing, FIELD_Power)) return true;
-    return thing->build_state >= prefab->finished_state && thing->build_state == highest_state(base, thing);
+    if (recipe->is_checked && !(is_old(base) && recipe->family == FAMILY_DOOR))
+        return thing->build_state >= recipe->finished_state;
+    if (recipe->family == FAMILY_DOOR && thing->build_state >= 0 && saved_flag(thing, SAVED_Powered)) return true;
+    return thing->build_state >= recipe->finished_state && thing->build_state == highest_state(base, thing);
 }
 
 // Mixing levels each gas by itself, so a room may be at its planet's pressure and still show that it is shut.
@@ -55,7 +51,7 @@ static Piece *mount_piece(Base *base, ThingKind kind, uint32_t origin, Coord at,
 
 // A mount holds one structure here and may hold two in the game, where air must pass both. The tighter one stays.
 static void claim_mount(Base *base, uint32_t origin, Coord at, Mount mount, bool is_airtight) {
-    const ThingKind kind = base->origins[origin].prefab->kind;
+    const ThingKind kind = base->origins[origin].recipe->kind;
     Piece *holder = piece_in_mount(base, at, mount);
     if (!holder) {
         mount_piece(base, kind, origin, at, mount, is_airtight);
@@ -86,7 +82,7 @@ static void place_frame(Base *base, uint32_t origin) {
     if (!is_cell_centre(from->steps)) return;
     // Side and corner frames fill only part of their cell, which the save shows by keeping air there.
     const Site site = site_or_blank(base, cell_of_steps(from->steps));
-    const bool can_fill = from->prefab->is_checked || (site.atmosphere == NO_ID && site.room == NO_ID);
+    const bool can_fill = from->recipe->is_checked || (site.atmosphere == NO_ID && site.room == NO_ID);
     claim_mount(base, origin, site.at, MOUNT_CENTRE, can_fill && is_finished(base, origin));
 }
 
@@ -95,7 +91,7 @@ static void place_door(Base *base, uint32_t origin) {
     Side side;
     if (!side_at(from->steps, &side)) {
         // The middle of a gate may fall between faces, so it takes the nearest one in its plane.
-        if (!from->prefab->reach) return;
+        if (!from->recipe->reach) return;
         const Coord forward = forward_of(&base->save.things.items[origin]);
         Coord steps = from->steps;
         side.axis = forward.x ? 0 : forward.y ? 1 : 2;
@@ -128,10 +124,10 @@ static void wall_in_frame(Base *base, uint32_t origin, Coord at) {
 
 // Where we have not seen a prefab's states, in this version of the game, pressure across it outweighs the table.
 static void finish_by_evidence(Base *base, Piece *piece) {
-    const Prefab *prefab = base->origins[piece->origin].prefab;
+    const Recipe *recipe = base->origins[piece->origin].recipe;
     const SavedThing *thing = saved_of(base, piece);
-    if (piece->is_airtight || (prefab->is_checked && !is_old(base))) return;
-    const bool may_be_finished = !piece_has_trait(piece, TRAIT(FRAME)) && thing->build_state >= prefab->finished_state;
+    if (piece->is_airtight || (recipe->is_checked && !is_old(base))) return;
+    const bool may_be_finished = !piece_has_trait(piece, TRAIT(FRAME)) && thing->build_state >= recipe->finished_state;
     if (!may_be_finished && thing->build_state != highest_state(base, thing)) return;
     if (piece_has_trait(piece, TRAIT(FRAME))) {
         wall_in_frame(base, piece->origin, piece->at);
@@ -145,7 +141,7 @@ static void widen_gate(Base *base, uint32_t origin) {
     const Origin *from = &base->origins[origin];
     if (from->piece == NO_ID) return;
     const Piece gate = base->pieces.items[from->piece];
-    const int reach = from->prefab->reach, axis = (int)gate.face / 2;
+    const int reach = from->recipe->reach, axis = (int)gate.face / 2;
     const uint32_t pieces_before = base->pieces.count;
     for (int along = -reach; along <= reach; along++) {
         for (int across = -reach; across <= reach; across++) {
@@ -154,7 +150,7 @@ static void widen_gate(Base *base, uint32_t origin) {
             *coord_axis(&side.cell, (axis + 2) % AXIS_COUNT) += across;
             if (!is_bare(base, side)) continue;
             // Beside a gate in a hillside there is rock, and then no air on one side.
-            const bool is_open = saved_flag(saved_of(base, &gate), FIELD_Open) || !gate.is_airtight;
+            const bool is_open = saved_flag(saved_of(base, &gate), SAVED_Open);
             const bool has_air = site_or_blank(base, side.cell).atmosphere != NO_ID &&
                                  site_or_blank(base, side_beyond(side)).atmosphere != NO_ID;
             if (is_open ? has_air && bounds_a_room(base, side)
@@ -177,7 +173,7 @@ static bool fills_a_gap(const Base *base, Coord at) {
 static void place_by_position(Base *base, uint32_t origin) {
     const SavedThing *thing = &base->save.things.items[origin];
     const Coord steps = base->origins[origin].steps;
-    if (thing->value_count || thing->network || thing->build_state != highest_state(base, thing)) return;
+    if (thing->has_states || thing->network || thing->cable || thing->build_state != highest_state(base, thing)) return;
     Side side;
     if (side_at(steps, &side) && is_bare(base, side) && bounds_a_room(base, side))
         guess_about(base, GUESS_PANEL_BY_PLACE,
@@ -189,7 +185,7 @@ static void place_by_position(Base *base, uint32_t origin) {
 
 static void for_each_built(Base *base, Family family, void (*visit)(Base *, uint32_t origin)) {
     for (uint32_t i = 0; i < base->save.things.count; i++)
-        if (base->origins[i].is_built && base->origins[i].prefab->family == family) visit(base, i);
+        if (base->origins[i].is_built && base->origins[i].recipe->family == family) visit(base, i);
 }
 
 void place_structures(Base *base) {
@@ -200,4 +196,25 @@ void place_structures(Base *base) {
     for (uint32_t i = 0; i < base->pieces.count; i++) finish_by_evidence(base, &base->pieces.items[i]);
     for_each_built(base, FAMILY_DOOR, widen_gate);
     for_each_built(base, FAMILY_UNKNOWN, place_by_position);
+}
+
+static double pressure_kpa_at(const Base *base, Coord at) {
+    const Gas gas = gases_at(base, at);
+    const double moles = gas_total_moles(&gas);
+    return moles > 0 ? moles * GAS_CONSTANT * gas.energy_j / gas_heat_capacity(&gas) / CELL_VOLUME_L : 0;
+}
+
+// Past its limit a panel is harmed on every tick, so one that is unharmed there is stronger than we thought.
+void note_strong_panels(Base *base) {
+    FOR_EACH_PIECE(piece, base) {
+        if (piece->origin == NO_ID || type_of(piece)->max_pressure_kpa == 0 || !stops_air(base, piece)) continue;
+        const Side side = side_of(piece->at, piece->face);
+        const double limit_kpa =
+            fmax(base->origins[piece->origin].recipe->max_pressure_kpa, type_of(piece)->max_pressure_kpa);
+        const double across_kpa = fabs(pressure_kpa_at(base, side.cell) - pressure_kpa_at(base, side_beyond(side)));
+        if (across_kpa <= limit_kpa || saved_of(base, piece)->damage > 0) continue;
+        if (is_filled(base, side.cell) || is_filled(base, side_beyond(side))) continue;
+        piece->is_unbreakable = true;
+        guess_about(base, GUESS_STRONG, piece);
+    }
 }

@@ -1,66 +1,71 @@
-// The sections of the world file that hold gas. It is printed rather than emitted, for its comments and its layout.
+// The world file's settings, places and networks.
 #include "server/import/write_world.h"
 
-#include <stdio.h>
-#include <string.h>
+#include "server/import/caveats.h"
+#include "server/import/gas_values.h"
+#include "server/import/write_things.h"
 
-enum { CELLS_PER_LINE = 6 };
+#include <math.h>
 
-void write_coord(Coord at, Text *out) { text_printf(out, "[%d, %d, %d]", at.x, at.y, at.z); }
+enum {
+    AMOUNT_DIGITS = 10, // the game's own sums are good to about 7
+    LINE_WIDTH = 100,
+};
 
-void write_number(double number, int digits, Text *out) {
-    char text[32];
-    const int length = snprintf(text, sizeof text, "%.*g", digits, number + 0.0);
-    // To readers of YAML 1.1, 1e-05 is a word and 1.0e-05 a number.
-    const char *exponent = strchr(text, 'e');
-    if (exponent && !strchr(text, '.'))
-        text_printf(out, "%.*s.0%s", (int)(exponent - text), text, exponent);
-    else
-        text_append(out, text, (size_t)length);
+typedef struct {
+    const Base *base;
+    const Site *sites; // sorted. Rooms' sites come first and stay with their room, so first_site holds here too
+    YamlWriter yaml;
+    Arena arena; // for one item
+} Writer;
+
+static void write_item(Writer *writer, const Collection *item) {
+    yaml_write_item(&writer->yaml, &item->value);
+    arena_clear(&writer->arena);
 }
 
-void write_quoted(const char *text, Text *out) {
-    text_append(out, "\"", 1);
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
-        // YAML refuses, or reads as a line's end, the controls, U+2028, U+2029 and a byte-order mark.
-        if (*at == '"' || *at == '\\') {
-            text_printf(out, "\\%c", *at);
-        } else if (*at == '\n') {
-            text_printf(out, "\\n");
-        } else if (*at < 0x20 || *at == 0x7F || (*at == 0xC2 && at[1] < 0xA0)) {
-            at += *at == 0xC2;
-            text_printf(out, "\\x%02x", *at);
-        } else if ((*at == 0xE2 && at[1] == 0x80 && (at[2] | 1) == 0xA9) ||
-                   (*at == 0xEF && at[1] == 0xBB && at[2] == 0xBF)) {
-            text_printf(out, "\\u%04x", (at[0] & 0x0F) << 12 | (at[1] & 0x3F) << 6 | (at[2] & 0x3F));
-            at += 2;
-        } else {
-            text_append(out, (const char *)at, 1);
-        }
+static void write_setting(Writer *writer, const char *key, Value value) {
+    yaml_write_setting(&writer->yaml, key, &value);
+}
+
+static Value day_of(const Base *base, Arena *arena) {
+    const Clock *clock = &base->clock;
+    Collection day = map_in(arena);
+    collection_put_number(&day, "length", clock->day.ticks);
+    collection_put_number(&day, "angle", clock->day.start_degrees);
+    if (base->planet_name) return day.value;
+    collection_put_number(&day, "irradiance", clock->day.irradiance);
+    if (clock->day.night_k > 0) collection_put_number(&day, "noon_temperature", clock->day.noon_k);
+    return day.value;
+}
+
+static void write_settings(Writer *writer) {
+    const Base *base = writer->base;
+    yaml_write_comment(
+        &writer->yaml,
+        "Imported from a Stationeers save. A cell is 2 m: the game's position, halved and rounded down.");
+    write_setting(writer, "version", value_of_number(1));
+    write_setting(writer, "planet",
+                  base->planet_name ? value_of_text(base->planet_name)
+                                    : value_of_gas(base->planet.amounts, base->planet.temperature_k, &writer->arena));
+    if (base->clock.day.has_sun) write_setting(writer, "day", day_of(base, &writer->arena));
+    Collection rules = map_in(&writer->arena);
+    collection_put(&rules, "off_cuts_power", value_of_boolean(true));
+    write_setting(writer, "rules", rules.value);
+}
+
+static void write_caveats(Writer *writer) {
+    const Base *base = writer->base;
+    Text text = {0};
+    yaml_write_section(&writer->yaml, "caveats");
+    for (uint32_t i = 0; i < base->guesses.count; i++) {
+        if (guess_words[base->guesses.items[i].kind].weight != WEIGHT_NOTICE) continue;
+        text.count = 0;
+        describe_caveat(base, &base->guesses.items[i], &text);
+        const Value caveat = value_of_text(text.items);
+        yaml_write_item(&writer->yaml, &caveat);
     }
-    text_append(out, "\"", 1);
-}
-
-static void write_amounts(const double moles[SPECIES_COUNT], double temperature_k, Text *out) {
-    bool is_first = true;
-    for (int species = 0; species < SPECIES_COUNT; species++) {
-        if (!(moles[species] > 0)) continue;
-        if (is_first) {
-            text_printf(out, "{temperature: ");
-            write_number(temperature_k, AMOUNT_DIGITS, out);
-        }
-        text_printf(out, "%s%s: ", is_first ? ", moles: {" : ", ", species_table[species].name);
-        write_number(moles[species], AMOUNT_DIGITS, out);
-        is_first = false;
-    }
-    text_printf(out, "%s", is_first ? "vacuum" : "}}");
-}
-
-void write_gas(const Base *base, uint32_t atmosphere, Text *out) {
-    if (atmosphere == NO_ID || !base->keeps_gas[atmosphere]) return;
-    const SavedAtmosphere *saved = &base->save.atmospheres.items[atmosphere];
-    text_printf(out, ", gas: ");
-    write_amounts(saved->gas.moles, kept_temperature_k(saved), out);
+    list_free(&text);
 }
 
 static int compare_sites(const void *left, const void *right) {
@@ -78,97 +83,119 @@ static bool fills_a_box(const Site *sites, uint32_t count) {
     return (int64_t)(to.x - from.x + 1) * (to.y - from.y + 1) * (to.z - from.z + 1) == count;
 }
 
-static void write_corners(Coord from, Coord to, Text *out) {
-    text_printf(out, "from: [%d, %d, %d], to: [%d, %d, %d]}\n", from.x, from.y, from.z, to.x, to.y, to.z);
+static void put_corners(Collection *item, Coord from, Coord to) {
+    collection_put(item, "from", value_of_coord(from, item->arena));
+    collection_put(item, "to", value_of_coord(to, item->arena));
 }
 
-static void write_rooms(const Base *base, const Site *sorted, Text *out) {
-    if (base->rooms.count)
-        text_printf(out, "\n# A room's gas is under `cells`, and its walls under `things`.\nrooms:\n");
-    for (uint32_t i = 0; i < base->rooms.count; i++) {
-        const BaseRoom *room = &base->rooms.items[i];
-        const Site *sites = sorted + room->first_site;
-        text_printf(out, "  - {name: %s, walls: false, ", room->name);
-        if (fills_a_box(sites, room->site_count)) {
-            write_corners(sites[0].at, sites[room->site_count - 1].at, out);
-            continue;
-        }
-        text_printf(out, "cells: [");
-        for (uint32_t n = 0; n < room->site_count; n++) {
-            text_printf(out, "%s%s", n ? "," : "", n % CELLS_PER_LINE ? " " : "\n      ");
-            write_coord(sites[n].at, out);
-        }
-        text_printf(out, "]}\n");
-    }
+static void write_room(Writer *writer, const BaseRoom *room) {
+    const Site *sites = writer->sites + room->first_site;
+    Collection item = map_in(&writer->arena), cells = list_in(&writer->arena);
+    collection_put_text(&item, "name", room->name);
+    collection_put(&item, "walls", value_of_boolean(false));
+    if (fills_a_box(sites, room->site_count))
+        put_corners(&item, sites[0].at, sites[room->site_count - 1].at);
+    else
+        for (uint32_t i = 0; i < room->site_count; i++)
+            collection_add(&cells, value_of_coord(sites[i].at, &writer->arena));
+    collection_put_filled(&item, "cells", &cells);
+    write_item(writer, &item);
 }
 
-static void write_solids(const Base *base, const Site *sorted, Text *out) {
-    const char *heading = "\n# Guessed: the save does not say where the ground is.\nsolids:\n";
-    for (uint32_t i = 0; i < base->sites.count; i++) {
-        if (!sorted[i].is_rock) continue;
-        const Coord from = sorted[i].at;
-        while (i + 1 < base->sites.count && sorted[i + 1].is_rock &&
-               coord_equal(sorted[i + 1].at, coord_step(sorted[i].at, FACE_PLUS_X)))
+static void write_rooms(Writer *writer) {
+    const Base *base = writer->base;
+    if (!base->rooms.count) return;
+    yaml_write_section(&writer->yaml, "rooms");
+    yaml_write_comment(&writer->yaml, "A room's gas is under `cells`, and its walls under `things`.");
+    writer->yaml.width = LINE_WIDTH;
+    for (uint32_t i = 0; i < base->rooms.count; i++) write_room(writer, &base->rooms.items[i]);
+    writer->yaml.width = 0;
+}
+
+static void write_solids(Writer *writer) {
+    const Site *sites = writer->sites;
+    const uint32_t count = writer->base->sites.count;
+    bool is_first = true;
+    yaml_write_section(&writer->yaml, "solids");
+    for (uint32_t i = 0; i < count; i++) {
+        if (!sites[i].is_rock) continue;
+        if (is_first) yaml_write_comment(&writer->yaml, "Guessed: the save does not say where the ground is.");
+        is_first = false;
+        const Coord from = sites[i].at;
+        while (i + 1 < count && sites[i + 1].is_rock &&
+               coord_equal(sites[i + 1].at, coord_step(sites[i].at, FACE_PLUS_X)))
             i++;
-        text_printf(out, "%s  - {", heading);
-        write_corners(from, sorted[i].at, out);
-        heading = "";
+        Collection item = map_in(&writer->arena);
+        put_corners(&item, from, sites[i].at);
+        write_item(writer, &item);
     }
 }
 
-static void write_cells(const Base *base, const Site *sorted, Text *out) {
+static void write_cells(Writer *writer) {
+    const Base *base = writer->base;
     const Site *previous = NULL;
-    for (const Site *site = sorted; site < sorted + base->sites.count; site++) {
+    yaml_write_section(&writer->yaml, "cells");
+    for (const Site *site = writer->sites; site < writer->sites + base->sites.count; site++) {
         if (site->atmosphere == NO_ID || !base->keeps_gas[site->atmosphere]) continue;
-        if (!previous) text_printf(out, "\ncells:\n");
         if (!previous || previous->room != site->room)
-            text_printf(out, "  # %s\n", site->room == NO_ID ? "In no room" : base->rooms.items[site->room].name);
+            yaml_write_comment(&writer->yaml, site->room == NO_ID ? "In no room" : base->rooms.items[site->room].name);
         previous = site;
-        text_printf(out, "  - {at: ");
-        write_coord(site->at, out);
+        Collection item = map_in(&writer->arena);
+        collection_put(&item, "at", value_of_coord(site->at, &writer->arena));
         const double volume_l = kept_volume_l(&base->save.atmospheres.items[site->atmosphere]);
-        if (volume_l != CELL_VOLUME_L) {
-            text_printf(out, ", volume: ");
-            write_number(volume_l, AMOUNT_DIGITS + 2, out);
-        }
-        write_gas(base, site->atmosphere, out);
-        text_printf(out, "}\n");
+        if (volume_l != CELL_VOLUME_L) collection_put_number(&item, "volume", volume_l);
+        put_saved_gas(base, site->atmosphere, &item);
+        write_item(writer, &item);
     }
 }
 
-static void write_networks(const Base *base, Text *out) {
-    if (base->networks.count) text_printf(out, "\n# Each passive vent adds its own volume to these.\npipes:\n");
+static void write_pipes(Writer *writer) {
+    const Base *base = writer->base;
+    if (!base->networks.count) return;
+    yaml_write_section(&writer->yaml, "pipes");
+    yaml_write_comment(&writer->yaml, "Each piece, under `things`, adds its own volume to these.");
     for (uint32_t i = 0; i < base->networks.count; i++) {
         const Network *network = &base->networks.items[i];
-        text_printf(out, "  - {name: %s", network->name);
-        if (network->volume_l - network->vents_l > 0.5) {
-            text_printf(out, ", volume: ");
-            write_number(network->volume_l - network->vents_l, AMOUNT_DIGITS, out);
-        }
-        write_gas(base, network->atmosphere, out);
-        text_printf(out, "}\n");
+        Collection item = map_in(&writer->arena);
+        collection_put_text(&item, "name", network->name);
+        if (network->volume_l - network->pieces_l > 0.5)
+            collection_put_number(&item, "volume", network->volume_l - network->pieces_l);
+        if (network->is_for_liquid) collection_put(&item, "liquid", value_of_boolean(true));
+        put_saved_gas(base, network->atmosphere, &item);
+        write_item(writer, &item);
+    }
+}
+
+static void write_cables(Writer *writer) {
+    const Base *base = writer->base;
+    yaml_write_section(&writer->yaml, "cables");
+    for (uint32_t i = 0; i < base->cables.count; i++) {
+        const Cable *cable = &base->cables.items[i];
+        Collection item = map_in(&writer->arena);
+        collection_put_text(&item, "name", cable->name);
+        if (!cable->is_supplied) collection_put_number(&item, "supply", 0);
+        if (!cable->is_supplied && isfinite(cable->rating_w)) collection_put_number(&item, "rating", cable->rating_w);
+        if (!cable->is_supplied && isfinite(cable->fuse_w)) collection_put_number(&item, "fuse", cable->fuse_w);
+        write_item(writer, &item);
     }
 }
 
 void write_world(const Base *base, Text *out) {
-    text_printf(out,
-                "# Imported from a Stationeers save. A cell is 2 m: the game's position, halved and rounded down.\n"
-                "# Every device is on mains, whatever its cables were.\n"
-                "version: 1\nplanet: ");
-    if (base->planet_name)
-        text_printf(out, "%s", base->planet_name);
-    else
-        write_amounts(base->planet.amounts, base->planet.temperature_k, out);
-    text_printf(out, "\nrules: {off_cuts_power: true}\n");
-
-    // Rooms' sites come first and stay with their room, so first_site holds for the sorted copy too.
     Site *sorted = allocate_zeroed(base->sites.count + 1, sizeof *sorted);
     for (uint32_t i = 0; i < base->sites.count; i++) sorted[i] = base->sites.items[i];
     qsort(sorted, base->sites.count, sizeof *sorted, compare_sites);
-    write_rooms(base, sorted, out);
-    write_networks(base, out);
-    write_things(base, out);
-    write_solids(base, sorted, out);
-    write_cells(base, sorted, out);
+    Writer writer = {.base = base, .sites = sorted, .yaml = {.out = out, .digits = AMOUNT_DIGITS}};
+    write_settings(&writer);
+    write_caveats(&writer);
+    write_rooms(&writer);
+    write_pipes(&writer);
+    write_cables(&writer);
+    writer.yaml.digits = 0; // a memory or a register may hold packed bits
+    write_things(base, &writer.yaml);
+    writer.yaml.digits = AMOUNT_DIGITS;
+    write_solids(&writer);
+    write_cells(&writer);
+    yaml_writer_finish(&writer.yaml);
+    arena_free(&writer.arena);
     free(sorted);
 }

@@ -6,7 +6,6 @@
 #include "common/cli/terminal.h"
 #include "server/import/import.h"
 #include "server/import/report.h"
-#include "server/import/write_world.h"
 #include "server/worldfile/world_file.h"
 
 #include <errno.h>
@@ -74,39 +73,27 @@ static bool check_that_it_loads(const Text *text, Error *error) {
     return true;
 }
 
-static json_t *convert(const char *save_path, Text *text, Error *error) {
-    Save save;
-    if (!save_read(save_path, &save, error)) return NULL;
-    Base base;
-    base_build(&save, &base);
-    write_world(&base, text);
-    json_t *report = report_of(&base);
-    base_free(&base);
-    if (check_that_it_loads(text, error)) return report;
-    json_decref(report);
-    return NULL;
-}
-
 static int refuse(const char *path, const Error *error, bool as_json, ExitStatus status) {
     print_error(path, error);
     if (as_json) print_json(json_pack("{so}", "error", json_of_error(path, error)));
     return (int)status;
 }
 
-static int import(const char *save_path, const char *output, bool may_replace, bool as_json) {
+static int import_to(const char *save_path, const char *output, bool may_replace, bool as_json) {
     const bool to_stdout = !strcmp(output, "-");
     Error error;
     if (!to_stdout && !check_output(output, save_path, may_replace, &error))
         return refuse(output, &error, as_json, STATUS_BAD_INPUT);
-    Text text = {0};
-    json_t *report = convert(save_path, &text, &error);
+    Import import;
+    if (!import_save(save_path, &import, &error)) return refuse(save_path, &error, as_json, STATUS_BAD_INPUT);
+    json_t *report = import.report;
     int status = STATUS_OK;
-    if (!report) {
+    if (!check_that_it_loads(&import.world, &error)) {
         status = refuse(save_path, &error, as_json, STATUS_BAD_INPUT);
     } else if (to_stdout) {
-        fputs(text.items, stdout);
+        fputs(import.world.items, stdout);
         report_print(report, stderr);
-    } else if (!write_output(output, &text, may_replace, &error)) {
+    } else if (!write_output(output, &import.world, may_replace, &error)) {
         status = refuse(output, &error, as_json, STATUS_BAD_INPUT);
     } else if (as_json) {
         json_object_set_new(report, "output", json_of_text(output));
@@ -115,8 +102,7 @@ static int import(const char *save_path, const char *output, bool may_replace, b
         report_print(report, stdout);
         print_line(stdout, STYLE_GREEN, "Wrote %s", output);
     }
-    json_decref(report);
-    list_free(&text);
+    import_free(&import);
     return status;
 }
 
@@ -127,7 +113,7 @@ int import_main(int argc, char **argv) {
     if (!output) usage_error(&usage, "name the world file to write, as in -o base.yaml");
     if (!strcmp(output, "-") && arguments.values[JSON])
         usage_error(&usage, "--json and -o - both need standard output");
-    const int status = import(arguments.operands.items[0], output, arguments.values[FORCE], arguments.values[JSON]);
+    const int status = import_to(arguments.operands.items[0], output, arguments.values[FORCE], arguments.values[JSON]);
     arguments_free(&arguments);
     return status;
 }

@@ -29,9 +29,11 @@ typedef struct {
     IdMap checked_sources; // of events, by hash: aliases can repeat a long script at no cost to the file
     uint64_t last_named_tick;
     bool names_a_tick;
+    uint32_t caveat_count;
 } Loader;
 
 // Each takes one item of its section, and may rewrite it for the digest.
+bool load_caveat(Loader *loader, Value *item);
 bool load_solid(Loader *loader, Value *item);
 bool load_room(Loader *loader, Value *item);
 bool load_cell(Loader *loader, Value *item);

@@ -26,6 +26,7 @@ typedef enum {
     RADIATION_CURVE,
     RULES,
     TICKS,
+    CAVEATS,
     SOLIDS,
     ROOMS,
     CELLS,
@@ -37,25 +38,21 @@ typedef enum {
     EXPECT,
     KEY_COUNT
 } TopKey;
-enum { SETTING_COUNT = SOLIDS };
+enum { SETTING_COUNT = CAVEATS };
 
-static const char *const top_keys[KEY_COUNT] = {"version", "name",    "planet", "seed",   "day",   "radiation_curve",
-                                                "rules",   "ticks",   "solids", "rooms",  "cells", "pipes",
-                                                "cables",  "rockets", "things", "events", "expect"};
+static const char *const top_keys[KEY_COUNT] = {"version", "name",   "planet",  "seed",   "day",    "radiation_curve",
+                                                "rules",   "ticks",  "caveats", "solids", "rooms",  "cells",
+                                                "pipes",   "cables", "rockets", "things", "events", "expect"};
 
 static const struct {
     bool (*load)(Loader *loader, Value *item);
     uint32_t most;
 } sections[KEY_COUNT] = {
-    [SOLIDS] = {load_solid, MAX_CELLS},
-    [ROOMS] = {load_room, MAX_CELLS},
-    [CELLS] = {load_cell, MAX_CELLS},
-    [PIPES] = {load_pipe, MAX_NETWORKS},
-    [CABLES] = {load_cable, MAX_NETWORKS},
-    [ROCKETS] = {load_rocket, MAX_NETWORKS},
-    [THINGS] = {load_thing, MAX_THINGS},
-    [EVENTS] = {load_event, MAX_EVENTS},
-    [EXPECT] = {load_expectation, MAX_EXPECTATIONS},
+    [CAVEATS] = {load_caveat, MAX_THINGS},   [SOLIDS] = {load_solid, MAX_CELLS},
+    [ROOMS] = {load_room, MAX_CELLS},        [CELLS] = {load_cell, MAX_CELLS},
+    [PIPES] = {load_pipe, MAX_NETWORKS},     [CABLES] = {load_cable, MAX_NETWORKS},
+    [ROCKETS] = {load_rocket, MAX_NETWORKS}, [THINGS] = {load_thing, MAX_THINGS},
+    [EVENTS] = {load_event, MAX_EVENTS},     [EXPECT] = {load_expectation, MAX_EXPECTATIONS},
 };
 
 // A setting's whole value, or a section's list without its items, which start at `items`. Nil when not given.
@@ -210,7 +207,8 @@ static bool load_section(Loader *loader, const Part parts[KEY_COUNT], TopKey key
         if (!document_read(&loader->document, &cursor, &loader->item_arena, &item, loader->error) ||
             !sections[key].load(loader, &item))
             return false;
-        if (key != EXPECT) loader->file->digest = digest_add(loader->file->digest, top_keys[key], &item);
+        if (key != EXPECT && key != CAVEATS)
+            loader->file->digest = digest_add(loader->file->digest, top_keys[key], &item);
     }
     return true;
 }
@@ -233,7 +231,7 @@ static bool finish_world(Loader *loader, const Part parts[KEY_COUNT]) {
 static bool build(Loader *loader) {
     Part parts[KEY_COUNT] = {0};
     if (!find_parts(loader, parts) || !create_world(loader, parts)) return false;
-    for (TopKey key = SOLIDS; key <= THINGS; key++)
+    for (TopKey key = CAVEATS; key <= THINGS; key++)
         if (!load_section(loader, parts, key)) return false;
     if (!connect_things(loader) || !finish_world(loader, parts) || !load_section(loader, parts, EVENTS) ||
         !check_event_names(loader) || !load_section(loader, parts, EXPECT))
@@ -245,19 +243,26 @@ static bool build(Loader *loader) {
 }
 
 static uint32_t section_limit(const char *top_key) {
-    for (TopKey key = SOLIDS; key < KEY_COUNT; key++)
+    for (TopKey key = CAVEATS; key < KEY_COUNT; key++)
         if (strcmp(top_key, top_keys[key]) == 0) return sections[key].most;
     return UINT32_MAX;
 }
 
-static bool parse_source(const WorldSource *source, Document *document, Error *error) {
+static bool parse_save(const char *path, Document *document, Import *import, Error *error) {
+    if (!import_save(path, import, error)) return false;
+    const bool parsed = document_parse_within(import->world.items, import->world.count, section_limit, document, error);
+    list_free(&import->world);
+    return parsed;
+}
+
+static bool parse_source(const WorldSource *source, Document *document, Import *import, Error *error) {
+    if (is_save(source)) return parse_save(source->path, document, import, error);
     if (source->bytes)
         return source->length <= MAX_WORLD_FILE_BYTES
                    ? document_parse_within(source->bytes, source->length, section_limit, document, error)
                    : failure(error, ERROR_LIMIT, "it is larger than the limit of %d bytes", MAX_WORLD_FILE_BYTES);
     Text text = {0};
-    const bool has_text = is_save(source) ? import_world_text(source->path, &text, error)
-                                          : read_file(source->path, MAX_WORLD_FILE_BYTES, &text, error);
+    const bool has_text = read_file(source->path, MAX_WORLD_FILE_BYTES, &text, error);
     const bool parsed = has_text && document_parse_within(text.items, text.count, section_limit, document, error);
     list_free(&text);
     return parsed;
@@ -266,7 +271,10 @@ static bool parse_source(const WorldSource *source, Document *document, Error *e
 bool world_file_load(const WorldSource *source, WorldFile *file, Error *error) {
     *file = (WorldFile){0};
     Loader loader = {.source = source, .file = file, .error = error};
-    const bool loaded = parse_source(source, &loader.document, error) && build(&loader);
+    Import import = {0};
+    const bool loaded = parse_source(source, &loader.document, &import, error) && build(&loader);
+    file->import_report = import.report;
+    if (is_save(source)) file->digest = import.digest; // so that a better importer does not make it look changed
     progress_clear();
     builder_free(&loader.builder);
     document_free(&loader.document);
@@ -287,6 +295,7 @@ bool world_file_load(const WorldSource *source, WorldFile *file, Error *error) {
 void world_file_free(WorldFile *file) {
     if (file->world) world_destroy(file->world);
     schedule_free(&file->schedule);
+    json_decref(file->import_report);
     list_free(&file->expectations);
     id_map_free(&file->spawned_names);
     arena_free(&file->arena);

@@ -3,6 +3,8 @@
 
 #include "common/commands/schedule.h"
 
+#include <jansson.h>
+
 enum { MAX_WORLD_FILE_BYTES = 1 << 30, MAX_EVENTS = 1 << 20, MAX_EXPECTATIONS = 1 << 20 };
 
 typedef struct {
@@ -35,9 +37,11 @@ typedef struct {
     LIST(Expectation) expectations;
     uint64_t ticks; // how long `atmosd run` goes on
     // Of the world, its scripts and its events. Comments, layout, the order of keys, `expect` and `ticks` are left out.
+    // For a save, it is of the save's own bytes.
     uint64_t digest;
-    IdMap spawned_names; // hashes of the names that events will bring
-    Arena arena;         // the expectations' texts
+    json_t *import_report; // if the source was a save: what docs/import.md describes. Otherwise NULL
+    IdMap spawned_names;   // hashes of the names that events will bring
+    Arena arena;           // the expectations' texts
 } WorldFile;
 
 // After a failure there is nothing to free; print_error(source->path, error) shows the place and the cause.

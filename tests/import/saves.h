@@ -11,6 +11,8 @@
 #define TAG(name, text) "<" name ">" text "</" name ">"
 #define AIR TAG("Oxygen", "100") TAG("Nitrogen", "200") TAG("Energy", "1869000") // 300 mol at 300 K
 #define ROTATION(x, y, z, w) TAG("WorldRotation", TAG("x", #x) TAG("y", #y) TAG("z", #z) TAG("w", #w))
+#define RUNNING STATES(STATE("OnOff", 1) STATE("Powered", 1) STATE("Error", 0))
+#define NAMED(label) TAG("CustomName", label)
 #define FACING_PLUS_X ROTATION(0, 0.7071068, 0, 0.7071068)
 #define FACING_MINUS_X ROTATION(0, -0.7071068, 0, 0.7071068)
 
@@ -49,6 +51,17 @@ static inline void add_pipe(Sketch *sketch, const char *prefab, int network, dou
     add_thing(sketch, prefab, 0, x, y, z, formatted(TAG("PipeNetworkId", "%d") "%s", network, more));
 }
 
+// A junction has an end on every side, so it joins whatever port it stands at.
+#define JUNCTION "StructurePipeCrossJunction6"
+
+static inline void fill_network(Sketch *sketch, int network, double volume_l, const char *gas) {
+    add_atmosphere(sketch, formatted(TAG("NetworkReferenceId", "%d"), network), volume_l, gas);
+}
+
+static inline int add_item(Sketch *sketch, const char *prefab, int parent, const char *more) {
+    return add_thing(sketch, prefab, -2, 1, 1, 1, formatted(TAG("ParentReferenceId", "%d") "%s", parent, more));
+}
+
 static inline void add_room(Sketch *sketch, int id, double x, double y, double z) {
     text_printf(&sketch->rooms, TAG("Room", TAG("RoomId", "%d") TAG("Grids", "%s")), id,
                 point("Grid", x * 10, y * 10, z * 10));
@@ -66,6 +79,11 @@ static inline Sketch cabin_of(double volume_l) {
 }
 
 static inline Sketch cabin(void) { return cabin_of(8000); }
+
+// The thinner air that lies beyond the cabin's open face while it is leaking there.
+static inline void add_plume(Sketch *sketch) {
+    add_cell(sketch, 3, 1, 1, 8000, TAG("Oxygen", "40") TAG("Nitrogen", "80") TAG("Energy", "747600"));
+}
 
 // Uses the sketch up.
 static inline const char *sketch_xml(Sketch *sketch) {
@@ -98,6 +116,13 @@ static inline double value_after(const char *world, int ticks, const char *field
     const Outcome outcome = run_program(ATMOSD, "run", world, "--ticks", formatted("%d", ticks), "--trace", field);
     assert_status(outcome, 0);
     return strtod(strrchr(outcome.out, ',') + 1, NULL);
+}
+
+// The notices of a run, which must pass.
+static inline const char *notices_after(const char *world, int ticks) {
+    const Outcome outcome = run_program(ATMOSD, "run", world, "--ticks", formatted("%d", ticks));
+    assert_status(outcome, 0);
+    return outcome.err;
 }
 
 static inline const char *why_after(const char *world, int ticks, const char *room) {

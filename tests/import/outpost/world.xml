@@ -121,10 +121,11 @@ j loop</SourceCode></ThingSaveData>
     <AtmosphereSaveData><Position><x>3</x><y>1</y><z>5</z></Position><Oxygen>78.814</Oxygen><Nitrogen>236.442</Nitrogen><Energy>1914368.4</Energy><Volume>8000</Volume></AtmosphereSaveData>
     <AtmosphereSaveData><Position><x>5</x><y>1</y><z>5</z></Position><Oxygen>78.814</Oxygen><Nitrogen>236.442</Nitrogen><Energy>1914368.4</Energy><Volume>8000</Volume></AtmosphereSaveData>
     <AtmosphereSaveData><Position><x>7</x><y>1</y><z>5</z></Position><Oxygen>78.814</Oxygen><Nitrogen>236.442</Nitrogen><Energy>1914368.4</Energy><Volume>8000</Volume></AtmosphereSaveData>
-    <AtmosphereSaveData><Position><x>9</x><y>1</y><z>1</z></Position><Oxygen>51.661</Oxygen><Nitrogen>180.813</Nitrogen><CarbonDioxide>25.83</CarbonDioxide><Energy>1651873.9</Energy><Volume>8000</Volume></AtmosphereSaveData>
-    <AtmosphereSaveData><Position><x>11</x><y>1</y><z>1</z></Position><Oxygen>51.661</Oxygen><Nitrogen>180.813</Nitrogen><CarbonDioxide>25.83</CarbonDioxide><Energy>1651873.9</Energy><Volume>8000</Volume></AtmosphereSaveData>
-    <AtmosphereSaveData><Position><x>9</x><y>1</y><z>3</z></Position><Oxygen>51.661</Oxygen><Nitrogen>180.813</Nitrogen><CarbonDioxide>25.83</CarbonDioxide><Energy>1651873.9</Energy><Volume>8000</Volume></AtmosphereSaveData>
-    <AtmosphereSaveData><Position><x>11</x><y>1</y><z>3</z></Position><Oxygen>51.661</Oxygen><Nitrogen>180.813</Nitrogen><CarbonDioxide>25.83</CarbonDioxide><Energy>1651873.9</Energy><Volume>8000</Volume></AtmosphereSaveData>
+    <AtmosphereSaveData><Position><x>9</x><y>1</y><z>1</z></Position><Oxygen>56.827</Oxygen><Nitrogen>198.894</Nitrogen><CarbonDioxide>28.413</CarbonDioxide><Energy>1817061.3</Energy><Volume>8000</Volume></AtmosphereSaveData>
+    <AtmosphereSaveData><Position><x>11</x><y>1</y><z>1</z></Position><Oxygen>54.244</Oxygen><Nitrogen>189.854</Nitrogen><CarbonDioxide>27.122</CarbonDioxide><Energy>1734467.6</Energy><Volume>8000</Volume></AtmosphereSaveData>
+    <AtmosphereSaveData><Position><x>9</x><y>1</y><z>3</z></Position><Oxygen>54.244</Oxygen><Nitrogen>189.854</Nitrogen><CarbonDioxide>27.122</CarbonDioxide><Energy>1734467.6</Energy><Volume>8000</Volume></AtmosphereSaveData>
+    <AtmosphereSaveData><Position><x>11</x><y>1</y><z>3</z></Position><Oxygen>41.329</Oxygen><Nitrogen>144.650</Nitrogen><CarbonDioxide>20.664</CarbonDioxide><Energy>1321499.1</Energy><Volume>8000</Volume></AtmosphereSaveData>
+    <AtmosphereSaveData><Position><x>13</x><y>1</y><z>3</z></Position><Oxygen>15.498</Oxygen><Nitrogen>54.244</Nitrogen><CarbonDioxide>7.749</CarbonDioxide><Energy>495562.2</Energy><Volume>8000</Volume></AtmosphereSaveData>
     <AtmosphereSaveData><Position><x>1</x><y>1</y><z>-1</z></Position><CarbonDioxide>8.102</CarbonDioxide><Energy>51635.7</Energy><Volume>7250</Volume></AtmosphereSaveData>
     <AtmosphereSaveData><Position><x>1</x><y>1</y><z>-3</z></Position><CarbonDioxide>5.728</CarbonDioxide><Energy>36505.7</Energy><Volume>5125</Volume></AtmosphereSaveData>
     <AtmosphereSaveData><NetworkReferenceId>31</NetworkReferenceId><Oxygen>1.293</Oxygen><Nitrogen>3.879</Nitrogen><Energy>31406.6</Energy><Volume>140</Volume></AtmosphereSaveData>
