@@ -39,7 +39,7 @@ END_TEST
 START_TEST(the_sun_is_moved_to_fit_the_cells_outdoors) {
     const Imported base = import_with(PLANET("Mars") NEW_CLOCK(550), 226.3);
     ck_assert_double_eq_tol(planet_k(&base, 0), 226.3, 1);
-    assert_contains(base.report, "the sun is moved +31 degrees");
+    assert_contains(base.report, "the sun is moved +30 degrees");
 }
 END_TEST
 

@@ -4,7 +4,6 @@
 #include <zlib.h>
 
 #define ON STATES(STATE("OnOff", 1))
-#define CORNER "StructurePipeCorner"
 
 static void add_housing(Sketch *sketch, const char *label, const char *pins, const char *source) {
     const int housing = add_thing(sketch, "StructureCircuitHousing", 0, 1, 1, 1,
@@ -20,14 +19,14 @@ START_TEST(ports_turn_with_their_device) {
         {"StructurePipeOneWayValve", FACING_PLUS_X, "input: pipe-2, output: pipe-1"},
         {"StructureGasMixer", FACING_MINUS_X, "input: pipe-2, input2: pipe-3, output: pipe-1"},
         {"StructureActiveVent", ROTATION(0, 0, 0.7071068, 0.7071068), "pipe: pipe-1"},
-        {"StructureDigitalValve", "", "id: 1004, input: pipe-3}"},
-        {"StructureVolumePumpMirrored", FACING_PLUS_X, "prefab: \"StructureVolumePumpMirrored\"}"},
+        {"StructureDigitalValve", "", "id: 1004, input: pipe-3,"},
+        {"StructureVolumePumpMirrored", FACING_PLUS_X, "Mirrored, at: [0, 0, 0], id: 1004}"},
     };
     for (size_t i = 0; i < COUNT_OF(devices); i++) {
         Sketch sketch = {0};
-        add_pipe(&sketch, CORNER, 1, 1.5, 1, 1, "");
-        add_pipe(&sketch, CORNER, 2, 0.5, 1, 1, "");
-        add_pipe(&sketch, CORNER, 3, 1, 1, 1.5, "");
+        add_pipe(&sketch, JUNCTION, 1, 1.5, 1, 1, "");
+        add_pipe(&sketch, JUNCTION, 2, 0.5, 1, 1, "");
+        add_pipe(&sketch, JUNCTION, 3, 1, 1, 1.5, "");
         add_thing(&sketch, devices[i][0], 0, 1, 1, 1, devices[i][1]);
         assert_contains(import_sketch(&sketch).world, devices[i][2]);
     }
@@ -40,7 +39,7 @@ START_TEST(a_long_pipe_reaches_a_port_and_a_passing_one_does_not) {
     add_pipe(&sketch, "StructurePipeStraight", 2, 1, 1, 0.5, FACING_PLUS_X);
     add_thing(&sketch, "StructureValve", 0, 1, 1, 1, "");
     const Imported base = import_sketch(&sketch);
-    assert_contains(base.world, "input: pipe-1}");
+    assert_contains(base.world, "id: 1003, input: pipe-1, f");
     assert_contains(base.report, "no pipe was found:\n    valve-1003 at [0, 0, 0]");
 }
 END_TEST
@@ -52,11 +51,11 @@ START_TEST(a_big_tank_joins_the_only_network_with_its_gas) {
                        formatted(TAG("ThingReferenceId", "%d"), add_thing(&sketch, "StructureTankBig", 0, 1, 0, 1, "")),
                        500, AIR);
         for (int network = 1; network <= 2; network++) {
-            add_pipe(&sketch, CORNER, network, network, 0, 3, "");
+            add_pipe(&sketch, "StructurePipeStraight", network, 1, 0, 4 * network - 5, "");
             add_atmosphere(&sketch, formatted(TAG("NetworkReferenceId", "%d"), network),
                            network == 2 || twin ? 500 : 50, AIR);
         }
-        assert_contains(import_sketch(&sketch).world, twin ? "TankBig\", volume: 500" : "pipe: pipe-2, volume: 500");
+        assert_contains(import_sketch(&sketch).world, twin ? "id: 1001, volume: 500" : "pipe: pipe-2, volume: 500");
     }
 }
 END_TEST
@@ -70,12 +69,14 @@ START_TEST(settings_and_filters_arrive) {
     static const char *const filters[][2] = {{"VolatilesM", "5"}, {"WaterInfinite", "100"}, {"Oxygen", "0"}};
     for (size_t i = 0; i < COUNT_OF(filters); i++)
         add_thing(&sketch, formatted("ItemGasFilter%s", filters[i][0]), -2, 5, 0, 1,
-                  formatted(TAG("ParentReferenceId", "%d") TAG("Quantity", "%s"), unit, filters[i][1]));
+                  formatted(TAG("ParentReferenceId", "%d") TAG("ParentSlotId", "%zu") TAG("Quantity", "%s"), unit, i, filters[i][1]));
     const Imported base = import_sketch(&sketch);
     ck_assert_double_eq(value_after(base.path, 0, "vent.PressureExternal"), 12);
     ck_assert_double_eq(value_after(base.path, 0, "vent.PressureInternal"), 3400);
-    assert_contains(base.world, "filters: [methane, steam]");
-    assert_contains(base.report, "no power in the save:\n    vent at [0, 0, 0]\n");
+    ck_assert_double_eq(value_after(base.path, 0, "filtration-1002/slot/0.Quantity"), 5);
+    assert_contains(base.world, "ItemGasFilterWaterInfinite");
+    assert_lacks(base.world, "ItemGasFilterOxygen"); // in the chip's slot
+    assert_contains(base.report, "without power:\n    vent at [0, 0, 0]\n");
 }
 END_TEST
 
@@ -83,8 +84,8 @@ START_TEST(a_burst_pipe_is_a_route) {
     Sketch sketch = cabin();
     add_thing(&sketch, "StructureWallIron", 1, 2, 1, 1, "");
     add_pipe(&sketch, "StructurePassiveVent", 7, 2, 1, 1, FACING_MINUS_X TAG("IsBurst", "None"));
-    add_pipe(&sketch, CORNER, 7, 5, 1, 1, TAG("IsBurst", "Pressure"));
-    add_pipe(&sketch, CORNER, 7, 7, 1, 1, TAG("IsBurst", "false"));
+    add_pipe(&sketch, JUNCTION, 7, 5, 1, 1, TAG("IsBurst", "Pressure"));
+    add_pipe(&sketch, JUNCTION, 7, 7, 1, 1, TAG("IsBurst", "false"));
     const char *why = why_after(import_sketch(&sketch).path, 5, "room-1");
     assert_contains(why, "burst-pipe-1008");
     assert_lacks(why, "-1009");
@@ -114,24 +115,25 @@ END_TEST
 
 START_TEST(pins_ids_batches_and_names_still_work) {
     Sketch sketch = cabin();
-    const int battery = add_thing(&sketch, "StructureBattery", 2, 9, 1, 1, ON TAG("PowerStored", "1"));
+    const int battery = add_thing(&sketch, "ModBattery", 2, 9, 1, 1, ON TAG("PowerStored", "1"));
     const int dial = add_thing(&sketch, "StructureLogicDial", 0, 9, 1, 1, TAG("Setting", "20"));
-    add_thing(&sketch, "StructureSolarPanel", 1, 9, 1, 1, TAG("Vertical", "100"));
-    add_thing(&sketch, "StructureSolarPanel", 1, 9, 1, 3, TAG("Vertical", "200"));
+    add_thing(&sketch, "StructureSatelliteDish", 1, 9, 1, 1, TAG("Vertical", "100"));
+    add_thing(&sketch, "StructureSatelliteDish", 1, 9, 1, 3, TAG("Vertical", "200"));
     add_thing(&sketch, "StructureLogicMemory", 0, 9, 1, 1, TAG("CustomName", "Target Pressure") TAG("Setting", "4000"));
     add_thing(&sketch, "StructureLogicMemory", 0, 9, 1, 1, TAG("Setting", "50000"));
-    add_thing(&sketch, "StructureAutolathe", 4, 9, 1, 1, ON);
+    add_thing(&sketch, "StructureStorageLocker", 4, 9, 1, 1, ON);
     add_housing(&sketch, "Sum", formatted(TAG("DeviceIDs", "0") TAG("DeviceIDs", "%d") TAG("DeviceIDs", "99"), battery),
                 formatted("  l r0 d1 Charge&#13;\nl r1 d1 Ratio\nld r1 $%X Setting\nadd r0 r0 r1\n\n"
-                          "lb r1 -2045627372 Vertical Sum\nadd r0 r0 r1\n"
+                          "lb r1 HASH(\"StructureSatelliteDish\") Vertical Sum\nadd r0 r0 r1\n"
                           "lbn r1 HASH(\"StructureLogicMemory\") HASH(\"Target Pressure\") Setting Sum\nadd r0 r0 r1\n"
                           "lbn r1 HASH(\"StructureLogicMemory\") HASH(\"Logic Memory\") Setting Sum\nadd r0 r0 r1\n"
-                          "s db Setting r0 # HASH(\"StructureAutolathe\")\n",
+                          "s db Setting r0 # HASH(\"StructureStorageLocker\")\n",
                           dial));
     const Imported base = import_sketch(&sketch);
     ck_assert_double_eq(value_after(base.path, 2, "sum.Setting"), 54321);
-    assert_contains(base.report, "1 StructureAutolathe");
-    assert_contains(base.report, "its device is not in the save:\n    sum");
+    assert_lacks(base.world, "prefab: StructureStorageLocker");
+    assert_contains(base.report, "lockers, signs, chutes and the like: 1;");
+    assert_contains(base.report, "their devices are not in the save:\n    sum");
 }
 END_TEST
 
@@ -141,8 +143,8 @@ START_TEST(a_script_that_does_not_load_is_kept_as_a_comment) {
     add_housing(&sketch, "Long", "", formatted("yield%70000s", ""));
     add_housing(&sketch, "Fine", "", "  s db Setting 3\n\n\t# the end");
     const Imported base = import_sketch(&sketch);
-    assert_contains(base.world, "    # mvoe r0 1\n");
-    assert_contains(base.report, "kept as a comment:\n    typo at [0, 0, 0], long at");
+    assert_contains(base.world, "  # mvoe r0 1\n");
+    assert_contains(base.report, "kept as comments:\n    typo at [0, 0, 0], long at");
     ck_assert_double_eq(value_after(base.path, 2, "fine.Setting"), 3);
 }
 END_TEST
@@ -162,22 +164,12 @@ START_TEST(the_guide_finds_both_leaks) {
 }
 END_TEST
 
-START_TEST(a_script_that_needs_slots_is_kept_and_switched_off) {
-    static const char *const scripts[] = {"s db Setting 7\n\tls r0 d0 0 Mature",
-                                          "alias ls d0 # ls r0\nl r0 ls On\ns db Setting 7"};
-    for (int runs = 0; runs < 2; runs++) {
-        Sketch sketch = {0};
-        const int tray = add_thing(&sketch, "StructureHydroponicsTrayData", 0, 1, 1, 1, "");
-        const int housing =
-            add_thing(&sketch, "StructureCircuitHousing", 0, 1, 1, 1,
-                      formatted(TAG("CustomName", "Farm") STATES(STATE("OnOff", 1)) TAG("DeviceIDs", "%d"), tray));
-        add_thing(&sketch, "ItemIntegratedCircuit10", -2, 1, 1, 1,
-                  formatted(TAG("ParentReferenceId", "%d") TAG("SourceCode", "%s"), housing, scripts[runs]));
-        const Imported base = import_sketch(&sketch);
-        assert_contains(base.world, "source: |");
-        ck_assert_double_eq(value_after(base.path, 3, "farm.Setting"), 7 * runs);
-        ck_assert((strstr(base.report, "Housings switched off") == NULL) == runs);
-    }
+START_TEST(a_script_reads_the_slots_of_a_stand_in) {
+    Sketch sketch = {0};
+    const int furnace = add_thing(&sketch, "StructureArcFurnace", 0, 1, 1, 1, "");
+    add_item(&sketch, "ItemIronOre", furnace, TAG("Quantity", "7"));
+    add_housing(&sketch, "Stock", formatted(TAG("DeviceIDs", "%d"), furnace), "ls r0 d0 0 Quantity\ns db Setting r0");
+    ck_assert_double_eq(value_after(import_sketch(&sketch).path, 3, "stock.Setting"), 7);
 }
 END_TEST
 
@@ -185,4 +177,4 @@ TEST_SUITE("import devices", ports_turn_with_their_device, a_long_pipe_reaches_a
            a_big_tank_joins_the_only_network_with_its_gas, settings_and_filters_arrive, a_burst_pipe_is_a_route,
            any_label_keeps_its_hash, pins_ids_batches_and_names_still_work,
            a_script_that_does_not_load_is_kept_as_a_comment, the_guide_finds_both_leaks,
-           a_script_that_needs_slots_is_kept_and_switched_off)
+           a_script_reads_the_slots_of_a_stand_in)

@@ -140,7 +140,7 @@ START_TEST(nothing_is_overwritten_unasked_and_a_save_never) {
 
     const Outcome piped = run_with_input(ARGUMENTS(ATMOSD, "import", "/dev/stdin", "-o", "-"), outpost_xml());
     ck_assert(!strcmp(piped.out, import_path(save).world));
-    assert_contains(piped.err, "Everything is on mains, and off_cuts_power is set");
+    assert_contains(piped.err, "Imported from game version");
 }
 END_TEST
 

@@ -1,4 +1,5 @@
 // Three players' bases, which carry no licence and so are not in the repository. ATMOS_SAVES names their folder.
+#include "common/tick/tick.h"
 #include "server/worldfile/world_file.h"
 #include "tests/import/saves.h"
 
@@ -84,6 +85,59 @@ START_TEST(an_outdoor_vent_drains_the_main_room) {
 }
 END_TEST
 
+static uint32_t count_burst(const World *world) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < world->things.slots; i++) count += thing_is_burst(thing_at(&world->things, i));
+    return count;
+}
+
+static void assert_nothing_fails(const char *save) {
+    WorldFile file;
+    ck_assert(world_file_load(&(WorldSource){.path = save}, &file, &(Error){0}));
+    World *world = file.world;
+    const uint32_t slots = world->things.slots, count = world->things.count, burst = count_burst(world);
+    bool *had_power = allocate_zeroed(slots, sizeof *had_power);
+    for (uint32_t i = 0; i < slots; i++) had_power[i] = thing_at(&world->things, i)->powered;
+    for (int tick = 0; tick < 600; tick++) {
+        game_tick(world);
+        for (uint32_t i = 0; i < slots; i++) {
+            const Thing *thing = thing_at(&world->things, i);
+            const bool wants_power = thing->serial && thing->on && thing->draw_w > 0 && !thing->type->bridge;
+            ck_assert_msg(!had_power[i] || !wants_power || thing->powered, "%s: %s lost power in tick %d", save, thing->name, tick);
+        }
+    }
+    ck_assert_msg(count_burst(world) == burst && world->things.count == count, "%s: something broke", save);
+    for (uint32_t i = 0; i < world->notices.list.count; i++) {
+        const Notice *notice = &world->notices.list.items[i];
+        ck_assert_msg(!strstr(notice->code, "broke") && !strstr(notice->code, "burst") && !strstr(notice->code, "wiped"), "%s: %s", save, notice->text);
+    }
+    free(had_power);
+    world_file_free(&file);
+}
+
+START_TEST(nothing_breaks_or_loses_power) {
+    for (size_t i = 0; i < COUNT_OF(bases); i++) assert_nothing_fails(base_path(i));
+}
+END_TEST
+
+// Its heaters are switched on, but have no power.
+START_TEST(the_room_on_europa_keeps_its_gas_and_its_temperature) {
+    assert_near(value_after(base_path(1), 600, "room-2.TotalMoles"), bases[1].rooms[0].moles, 1e-3);
+    assert_near(value_after(base_path(1), 600, "room-2.Pressure"), bases[1].rooms[0].pressure_kpa, 1e-2);
+}
+END_TEST
+
+START_TEST(one_press_cycles_the_airlock_out_and_another_back) {
+    const char *world = write_temp_file("cycled.yaml", formatted("%s\n%s", import_path(base_path(0)).world,
+        "events:\n  - {tick: 10, press: thing/2829}\n  - {tick: 300, press: thing/2829}\n"
+        "expect:\n"
+        "  - {ticks: [0, 600], get: thing/1289.Open, is: 0, when: {get: thing/2627.Open, is: 1}}\n"
+        "  - {tick: 299, get: thing/1289.Open, is: 1}\n  - {tick: 299, get: room-8.Pressure, max: 3}\n"
+        "  - {tick: 600, get: thing/2627.Open, is: 1}\n  - {tick: 600, get: room-8.Pressure, min: 80}\n"));
+    assert_lacks(notices_after(world, 600), "limit_wiped");
+}
+END_TEST
+
 TEST_SUITE_IF(getenv("ATMOS_SAVES"), "the real bases are absent; ATMOS_SAVES names their folder", "real bases",
               rooms_read_as_in_the_game, the_world_holds_the_moles_that_the_report_claims, main_rooms_hold_their_gas,
-              an_outdoor_vent_drains_the_main_room)
+an_outdoor_vent_drains_the_main_room, nothing_breaks_or_loses_power, the_room_on_europa_keeps_its_gas_and_its_temperature, one_press_cycles_the_airlock_out_and_another_back)

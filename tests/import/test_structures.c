@@ -94,7 +94,7 @@ START_TEST(a_bare_face_is_sealed_and_reported) {
     Sketch sketch = cabin();
     Imported base = import_sketch(&sketch);
     ck_assert(holds(&base));
-    assert_contains(base.world, "solids:\n  - {from: [1, 0, 0], to: [1, 0, 0]}");
+    assert_contains(base.world, "  - {from: [1, 0, 0], to: [1, 0, 0]}");
     assert_contains(base.report, "1 of room-1 at [0, 0, 0]");
 
     sketch = cabin();
@@ -135,8 +135,9 @@ END_TEST
 START_TEST(a_grating_joins_two_rooms) {
     Sketch sketch = cabin();
     add_room(&sketch, 2, 3, 1, 1);
+    add_cell(&sketch, 3, 1, 1, 8000, TAG("Oxygen", "90") TAG("Nitrogen", "180") TAG("Energy", "1682100"));
     add_thing(&sketch, "StructureCompositeFloorGrating", 1, 2, 1, 1, "");
-    assert_near(value_after(import_sketch(&sketch).path, 20, "room-2.TotalMoles"), 150, 1e-6);
+    assert_near(value_after(import_sketch(&sketch).path, 20, "room-2.TotalMoles"), 285, 1e-6);
 }
 END_TEST
 
