@@ -79,7 +79,8 @@ static const Layout layouts[] = {
      .is_closed = true},
     {"StructureSleeperVertical",
      .sockets = {SEEN(INPUT, 1, 0, 0, RIGHT), SEEN(POWER, -1, 0, 2, FRONT)}, .is_closed = true},
-    {"*@(Sleeper|CryoTube|SuitStorage|BottleFiller|Fountain|Composter|Fridge|HydroponicsStation)*", .is_closed = true},
+    {"StructureAdvancedComposter", .sockets = {SEEN(POWER, 0, 0, 1, FRONT)}, .is_closed = true},
+    {"*@(Sleeper|CryoTube|SuitStorage|BottleFiller|Fountain|Fridge|HydroponicsStation)*", .is_closed = true},
 
     // Heat.
     {"StructureWallHeater", .sockets = {WIRED_ABOVE(SEEN)}},

@@ -45,6 +45,8 @@ static void reconcile_power(Base *base) {
         if (cable->is_supplied) guess_at(base, GUESS_SUPPLIED, cell_of_steps(cable->steps))->cable = i;
     }
     FOR_EACH_PIECE(piece, base) {
+        // A door that is worked by hand has no cable in the game, and always reads as powered.
+        if (piece_has_trait(piece, TRAIT(DOOR)) && !known_of(base, piece)->has_power) piece->power = ON_MAINS;
         if (!draws_power(base, piece)) continue;
         const SavedThing *thing = saved_of(base, piece);
         if (is_starved(thing)) {

@@ -108,7 +108,7 @@ static const char *cable_name(const Base *base, uint32_t cable) {
 static void put_wiring(const Base *base, const Piece *piece, Collection *thing) {
     // A gate's leaves share the cables of the first.
     const Piece *wired = &base->pieces.items[base->origins[piece->origin].piece];
-    const bool has_power = known_of(base, piece)->has_power;
+    const bool has_power = known_of(base, piece)->has_power || type_draws_power(type_of(piece));
     const uint32_t power = piece->is_extra && wired->power != NO_ID ? ON_MAINS : wired->power;
     if (wired->data[1] == NO_ID && (!has_power || power == wired->data[0])) {
         if (wired->data[0] != ON_MAINS) collection_put_text(thing, "cable", cable_name(base, wired->data[0]));

@@ -220,7 +220,7 @@ static void fail_broken_chips(Verdicts *verdicts) {
         note_if_error_is_read(world, &file->expectations.items[i].when, &watched);
     }
     FOR_EACH_LISTED (thing, &world->things, &world->things.with_chips_step) {
-        if (!thing->type->run_chip || !thing->error || id_map_get(&watched, thing->index) != NO_ID) continue;
+        if (!thing->type->run_chip || !chip_of(thing)->fault || id_map_get(&watched, thing->index) != NO_ID) continue;
         Text message = {0};
         thing_append_target(world, thing, &message);
         text_printf(&message, " ends in error: ");

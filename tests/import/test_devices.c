@@ -20,7 +20,7 @@ START_TEST(ports_turn_with_their_device) {
         {"StructureGasMixer", FACING_MINUS_X, "input: pipe-2, input2: pipe-3, output: pipe-1"},
         {"StructureActiveVent", ROTATION(0, 0, 0.7071068, 0.7071068), "pipe: pipe-1"},
         {"StructureDigitalValve", "", "id: 1004, input: pipe-3,"},
-        {"StructureVolumePumpMirrored", FACING_PLUS_X, "Mirrored, at: [0, 0, 0], id: 1004}"},
+        {"StructureVolumePumpMirrored", FACING_PLUS_X, "Mirrored, at: [0, 0, 0], id: 1004, forward"},
     };
     for (size_t i = 0; i < COUNT_OF(devices); i++) {
         Sketch sketch = {0};

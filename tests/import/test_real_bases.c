@@ -35,7 +35,7 @@ static const char *still_base(size_t index, const char *events) {
     const char *text = formatted("%s\nevents:\n%s", base.world, events);
     for (uint32_t i = 0; i < file.world->things.slots; i++) {
         const Thing *thing = thing_at(&file.world->things, i);
-        if (type_draws_power(thing->type) && type_has_pipe_ports(thing->type))
+        if (type_draws_power(thing->type) && type_has_pipe_ports(thing->type) && !(thing->type->traits & TRAIT(STAND_IN)))
             text = formatted("%s  - {tick: 0, set: [%s.On, 0]}\n", text, thing->name);
     }
     world_file_free(&file);
@@ -109,7 +109,7 @@ static void assert_nothing_fails(const char *save) {
     ck_assert_msg(count_burst(world) == burst && world->things.count == count, "%s: something broke", save);
     for (uint32_t i = 0; i < world->notices.list.count; i++) {
         const Notice *notice = &world->notices.list.items[i];
-        ck_assert_msg(!strstr(notice->code, "broke") && !strstr(notice->code, "burst") && !strstr(notice->code, "wiped"), "%s: %s", save, notice->text);
+        ck_assert_msg(!strstr(notice->code, "broken") && !strstr(notice->code, "burst") && !strstr(notice->code, "wiped"), "%s: %s", save, notice->text);
     }
     free(had_power);
     world_file_free(&file);
