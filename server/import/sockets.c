@@ -69,6 +69,7 @@ static const Layout layouts[] = {
     {"StructureFiltrationLiquid", .sockets = {THREE_WAY(LIKELY)}, PIPES(ALL, 0)},
     {"H2Combustor", .sockets = {CABINET(SEEN), SEEN(OUTPUT, 1, 0, 1, FRONT)}},
     {"StructureElectrolyzer", .sockets = {CABINET(LIKELY)}, PIPES(IN, OUT)},
+    {"StructureGasGenerator", PIPES(0, ALL), .burns_its_input = true, .reach_steps = 6},
     {"StructureFurnace", .sockets = {SEEN(OUTPUT, -2, 1, 0, LEFT)}, PIPES(OUT2, IN | OUT)},
     {"StructureAdvancedFurnace", .sockets = {SEEN(INPUT, 0, 0, -2, BACK), SEEN(OUTPUT, 0, 1, -2, BACK),
                                   SEEN(POWER, -1, -1, 2, FRONT), SEEN(DATA, 1, -1, 2, FRONT)}, PIPES(OUT2, IN | OUT)},

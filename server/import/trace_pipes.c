@@ -3,6 +3,7 @@
 #include "server/import/nearby.h"
 
 #define EVERY_PORT ((1 << PIPE_PORT_COUNT) - 1)
+#define FUEL_SHARE 0.5 // exhaust has far less
 #define SAME_GAS_SHARE 0.1
 
 // A stand-in has no ports, but its networks are noted all the same, so that they can be named.
@@ -83,12 +84,20 @@ static bool could_be_pooled(const Base *base, const Piece *tank, uint32_t networ
     return moles_apart(&own, &piped) <= SAME_GAS_SHARE * gas_total_moles(&own);
 }
 
+static bool holds_fuel(const Base *base, uint32_t network) {
+    const Gas gas = gases_of(base, base->networks.items[network].atmosphere);
+    const double fuel = gas.moles[SPECIES_METHANE] + gas.moles[SPECIES_HYDROGEN];
+    const double oxidiser = gas.moles[SPECIES_OXYGEN] + gas.moles[SPECIES_NITROUS_OXIDE];
+    return fuel > 0 && oxidiser > 0 && fuel + oxidiser > FUEL_SHARE * gas_total_moles(&gas);
+}
+
 static PortSet ports_for(const Base *base, const Piece *piece, uint32_t network) {
     if (is_joined_to(piece, network)) return 0;
     if (piece_has_trait(piece, TRAIT(TANK)) && !could_be_pooled(base, piece, network)) return 0;
     PortSet ports = 0;
     FOR_EACH_BIT (port, sought_ports(base, piece))
         if (suits(base, piece, (Port)port, network)) ports |= 1 << port;
+    if (known_of(base, piece)->layout->burns_its_input) ports &= 1 << (holds_fuel(base, network) ? PORT_INPUT : PORT_OUTPUT);
     return ports;
 }
 

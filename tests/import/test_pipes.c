@@ -29,6 +29,18 @@ START_TEST(a_loose_end_goes_to_the_nearest_device_that_needs_one) {
 }
 END_TEST
 
+START_TEST(a_generator_takes_its_input_from_the_pipe_that_holds_fuel) {
+    for (int fuel = 1; fuel <= 2; fuel++) {
+        Sketch sketch = {0};
+        add_pipe(&sketch, "StructurePipeStraight", 1, 1, 1, 0, "");
+        add_pipe(&sketch, "StructurePipeStraight", 2, 1, 1, 2, "");
+        fill_network(&sketch, fuel, 10, TAG("Volatiles", "2") TAG("Oxygen", "1") TAG("Energy", "18000"));
+        add_thing(&sketch, "StructureGasGenerator", 0, 1, 1, 1, "");
+        assert_contains(import_sketch(&sketch).world, formatted("input: pipe-%d, output: pipe-%d", fuel, 3 - fuel));
+    }
+}
+END_TEST
+
 // pipe-1, full of air, is pumped into pipe-2, which a valve joins to pipe-3. The device stands at the end of that.
 static const char *save_with(const char *prefab, const char *states) {
     Sketch sketch = {0};
@@ -46,7 +58,7 @@ START_TEST(what_is_left_out_is_named_with_its_network_everywhere) {
     static const char *const devices[][2] = {
         {"StructureStirlingEngine", "odd (StructureStirlingEngine), on pipe-3, is not simulated"},
         {"ModCompressor", "odd (ModCompressor), on pipe-3, is not simulated"},
-        {"StructureGasGenerator", "odd (StructureGasGenerator), on pipe-3, is left unconnected"},
+        {"ModVolumePump", "odd (ModVolumePump), on pipe-3, is left unconnected"},
     };
     for (size_t i = 0; i < COUNT_OF(devices); i++) {
         const char *save = save_with(devices[i][0], RUNNING);
@@ -127,7 +139,7 @@ START_TEST(devices_act_in_the_order_of_their_build_of_the_game) {
 }
 END_TEST
 
-TEST_SUITE("import pipes", loose_ends_go_to_ports_by_their_kind_of_pipe,
+TEST_SUITE("import pipes", a_generator_takes_its_input_from_the_pipe_that_holds_fuel, loose_ends_go_to_ports_by_their_kind_of_pipe,
            a_loose_end_goes_to_the_nearest_device_that_needs_one, what_is_left_out_is_named_with_its_network_everywhere,
            a_dead_end_that_the_game_has_is_still_filled, the_report_gives_doubts_and_places_as_data,
            pieces_keep_their_insulation_and_damage, a_canister_keeps_its_gas_in_its_holder,
