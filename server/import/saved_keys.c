@@ -88,8 +88,9 @@ static bool is_worth_writing(const Piece *piece, FieldValue saved) {
     if (piece->kind == THING_GENERIC) return true; // it has only the fields that it is given
     switch (saved.field) {
     case FIELD_On:
-    case FIELD_PressureExternal:
     case FIELD_PressureInternal: return true;
+    // Loading a save resets the one limit of a powered vent.
+    case FIELD_PressureExternal: return type_find_field(type_of(piece), FIELD_PressureInternal) != NULL;
     case FIELD_Open: return !is_default || piece_has_trait(piece, TRAIT(DOOR));
     case FIELD_Mode: return !is_default || piece_has_trait(piece, TRAIT(VENT));
     case FIELD_Error:

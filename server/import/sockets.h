@@ -35,7 +35,7 @@ typedef struct {
     Socket sockets[MOST_SOCKETS];
     PortSet liquid_ports, gas_ports; // those that take only one kind of pipe
     bool is_reversible;              // it works the same with its pipes exchanged
-    bool burns_its_input; // so that is the network that holds fuel
+    bool burns_its_input;            // so that is the network that holds fuel
     bool is_closed;                  // whatever it takes from a pipe, it keeps
     bool limits_its_output;          // it stops at a pressure, or a level, that is set
     int reach_steps;                 // how far from its position a port may be, if more than is usual

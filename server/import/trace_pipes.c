@@ -97,7 +97,8 @@ static PortSet ports_for(const Base *base, const Piece *piece, uint32_t network)
     PortSet ports = 0;
     FOR_EACH_BIT (port, sought_ports(base, piece))
         if (suits(base, piece, (Port)port, network)) ports |= 1 << port;
-    if (known_of(base, piece)->layout->burns_its_input) ports &= 1 << (holds_fuel(base, network) ? PORT_INPUT : PORT_OUTPUT);
+    if (known_of(base, piece)->layout->burns_its_input)
+        ports &= 1 << (holds_fuel(base, network) ? PORT_INPUT : PORT_OUTPUT);
     return ports;
 }
 

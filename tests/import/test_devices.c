@@ -69,7 +69,8 @@ START_TEST(settings_and_filters_arrive) {
     static const char *const filters[][2] = {{"VolatilesM", "5"}, {"WaterInfinite", "100"}, {"Oxygen", "0"}};
     for (size_t i = 0; i < COUNT_OF(filters); i++)
         add_thing(&sketch, formatted("ItemGasFilter%s", filters[i][0]), -2, 5, 0, 1,
-                  formatted(TAG("ParentReferenceId", "%d") TAG("ParentSlotId", "%zu") TAG("Quantity", "%s"), unit, i, filters[i][1]));
+                  formatted(TAG("ParentReferenceId", "%d") TAG("ParentSlotId", "%zu") TAG("Quantity", "%s"), unit, i,
+                            filters[i][1]));
     const Imported base = import_sketch(&sketch);
     ck_assert_double_eq(value_after(base.path, 0, "vent.PressureExternal"), 12);
     ck_assert_double_eq(value_after(base.path, 0, "vent.PressureInternal"), 3400);

@@ -139,8 +139,8 @@ START_TEST(devices_act_in_the_order_of_their_build_of_the_game) {
 }
 END_TEST
 
-TEST_SUITE("import pipes", a_generator_takes_its_input_from_the_pipe_that_holds_fuel, loose_ends_go_to_ports_by_their_kind_of_pipe,
-           a_loose_end_goes_to_the_nearest_device_that_needs_one, what_is_left_out_is_named_with_its_network_everywhere,
-           a_dead_end_that_the_game_has_is_still_filled, the_report_gives_doubts_and_places_as_data,
-           pieces_keep_their_insulation_and_damage, a_canister_keeps_its_gas_in_its_holder,
-           devices_act_in_the_order_of_their_build_of_the_game)
+TEST_SUITE("import pipes", a_generator_takes_its_input_from_the_pipe_that_holds_fuel,
+           loose_ends_go_to_ports_by_their_kind_of_pipe, a_loose_end_goes_to_the_nearest_device_that_needs_one,
+           what_is_left_out_is_named_with_its_network_everywhere, a_dead_end_that_the_game_has_is_still_filled,
+           the_report_gives_doubts_and_places_as_data, pieces_keep_their_insulation_and_damage,
+           a_canister_keeps_its_gas_in_its_holder, devices_act_in_the_order_of_their_build_of_the_game)

@@ -35,7 +35,8 @@ static const char *still_base(size_t index, const char *events) {
     const char *text = formatted("%s\nevents:\n%s", base.world, events);
     for (uint32_t i = 0; i < file.world->things.slots; i++) {
         const Thing *thing = thing_at(&file.world->things, i);
-        if (type_draws_power(thing->type) && type_has_pipe_ports(thing->type) && !(thing->type->traits & TRAIT(STAND_IN)))
+        if (type_draws_power(thing->type) && type_has_pipe_ports(thing->type) &&
+            !(thing->type->traits & TRAIT(STAND_IN)))
             text = formatted("%s  - {tick: 0, set: [%s.On, 0]}\n", text, thing->name);
     }
     world_file_free(&file);
@@ -103,13 +104,16 @@ static void assert_nothing_fails(const char *save) {
         for (uint32_t i = 0; i < slots; i++) {
             const Thing *thing = thing_at(&world->things, i);
             const bool wants_power = thing->serial && thing->on && thing->draw_w > 0 && !thing->type->bridge;
-            ck_assert_msg(!had_power[i] || !wants_power || thing->powered, "%s: %s lost power in tick %d", save, thing->name, tick);
+            ck_assert_msg(!had_power[i] || !wants_power || thing->powered, "%s: %s lost power in tick %d", save,
+                          thing->name, tick);
         }
     }
     ck_assert_msg(count_burst(world) == burst && world->things.count == count, "%s: something broke", save);
     for (uint32_t i = 0; i < world->notices.list.count; i++) {
         const Notice *notice = &world->notices.list.items[i];
-        ck_assert_msg(!strstr(notice->code, "broken") && !strstr(notice->code, "burst") && !strstr(notice->code, "wiped"), "%s: %s", save, notice->text);
+        ck_assert_msg(!strstr(notice->code, "broken") && !strstr(notice->code, "burst") &&
+                          !strstr(notice->code, "wiped"),
+                      "%s: %s", save, notice->text);
     }
     free(had_power);
     world_file_free(&file);
@@ -128,16 +132,19 @@ START_TEST(the_room_on_europa_keeps_its_gas_and_its_temperature) {
 END_TEST
 
 START_TEST(one_press_cycles_the_airlock_out_and_another_back) {
-    const char *world = write_temp_file("cycled.yaml", formatted("%s\n%s", import_path(base_path(0)).world,
-        "events:\n  - {tick: 10, press: thing/2829}\n  - {tick: 300, press: thing/2829}\n"
-        "expect:\n"
-        "  - {ticks: [0, 600], get: thing/1289.Open, is: 0, when: {get: thing/2627.Open, is: 1}}\n"
-        "  - {tick: 299, get: thing/1289.Open, is: 1}\n  - {tick: 299, get: room-8.Pressure, max: 3}\n"
-        "  - {tick: 600, get: thing/2627.Open, is: 1}\n  - {tick: 600, get: room-8.Pressure, min: 80}\n"));
+    const char *world = write_temp_file(
+        "cycled.yaml",
+        formatted("%s\n%s", import_path(base_path(0)).world,
+                  "events:\n  - {tick: 10, press: thing/2829}\n  - {tick: 300, press: thing/2829}\n"
+                  "expect:\n"
+                  "  - {ticks: [0, 600], get: thing/1289.Open, is: 0, when: {get: thing/2627.Open, is: 1}}\n"
+                  "  - {tick: 299, get: thing/1289.Open, is: 1}\n  - {tick: 299, get: room-8.Pressure, max: 3}\n"
+                  "  - {tick: 600, get: thing/2627.Open, is: 1}\n  - {tick: 600, get: room-8.Pressure, min: 80}\n"));
     assert_lacks(notices_after(world, 600), "limit_wiped");
 }
 END_TEST
 
 TEST_SUITE_IF(getenv("ATMOS_SAVES"), "the real bases are absent; ATMOS_SAVES names their folder", "real bases",
               rooms_read_as_in_the_game, the_world_holds_the_moles_that_the_report_claims, main_rooms_hold_their_gas,
-an_outdoor_vent_drains_the_main_room, nothing_breaks_or_loses_power, the_room_on_europa_keeps_its_gas_and_its_temperature, one_press_cycles_the_airlock_out_and_another_back)
+              an_outdoor_vent_drains_the_main_room, nothing_breaks_or_loses_power,
+              the_room_on_europa_keeps_its_gas_and_its_temperature, one_press_cycles_the_airlock_out_and_another_back)
