@@ -424,7 +424,8 @@ static bool snapshot_is_ready(Publisher *publisher, Stream *stream) {
 bool publisher_deliver(Publisher *publisher, Subscriber *subscriber, Delivery *delivery) {
     Stream *stream = subscriber->stream;
     if (!stream || subscriber->seq == publisher->seq) return false;
-    const bool is_due = !subscriber->seq || publisher->world->tick >= subscriber->due_tick;
+    // One that has not asked for fewer frames also hears of what happens between ticks.
+    const bool is_due = !subscriber->seq || subscriber->every == 1 || publisher->world->tick >= subscriber->due_tick;
     if (!is_due && publisher->everyone_seq <= subscriber->seq) return false;
     take_changes(publisher);
     if (subscriber->seq < publisher->entries.oldest_base) subscriber_start_again(subscriber);

@@ -1,7 +1,10 @@
 #include "proto/rpc.h"
 
+#include <stdio.h>
+
 const ScanLimits request_limits = {.bytes = 1 << 20, .elements = 1 << 14, .depth = 16};
-const ScanLimits server_message_limits = {.bytes = 1 << 30, .elements = 1 << 26, .depth = 16};
+// Deeper, since `history` quotes requests.
+const ScanLimits server_message_limits = {.bytes = 1 << 30, .elements = 1 << 26, .depth = 20};
 
 bool rpc_unpack(const char *bytes, size_t length, msgpack_zone *zone, RpcMessage *message, Error *error) {
     msgpack_object root;
@@ -75,11 +78,10 @@ void pack_error(msgpack_packer *packer, const Error *error) {
 
 void error_of_object(const msgpack_object *object, Error *error) {
     const msgpack_object *word = object_member(object, "code"), *text = object_member(object, "message");
-    ErrorCode code = ERROR_BAD_REQUEST;
-#define X(name, spelling)                                                                                              \
-    if (ERROR_##name != ERROR_NONE && word && object_is_text(word, spelling)) code = ERROR_##name;
-    ERROR_CODES(X)
-#undef X
+    char spelling[32] = "";
+    if (word && word->type == MSGPACK_OBJECT_STR)
+        snprintf(spelling, sizeof spelling, "%.*s", (int)word->via.str.size, word->via.str.ptr);
+    const ErrorCode code = error_code_of_word(spelling);
     if (text && text->type == MSGPACK_OBJECT_STR)
         error_set(error, code, NULL, "%.*s", (int)text->via.str.size, text->via.str.ptr);
     else

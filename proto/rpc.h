@@ -5,6 +5,7 @@
 #include "proto/rpc_value.h"
 
 enum { PROTOCOL_VERSION = 1 };
+enum { ONCE_WINDOW_S = 600 }; // for how long a server remembers a key of `once`
 
 typedef enum { RPC_REQUEST, RPC_REPLY, RPC_NOTIFICATION } RpcKind;
 

@@ -2,11 +2,8 @@
 
 #include <string.h>
 
-#define IS_GIVEN(parameter) _Generic(parameter, char * : 1, default : 0)
-
 const MethodInfo method_table[METHOD_COUNT] = {
-#define X(constant, name, access, parameter, optional, help)                                                           \
-    {#name, ACCESS_##access, parameter, IS_GIVEN(parameter) - (optional), IS_GIVEN(parameter), help},
+#define X(constant, name, access, least, help, ...) {#name, ACCESS_##access, least, help, {__VA_ARGS__}},
     RPC_METHODS(X)
 #undef X
 };
@@ -17,7 +14,8 @@ Method method_find(const char *name) {
     return method;
 }
 
-const char *access_word(Access access) {
-    static const char *const words[] = {"anyone", "observer", "admin"};
-    return words[access];
+uint32_t method_most_params(const MethodInfo *info) {
+    uint32_t count = 0;
+    while (count < MAX_PARAMETERS && info->parameters[count].name) count++;
+    return count;
 }

@@ -1,31 +1,43 @@
-// The methods that are not commands. Commands have their own table, and all need ACCESS_ADMIN.
+// The methods that are not commands. Commands have their own table.
 #pragma once
 
-#include <stdint.h>
+#include "common/commands/commands.h"
 
-typedef enum { ACCESS_ANYONE, ACCESS_OBSERVER, ACCESS_ADMIN } Access; // each includes those before it
-
-// Constant, name, who may call it, its one parameter (or NULL), whether that may be left out, and help.
+// Constant, name, the least role that may call it, how many parameters it needs, help, and all of its parameters.
 #define RPC_METHODS(X)                                                                                                 \
-    X(HELLO, hello, ANYONE, NULL, 0, "show the protocol's and the server's version, and the methods")                  \
-    X(AUTH, auth, ANYONE, "token", 0, "become an observer or an admin")                                                \
-    X(STATUS, status, OBSERVER, NULL, 0, "show the tick, the world's size and hash, and the clients")                  \
-    X(GET, get, OBSERVER, "path", 0, "read one field, as in hab.Pressure")                                             \
-    X(INSPECT, inspect, OBSERVER, "target", 0, "read every field of a target")                                         \
-    X(DESCRIBE, describe, OBSERVER, "target", 0, "show what a target is, how it is connected and what can be written") \
-    X(WHY, why, OBSERVER, "room", 0, "show where a room's gas went in the last tick")                                  \
-    X(CHECK_SCRIPT, check_script, OBSERVER, "source", 0, "show a script's error and warnings, without loading it")     \
-    X(SCRIPT_WORDS, script_words, OBSERVER, NULL, 0, "list IC10's instructions, fields and constants")                 \
-    X(SUBSCRIBE, subscribe, OBSERVER, "options", 1, "receive a snapshot, and then deltas")                             \
-    X(UNSUBSCRIBE, unsubscribe, OBSERVER, NULL, 0, "stop receiving deltas")                                            \
-    X(PAUSE, pause, ADMIN, NULL, 0, "stop ticking")                                                                    \
-    X(RESUME, resume, ADMIN, NULL, 0, "tick again")                                                                    \
-    X(RATE, rate, ADMIN, "hz", 0, "set the ticks a second")                                                            \
-    X(SAVE, save, ADMIN, NULL, 0, "write a checkpoint")                                                                \
-    X(STEP, step, ADMIN, "n", 1, "run n ticks at once, by default 1")
+    X(HELLO, hello, ANYONE, 0, "show the protocol's and the server's version, and the methods", {0})                   \
+    X(AUTH, auth, ANYONE, 1, "sign in, and show the role that the token gives", {"token", PARAMETER_TEXT})             \
+    X(STATUS, status, OBSERVER, 0, "show the tick, the world's size and hash, and the clients", {0})                   \
+    X(GET, get, OBSERVER, 1, "read one field, as in hab.Pressure", {"path", PARAMETER_TEXT})                           \
+    X(INSPECT, inspect, OBSERVER, 1, "read every field of a target", {"target", PARAMETER_TEXT})                       \
+    X(DESCRIBE, describe, OBSERVER, 1, "show what a target is, how it is connected and what can be written",           \
+      {"target", PARAMETER_TEXT})                                                                                      \
+    X(WHY, why, OBSERVER, 1, "show where a room's gas went in the last tick", {"room", PARAMETER_TEXT})                \
+    X(CHECK_SCRIPT, check_script, OBSERVER, 1, "show a script's error and warnings, without loading it",               \
+      {"source", PARAMETER_SOURCE})                                                                                    \
+    X(SCRIPT_WORDS, script_words, OBSERVER, 0, "list IC10's instructions, fields and constants", {0})                  \
+    X(SUBSCRIBE, subscribe, OBSERVER, 0, "receive a snapshot, and then deltas", {"options", PARAMETER_DATA})           \
+    X(UNSUBSCRIBE, unsubscribe, OBSERVER, 0, "stop receiving deltas", {0})                                             \
+    X(HISTORY, history, OBSERVER, 0, "list who sent which commands", {"options", PARAMETER_DATA})                      \
+    X(WHO, who, OBSERVER, 0, "list the users who are connected", {0})                                                  \
+    X(ONCE, once, PLAYER, 3, "apply a command at most once for this key", {"key", PARAMETER_TEXT},                     \
+      {"method", PARAMETER_WORD}, {"parameters", PARAMETER_DATA})                                                      \
+    X(ADD_USER, add_user, ADMIN, 2, "add a user, and show the token, this once", {"name", PARAMETER_TEXT},             \
+      {"role", PARAMETER_WORD})                                                                                        \
+    X(REMOVE_USER, remove_user, ADMIN, 1, "take a user's token away, and close the connections",                       \
+      {"name", PARAMETER_TEXT})                                                                                        \
+    X(KICK, kick, ADMIN, 1, "close a user's connections", {"name", PARAMETER_TEXT})                                    \
+    X(USERS, users, ADMIN, 0, "list every user", {0})                                                                  \
+    X(CLIENTS, clients, ADMIN, 0, "list every connection", {0})                                                        \
+    X(ANNOUNCE, announce, ADMIN, 1, "send everyone a line of text", {"text", PARAMETER_TEXT})                          \
+    X(PAUSE, pause, ADMIN, 0, "stop ticking", {0})                                                                     \
+    X(RESUME, resume, ADMIN, 0, "tick again", {0})                                                                     \
+    X(RATE, rate, ADMIN, 1, "set the ticks a second", {"hz", PARAMETER_TEXT})                                          \
+    X(SAVE, save, ADMIN, 0, "write a checkpoint", {0})                                                                 \
+    X(STEP, step, ADMIN, 0, "run n ticks at once, by default 1", {"n", PARAMETER_TEXT})
 
 typedef enum {
-#define X(constant, name, access, parameter, optional, help) METHOD_##constant,
+#define X(constant, ...) METHOD_##constant,
     RPC_METHODS(X)
 #undef X
         METHOD_COUNT
@@ -34,12 +46,12 @@ typedef enum {
 typedef struct {
     const char *name;
     Access access;
-    const char *parameter; // NULL if it takes none
-    uint8_t least_params, most_params;
+    uint32_t least_params;
     const char *help;
+    Parameter parameters[MAX_PARAMETERS]; // those past the last have no name
 } MethodInfo;
 
 extern const MethodInfo method_table[METHOD_COUNT];
 
 Method method_find(const char *name); // METHOD_COUNT if there is none
-const char *access_word(Access access);
+uint32_t method_most_params(const MethodInfo *info);

@@ -8,7 +8,7 @@
 enum { MAX_EVERY_TICKS = 1000000 };
 
 typedef struct {
-    bool cells, index;
+    bool cells, index, commands;
     Coord from, to; // in blocks, inclusive; all zeros without `cells`
     uint32_t every;
 } Subscription;

@@ -6,7 +6,7 @@ atmos_layer(server/worldfile USES server/import)
 atmos_layer(server/run USES server/worldfile)
 atmos_layer(server/storage USES server/run proto LINKS PkgConfig::UV PkgConfig::SQLITE)
 atmos_layer(server/web USES common/base LINKS atmos_web_files)
-atmos_layer(server/serve USES server/storage server/web LINKS PkgConfig::WEBSOCKETS)
+atmos_layer(server/serve USES server/storage server/web LINKS PkgConfig::WEBSOCKETS PkgConfig::NETTLE)
 
 atmos_embed(atmos_server_worldfile demo_world ${PROJECT_SOURCE_DIR}/deploy/worlds/demo.yaml)
 

@@ -42,12 +42,10 @@ static Action action_at(size_t row) {
     row -= COUNT_OF(own_actions);
     if (row < METHOD_COUNT) {
         const MethodInfo *method = &method_table[row];
-        return (Action){method->name,
-                        method->help,
-                        method->least_params,
-                        method->most_params,
-                        {{method->parameter, row == METHOD_CHECK_SCRIPT ? PARAMETER_SOURCE : PARAMETER_TEXT}},
-                        row == METHOD_SUBSCRIBE ? run_subscribe : NULL};
+        Action action = {method->name, method->help, method->least_params, method_most_params(method), {{0}}, NULL};
+        memcpy(action.parameters, method->parameters, sizeof method->parameters);
+        if (row == METHOD_SUBSCRIBE) action.run = run_subscribe;
+        return action;
     }
     const Command *command = &command_table[row - METHOD_COUNT];
     const uint32_t least_words = command->parameter_count - command->optional_count;

@@ -15,6 +15,14 @@ const char *error_code_word(ErrorCode code) {
     return words[code];
 }
 
+ErrorCode error_code_of_word(const char *word) {
+#define X(name, spelling)                                                                                              \
+    if (ERROR_##name != ERROR_NONE && !strcmp(word, spelling)) return ERROR_##name;
+    ERROR_CODES(X)
+#undef X
+    return ERROR_BAD_REQUEST;
+}
+
 void error_set(Error *error, ErrorCode code, const char *key, const char *format, ...) {
     if (!error) return;
     // Formatted aside, so that a caller can wrap the message that `error` already holds.

@@ -30,6 +30,7 @@ typedef struct {
 } Error;
 
 const char *error_code_word(ErrorCode code);
+ErrorCode error_code_of_word(const char *word); // ERROR_BAD_REQUEST for a word that is not a failure's
 
 // Fills `error`, which may be NULL.
 __attribute__((format(printf, 4, 5), cold)) void error_set(Error *error, ErrorCode code, const char *key,

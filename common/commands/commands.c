@@ -7,6 +7,7 @@
 #include "common/things/target.h"
 #include "common/world/empty_blocks.h"
 
+#include <assert.h>
 #include <float.h>
 #include <string.h>
 #include <strings.h>
@@ -114,37 +115,77 @@ static bool run_insert(World *world, const Value *arguments, Error *error) {
 }
 
 const Command command_table[COMMAND_COUNT] = {
-    {"set", "write a field", 2, {{"path", PARAMETER_TEXT}, {"value", PARAMETER_NUMBER}}, run_set, 0},
-    {"press", "press a button, a lever, a door's handle or a console", 1, {{"name", PARAMETER_TEXT}}, run_press, 0},
+    {"set", ACCESS_PLAYER, "write a field", 2, {{"path", PARAMETER_TEXT}, {"value", PARAMETER_NUMBER}}, run_set, 0},
+    {"press",
+     ACCESS_PLAYER,
+     "press a button, a lever, a door's handle or a console",
+     1,
+     {{"name", PARAMETER_TEXT}},
+     run_press,
+     0},
     {"inject",
+     ACCESS_BUILDER,
      "add gas or liquid to a cell, a network or each cell of a room",
      2,
      {{"target", PARAMETER_TEXT}, {"gas", PARAMETER_DATA}},
      run_inject,
      0},
-    {"spawn", "build a thing, written as in a world file", 1, {{"thing", PARAMETER_DATA}}, run_spawn, 0},
-    {"remove", "remove a thing, a structure or the item in a slot", 1, {{"target", PARAMETER_TEXT}}, run_remove, 0},
+    {"spawn",
+     ACCESS_BUILDER,
+     "build a thing, written as in a world file",
+     1,
+     {{"thing", PARAMETER_DATA}},
+     run_spawn,
+     0},
+    {"remove",
+     ACCESS_BUILDER,
+     "remove a thing, a structure or the item in a slot",
+     1,
+     {{"target", PARAMETER_TEXT}},
+     run_remove,
+     0},
     {"damage",
+     ACCESS_BUILDER,
      "lower a structure's Health",
      2,
      {{"target", PARAMETER_TEXT}, {"amount", PARAMETER_NUMBER}},
      run_damage,
      0},
     {"program",
+     ACCESS_PLAYER,
      "load IC10 text into a housing; with a second file, only in place of that script",
      3,
      {{"name", PARAMETER_TEXT}, {"source", PARAMETER_SOURCE}, {"replaces", PARAMETER_SOURCE}},
      run_program,
      1},
-    {"spark", "spark a cell, a network, a tank or each cell of a room", 1, {{"target", PARAMETER_TEXT}}, run_spark, 0},
+    {"spark",
+     ACCESS_BUILDER,
+     "spark a cell, a network, a tank or each cell of a room",
+     1,
+     {{"target", PARAMETER_TEXT}},
+     run_spark,
+     0},
     {"rule",
+     ACCESS_ADMIN,
      "switch heat, phase_change, fire or damage on or off",
      2,
      {{"rule", PARAMETER_WORD}, {"on", PARAMETER_NUMBER}},
      run_rule,
      0},
-    {"repair", "mend a cable network that has burnt or blown its fuse", 1, {{"target", PARAMETER_TEXT}}, run_repair, 0},
-    {"insert", "put an item in a slot", 2, {{"slot", PARAMETER_TEXT}, {"item", PARAMETER_DATA}}, run_insert, 0},
+    {"repair",
+     ACCESS_BUILDER,
+     "mend a cable network that has burnt or blown its fuse",
+     1,
+     {{"target", PARAMETER_TEXT}},
+     run_repair,
+     0},
+    {"insert",
+     ACCESS_BUILDER,
+     "put an item in a slot",
+     2,
+     {{"slot", PARAMETER_TEXT}, {"item", PARAMETER_DATA}},
+     run_insert,
+     0},
 };
 
 const Command *command_find(const char *name, Error *error) {
@@ -155,6 +196,29 @@ const Command *command_find(const char *name, Error *error) {
     for (size_t i = 0; i < COMMAND_COUNT; i++) nearest_offer(&nearest, command_table[i].name);
     error_set(error, ERROR_NOT_FOUND, NULL, "unknown command \"%.64s\"%s", name, nearest_hint(&nearest));
     return NULL;
+}
+
+// Whether the text can only be a thing as a whole, if it has a field to write at all: not the world, nor a slot.
+static bool may_name_device(const char *target) {
+    if (strcasestr(target, "/slot/") || strcasestr(target, "/reagent/")) return false;
+    if (name_is_valid(target)) return strcasecmp(target, "world") != 0;
+    return !strncasecmp(target, "thing/", strlen("thing/")) || !strncasecmp(target, "face/", strlen("face/"));
+}
+
+// A device's own fields are those that the game has, which a player's script could write too. This goes by the path
+// alone, since the world may change before the command is applied.
+static Access access_to_set(const Value *arguments) {
+    char target[TARGET_TEXT_BYTES];
+    Field field = FIELD_None;
+    const bool has_path = arguments->kind == VALUE_LIST && arguments->count && arguments->items[0].kind == VALUE_STRING;
+    // command_check refuses these, and says why.
+    if (!has_path || !path_split(arguments->items[0].string, target, &field, &(Error){0})) return ACCESS_PLAYER;
+    return field < LOGIC_TYPE_COUNT && may_name_device(target) ? ACCESS_PLAYER : ACCESS_BUILDER;
+}
+
+Access command_access(const Command *command, const Value *arguments) {
+    assert(command->access >= ACCESS_PLAYER);
+    return command->run == run_set ? access_to_set(arguments) : command->access;
 }
 
 bool command_check(const Command *command, const Value *arguments, Error *error) {

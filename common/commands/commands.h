@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/base/value.h"
+#include "common/commands/access.h"
 #include "common/world/world.h"
 
 typedef enum {
@@ -20,7 +21,9 @@ typedef struct {
 enum { MAX_PARAMETERS = 3 };
 
 typedef struct {
-    const char *name, *help; // what is stored must name a command by `name`, not by its row
+    const char *name; // what is stored must name a command by this, not by its row
+    Access access;    // the least role that may ever send it; command_access has the last word
+    const char *help;
     uint32_t parameter_count;
     Parameter parameters[MAX_PARAMETERS];
     bool (*run)(World *world, const Value *arguments, Error *error); // with no world, it only checks
@@ -31,6 +34,9 @@ enum { COMMAND_COUNT = 11 };
 extern const Command command_table[COMMAND_COUNT];
 
 const Command *command_find(const char *name, Error *error); // NULL, with the nearest name in the error
+
+// The least role that may send it with these arguments, which need not have been checked.
+Access command_access(const Command *command, const Value *arguments);
 
 // `arguments` is a VALUE_LIST. Checks all that can be checked without a world.
 bool command_check(const Command *command, const Value *arguments, Error *error);

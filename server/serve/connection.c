@@ -69,7 +69,7 @@ Connection *connection_create(Server *server, const Transport *transport, void *
                                .link = link,
                                .peer = *peer,
                                .reading = true,
-                               .access = access_without_token(&server->tokens),
+                               .access = ACCESS_ANYONE,
                                .share = &connection->own_share,
                                .auth_deadline = connections_new_deadline(server)};
     return connection;
@@ -87,12 +87,20 @@ void connection_admit(Connection *connection) {
         connection_trip_and_close(stranger ? stranger : connection, GUARD_MAX_CLIENTS, &full);
     }
     clients_add(connection, CLIENTS_OPEN);
-    connection_set_access(connection, connection->access);
+    if (connection->state == CONNECTION_OPEN) connection_set_user(connection, user_without_token(&server->tokens));
 }
 
-void connection_set_access(Connection *connection, Access access) {
-    connection->access = access;
-    if (access != ACCESS_ANYONE) {
+void connection_set_user(Connection *connection, User *user) {
+    assert(connection->state == CONNECTION_OPEN && !connection->tickets && !connection->queued.position);
+    if (user) user_hold(user)->connections++;
+    if (connection->user) connection->user->connections--;
+    user_release(connection->user);
+    connection->user = user;
+    connection->access = user ? user->access : ACCESS_ANYONE;
+    // Those without a name are many people, so each of their connections has a share of its own.
+    const bool has_name = user && user != &connection->server->tokens.users.observer;
+    connection->share = has_name ? &user->share : &connection->own_share;
+    if (user) {
         clients_remove(connection, CLIENTS_STRANGERS);
         return;
     }
@@ -125,10 +133,12 @@ void connection_queue_outcome(Connection *connection, uint64_t id, const Error *
 
 static void stop_serving(Connection *connection) {
     assert(connection->state != CONNECTION_GONE);
+    if (connection->state == CONNECTION_OPEN && connection->user) connection->user->connections--;
     connection->state = CONNECTION_CLOSING;
     fanout_unsubscribe(connection);
     scheduler_remove(connection);
     ticker_cancel_step(connection);
+    searches_cancel(connection);
     for (ClientList list = 0; list < CLIENT_LIST_COUNT; list++) clients_remove(connection, list);
 }
 
@@ -154,6 +164,7 @@ void connection_trip_and_close(Connection *connection, Guard guard, const Error 
 static void free_when_unused(Connection *connection) {
     if (connection->state != CONNECTION_GONE || connection->tickets) return;
     assert(!connection->list_bits && !connection->queued.position);
+    user_release(connection->user);
     free(connection);
 }
 
@@ -196,7 +207,6 @@ void connection_flush(Connection *connection) {
 }
 
 Ticket *ticket_take(Connection *connection, uint64_t id, bool is_command) {
-    assert(connection->access == ACCESS_ADMIN);
     // Only commands overlap, as only they are sure to finish in order.
     assert(!connection->tickets || (is_command && connection->tickets_are_commands));
     Ticket *ticket = allocate_zeroed(1, sizeof *ticket);
@@ -207,8 +217,8 @@ Ticket *ticket_take(Connection *connection, uint64_t id, bool is_command) {
     return ticket;
 }
 
-void ticket_finish(void *ticket, const Error *error) {
-    const Ticket finished = *(Ticket *)ticket;
+static void finish(Ticket *ticket, const Text *result, const Error *error) {
+    const Ticket finished = *ticket;
     Connection *connection = finished.connection;
     free(ticket);
     assert(connection->tickets > 0);
@@ -218,9 +228,19 @@ void ticket_finish(void *ticket, const Error *error) {
         free_when_unused(connection);
         return;
     }
-    connection_queue_outcome(connection, finished.id, error);
+    if (result) {
+        msgpack_packer *packer = connection_begin_message(connection);
+        rpc_pack_reply(packer, finished.id);
+        packer->callback(packer->data, result->items, result->count);
+        connection_queue_message(connection);
+    } else {
+        connection_queue_outcome(connection, finished.id, error);
+    }
     connection_defer(connection);
 }
+
+void ticket_finish(void *ticket, const Error *error) { finish(ticket, NULL, error); }
+void ticket_finish_with(Ticket *ticket, const Text *result) { finish(ticket, result, NULL); }
 
 static void close_longest_stalled(Server *server) {
     Connection *connection = clients_first(server, CLIENTS_BACKLOGGED);

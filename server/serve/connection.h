@@ -43,11 +43,13 @@ struct Connection {
     bool reading, input_ended;
     bool lagging; // is sent nothing until it has drained
     Subscriber subscriber;
+    uint64_t next_deed;    // the number in the Feed of the first that it has not been sent; 0 if it wants none
     size_t snapshot_bytes; // of its last one
     Output output;
     TAILQ_ENTRY(Connection) links[CLIENT_LIST_COUNT];
 
-    Access access;
+    User *user;    // NULL for a stranger
+    Access access; // the user's, or ACCESS_ANYONE
     Peer peer;
     char *offered_token; // came with the transport's handshake, and has yet to be tried
     Text input;          // received, and from `input_start` on not yet handled
@@ -58,7 +60,7 @@ struct Connection {
     bool tickets_are_commands;
     uint64_t auth_deadline, message_deadline; // of connections_timeout_clock; the second is 0 between messages
     Share *share;                             // what its requests are charged to
-    Share own_share;
+    Share own_share;                          // used unless it is a named user's
     QueuedRequest queued;
 };
 
@@ -97,7 +99,8 @@ void connection_queue_message(Connection *connection);
 
 void connection_queue_outcome(Connection *connection, uint64_t id, const Error *error); // `true` if `error` is NULL
 
-void connection_set_access(Connection *connection, Access access);
+// `user` is NULL for a stranger. The connection must have no ticket, and no request in the scheduler's queue.
+void connection_set_user(Connection *connection, User *user);
 void connection_defer(Connection *connection); // serves it in the next iteration of the loop
 
 // A request whose reply comes later. It keeps its connection's memory until it is finished.
@@ -108,6 +111,9 @@ typedef struct {
 
 Ticket *ticket_take(Connection *connection, uint64_t id, bool is_command);
 void ticket_finish(void *ticket, const Error *error); // a StoreDone; the result of success is `true`
+
+// The same, with a result that is already packed.
+void ticket_finish_with(Ticket *ticket, const Text *result);
 
 // Serves connections that are ready until `deadline`. True if some are left.
 bool connections_work(Server *server, uint64_t deadline);

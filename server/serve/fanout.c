@@ -9,7 +9,7 @@
 
 enum {
     MAX_QUEUED_DELTA_BYTES = 256 << 10,
-    // Up to this many are served at once, without a pass, so they get a frame for every tick and command.
+    // Up to this many are served at once, without a pass, so they get a frame for every tick and batch of commands.
     FEW_SUBSCRIBERS = 16,
     SUBSCRIBERS_BETWEEN_CLOCKS = 8, // the deadline is checked this often, while writes are small
     SMALL_WRITE_BYTES = 8 << 10,
@@ -34,11 +34,21 @@ void fanout_stop(Server *server) {
     while (clients_count(server, CLIENTS_SUBSCRIBERS)) fanout_unsubscribe(clients_first(server, CLIENTS_SUBSCRIBERS));
     publisher_destroy(server->fanout.publisher);
     server->fanout.publisher = NULL;
+    feed_free(&server->fanout.feed);
+}
+
+// One that follows already keeps its place, so that a viewer which pans misses nothing.
+static void follow_commands(Connection *connection, bool follows) {
+    Feed *feed = &connection->server->fanout.feed;
+    if (follows == (connection->next_deed != 0)) return;
+    feed->followers = follows ? feed->followers + 1 : feed->followers - 1;
+    connection->next_deed = follows ? feed_next_number(feed) : 0;
 }
 
 void fanout_subscribe(Connection *connection, const Subscription *subscription) {
     publisher_subscribe(connection->server->fanout.publisher, &connection->subscriber, subscription);
     clients_add(connection, CLIENTS_SUBSCRIBERS);
+    follow_commands(connection, subscription->commands);
     // Subscribing over and over without reading must not pile up snapshots.
     connection->lagging = connection->output.bytes[OUTPUT_SNAPSHOT] || connection->output.bytes[OUTPUT_DELTA];
 }
@@ -47,6 +57,7 @@ void fanout_unsubscribe(Connection *connection) {
     if (!connection_is_on(connection, CLIENTS_SUBSCRIBERS)) return;
     publisher_unsubscribe(connection->server->fanout.publisher, &connection->subscriber);
     clients_remove(connection, CLIENTS_SUBSCRIBERS);
+    follow_commands(connection, false);
     connection->lagging = false;
 }
 
@@ -68,6 +79,14 @@ static bool keeps_up(Connection *connection) {
     return false;
 }
 
+static void queue_commands(Connection *connection) {
+    Feed *feed = &connection->server->fanout.feed;
+    Frame *frame = connection->next_deed ? feed_since(feed, connection->next_deed) : NULL;
+    if (!frame) return;
+    output_push(&connection->output, frame_retain(frame), OUTPUT_DELTA);
+    connection->next_deed = feed_next_number(feed);
+}
+
 bool fanout_serve(Connection *connection) {
     Fanout *fanout = &connection->server->fanout;
     Delivery delivery;
@@ -77,6 +96,7 @@ bool fanout_serve(Connection *connection) {
     const OutputKind kind = delivery.is_snapshot ? OUTPUT_SNAPSHOT : OUTPUT_DELTA;
     for (uint32_t i = 0; i < delivery.count; i++)
         output_push(&connection->output, frame_retain(delivery.frames[i]), kind);
+    queue_commands(connection);
     if (delivery.is_snapshot) {
         connection->snapshot_bytes = delivery.bytes;
         fanout->snapshots++;

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "server/serve/connection.h"
+#include "server/serve/feed.h"
 
 typedef struct {
     Publisher *publisher;
+    Feed feed;
     uint32_t pass_left;      // subscribers that the present pass has yet to serve
     uint32_t tick_pass_left; // those of them that have not been served since the last tick
     uint64_t published;      // when the last pass began

@@ -11,6 +11,8 @@
 #include <unistd.h>
 #include <uv.h>
 
+#define PAUSED_FILE "paused"
+
 enum { TOKEN_RANDOM_BYTES = 32 };
 
 bool folder_default(const char *name, bool any_free, Text *folder, Error *error) {
@@ -45,23 +47,59 @@ static int place_line(const char *folder, const char *name, const char *line, bo
     return file;
 }
 
+// Makes the renaming of a file outlive a power cut. Some file systems cannot, and need not.
+static void flush_folder(const char *folder) {
+    const int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0) return;
+    fsync(descriptor);
+    close(descriptor);
+}
+
+bool folder_write_file(const char *folder, const char *name, const char *text, Error *error) {
+    const int file = place_line(folder, name, text, true, error);
+    if (file < 0) return false;
+    close(file);
+    flush_folder(folder);
+    return true;
+}
+
 static bool write_token(const char *folder, const char *token, Error *error) {
     const int file = place_line(folder, STATE_TOKEN_FILE, token, true, error);
     if (file >= 0) close(file);
     return file >= 0;
 }
 
-static bool make_token(const char *folder, char token[TOKEN_BYTES], Error *error) {
+bool token_make(char token[TOKEN_BYTES], Error *error) {
     uint8_t random[TOKEN_RANDOM_BYTES];
     const int status = uv_random(NULL, NULL, random, sizeof random, 0, NULL);
     if (status) return failure(error, ERROR_IO, "cannot make a token: %s", uv_strerror(status));
     for (size_t i = 0; i < sizeof random; i++) snprintf(token + 2 * i, 3, "%02x", random[i]);
-    return write_token(folder, token, error);
+    return true;
+}
+
+bool folder_is_marked_paused(const char *folder) {
+    Text path = {0};
+    text_printf(&path, "%s/" PAUSED_FILE, folder);
+    const bool is_marked = access(path.items, F_OK) == 0;
+    list_free(&path);
+    return is_marked;
+}
+
+// The file is empty and is not flushed, so this works on a full disk and does not wait for a slow one.
+bool folder_mark_paused(const char *folder, bool is_paused, Error *error) {
+    Text path = {0};
+    text_printf(&path, "%s/" PAUSED_FILE, folder);
+    const int file = is_paused ? open(path.items, O_WRONLY | O_CREAT | O_CLOEXEC, 0600) : -1;
+    const bool is_done = is_paused ? file >= 0 : unlink(path.items) == 0 || errno == ENOENT;
+    if (!is_done) error_set(error, ERROR_IO, NULL, "cannot change %s: %s", path.items, strerror(errno));
+    if (file >= 0) close(file);
+    list_free(&path);
+    return is_done;
 }
 
 bool folder_admin_token(const char *folder, char token[TOKEN_BYTES], bool *was_exposed, Error *error) {
     if (!state_folder_token(folder, token, error))
-        return error->code == ERROR_NOT_FOUND && make_token(folder, token, error);
+        return error->code == ERROR_NOT_FOUND && token_make(token, error) && write_token(folder, token, error);
     Text path = {0};
     text_printf(&path, "%s/" STATE_TOKEN_FILE, folder);
     struct stat found;

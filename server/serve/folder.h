@@ -7,6 +7,15 @@
 // which no server is running and no world is kept.
 bool folder_default(const char *name, bool any_free, Text *folder, Error *error);
 
+// Replaces a private file in one step, and waits for the disk.
+bool folder_write_file(const char *folder, const char *name, const char *text, Error *error);
+
+// Whether an admin has paused the folder's world, and not resumed it.
+bool folder_is_marked_paused(const char *folder);
+bool folder_mark_paused(const char *folder, bool is_paused, Error *error);
+
+bool token_make(char token[TOKEN_BYTES], Error *error); // a new, random one
+
 // Reads admin.token, or makes it. `was_exposed` is set if others could read the file until now.
 bool folder_admin_token(const char *folder, char token[TOKEN_BYTES], bool *was_exposed, Error *error);
 

@@ -15,6 +15,7 @@
     X(MESSAGE_TIMEOUT, message_timeout)                                                                                \
     X(MAX_INPUT, max_input)                                                                                            \
     X(REQUEST_RATE, request_rate)                                                                                      \
+    X(COMMAND_RATE, command_rate)                                                                                      \
     X(UNREAD_REPLIES, unread_replies)                                                                                  \
     X(SLOW_CLIENT, slow_client)                                                                                        \
     X(MAX_OUTPUT, max_output)                                                                                          \

@@ -53,9 +53,9 @@ typedef struct Visit {
     TAILQ_ENTRY(Visit) link;
     struct lws *socket;
     Peer peer;
-    Access access;
-    char *token; // offered, and not yet tried
-    Page page;   // what the token is offered for
+    bool is_let_in; // may read pages about the world
+    char *token;    // offered, and not yet tried
+    Page page;      // what the token is offered for
     bool head_only, upgraded;
     Text made;                 // the body, when it is not one of the viewer's files
     const unsigned char *body; // what is left to send of it
@@ -192,9 +192,10 @@ static void read_offered_token(Visit *visit) {
 static TokenVerdict try_token(Visit *visit) {
     Server *server = visit->http->server;
     if (!visit->token) return TOKEN_RIGHT;
-    const TokenVerdict verdict =
-        token_try(&server->tokens, &server->guards, &visit->peer, visit->token, &visit->access);
+    User *user = NULL;
+    const TokenVerdict verdict = token_try(&server->tokens, &server->guards, &visit->peer, visit->token, &user);
     if (verdict == TOKEN_WAIT) return verdict;
+    if (user) visit->is_let_in = true;
     free(visit->token);
     visit->token = NULL;
     return verdict;
@@ -203,11 +204,11 @@ static TokenVerdict try_token(Visit *visit) {
 static int serve_page(Visit *visit) {
     Server *server = visit->http->server;
     if (visit->state != VISIT_ASKING) return 0;
-    if (visit->access == ACCESS_ANYONE && try_token(visit) == TOKEN_WAIT) {
+    if (!visit->is_let_in && try_token(visit) == TOKEN_WAIT) {
         lws_set_timer_usecs(visit->socket, TOKEN_RETRY_US);
         return 0;
     }
-    if (visit->access == ACCESS_ANYONE) return refuse_token(visit);
+    if (!visit->is_let_in) return refuse_token(visit);
     if (server->stopping) return respond_with_line(visit, "503 Service Unavailable", "", "stopping\n");
     if (visit->page == PAGE_HEALTH)
         return store_counters(server->store)->failing ? respond_with_line(visit, "503 Service Unavailable", "",
@@ -283,7 +284,6 @@ static int become_client(Visit *visit) {
     stop_timing(visit);
     visit->state = VISIT_WEBSOCKET;
     visit->connection = connection_create(http->server, &transport, visit->socket, &visit->peer);
-    visit->connection->access = visit->access;
     visit->connection->offered_token = visit->token;
     visit->token = NULL;
     connection_admit(visit->connection);
@@ -342,7 +342,7 @@ bool http_accepted(void *context, int socket, const Peer *peer) {
     if (!adopted) return false;
     Visit *visit = allocate_zeroed(1, sizeof *visit);
     *visit =
-        (Visit){.http = http, .socket = adopted, .peer = *peer, .access = access_without_token(&http->server->tokens)};
+        (Visit){.http = http, .socket = adopted, .peer = *peer, .is_let_in = user_without_token(&http->server->tokens)};
     lws_set_opaque_user_data(adopted, visit);
     start_timing(visit, connections_new_deadline(http->server));
     return http->dropped_count < MOST_DROPPED;

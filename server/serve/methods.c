@@ -13,31 +13,16 @@
 #include "server/serve/answers.h"
 #include "server/serve/script_answers.h"
 #include "server/serve/server.h"
+#include "server/serve/submit.h"
+#include "server/serve/user_methods.h"
 
 #include <inttypes.h>
 
-enum { MAX_PIPELINED_COMMANDS = 4096, MAX_UNCOMMITTED_BYTES = 16 << 20, MAX_TARGET_BYTES = 1024 };
-
-typedef struct {
-    Server *server;
-    Connection *connection;
-    uint64_t id;
-    const Value *argument; // NULL if it was left out
-    const char *parameter; // its name
-    Arena *arena;
-    msgpack_packer *result;
-    bool answers_later; // set by a method that packs no result now
-    Handling handling;
-} Call;
+enum { MAX_TARGET_BYTES = 1024, MAX_KEY_BYTES = 64 };
 
 static Ticket *answer_later(Call *call) {
     call->answers_later = true;
     return ticket_take(call->connection, call->id, false);
-}
-
-static bool answer_true(Call *call) {
-    msgpack_pack_true(call->result);
-    return true;
 }
 
 static bool text_argument(const Call *call, const char **text, Error *error) {
@@ -45,30 +30,19 @@ static bool text_argument(const Call *call, const char **text, Error *error) {
 }
 
 static bool call_hello(Call *call, __attribute__((unused)) Error *error) {
-    msgpack_pack_map(call->result, 3);
+    msgpack_pack_map(call->result, 4);
     pack_whole_member(call->result, "protocol", PROTOCOL_VERSION);
     pack_text_member(call->result, "version", ATMOS_VERSION);
     pack_text(call->result, "methods");
     msgpack_pack_array(call->result, METHOD_COUNT + COMMAND_COUNT);
     for (size_t i = 0; i < METHOD_COUNT; i++) pack_text(call->result, method_table[i].name);
     for (size_t i = 0; i < COMMAND_COUNT; i++) pack_text(call->result, command_table[i].name);
-    return true;
-}
-
-static bool call_auth(Call *call, Error *error) {
-    // Not read_text, whose errors quote the value.
-    if (call->argument->kind != VALUE_STRING) return failure(error, ERROR_BAD_REQUEST, "token must be text");
-    Access access = ACCESS_ANYONE;
-    const TokenVerdict verdict = token_try(&call->server->tokens, &call->server->guards, &call->connection->peer,
-                                           call->argument->string, &access);
-    if (verdict == TOKEN_WRONG) return failure(error, ERROR_FORBIDDEN, "wrong token");
-    if (verdict == TOKEN_WAIT) {
-        call->handling = WAITS_FOR_CLOCK;
-        call->answers_later = true;
-        return true;
-    }
-    connection_set_access(call->connection, access);
-    pack_text(call->result, access_word(access));
+    pack_text(call->result, "roles");
+    msgpack_pack_map(call->result, METHOD_COUNT + COMMAND_COUNT);
+    for (size_t i = 0; i < METHOD_COUNT; i++)
+        pack_text_member(call->result, method_table[i].name, access_word(method_table[i].access));
+    for (size_t i = 0; i < COMMAND_COUNT; i++)
+        pack_text_member(call->result, command_table[i].name, access_word(command_table[i].access));
     return true;
 }
 
@@ -78,7 +52,7 @@ static bool call_status(Call *call, __attribute__((unused)) Error *error) {
     msgpack_packer *result = call->result;
     char hash[17];
     snprintf(hash, sizeof hash, "%016" PRIx64, world_hash(world));
-    msgpack_pack_map(result, 20 + RULE_COUNT);
+    msgpack_pack_map(result, 21 + RULE_COUNT);
     pack_text_member(result, "name", world->name);
     pack_whole_member(result, "tick", world->tick);
     pack_bool_member(result, "paused", server->ticker.paused);
@@ -97,6 +71,7 @@ static bool call_status(Call *call, __attribute__((unused)) Error *error) {
     pack_whole_member(result, "subscribers", clients_count(server, CLIENTS_SUBSCRIBERS));
     pack_whole_member(result, "resyncs", server->fanout.resyncs);
     pack_bool_member(result, "durable", server->durable);
+    pack_text_member(result, "user", call->connection->user->name);
     pack_text_member(result, "role", access_word(call->connection->access));
     pack_text_member(result, "viewer", server->viewer_url.items);
     pack_whole_member(result, "uptime", (uv_hrtime() - server->started) / SECOND);
@@ -156,6 +131,14 @@ static bool call_unsubscribe(Call *call, __attribute__((unused)) Error *error) {
     return answer_true(call);
 }
 
+static bool call_history(Call *call, Error *error) {
+    call->answers_later = true;
+    return searches_add(call->connection, call->id, call->argument, error);
+}
+
+// check_request has turned it into its command.
+static bool call_once(__attribute__((unused)) Call *call, __attribute__((unused)) Error *error) { abort(); }
+
 static bool call_pause(Call *call, __attribute__((unused)) Error *error) {
     ticker_pause(call->server);
     store_sync(call->server->store, ticket_finish, answer_later(call));
@@ -188,7 +171,7 @@ static bool call_step(Call *call, Error *error) {
 
 // Each packs one result, or fails, or answers later.
 static bool (*const handlers[METHOD_COUNT])(Call *call, Error *error) = {
-#define X(constant, name, access, parameter, optional, help) call_##name,
+#define X(constant, name, ...) call_##name,
     RPC_METHODS(X)
 #undef X
 };
@@ -197,57 +180,80 @@ typedef struct {
     Method method; // METHOD_COUNT for a command
     const Command *command;
     Value arguments;
+    const char *key; // of a command that came by `once`
 } Parsed;
 
-static bool find_method(const msgpack_object *name, Arena *arena, Parsed *parsed, Error *error) {
-    Value text;
-    if (!value_of_object(name, arena, &text, NULL) || text.kind != VALUE_STRING)
-        return failure(error, ERROR_BAD_REQUEST, "a method's name must be text");
-    parsed->method = method_find(text.string);
+static bool find_method(const Value *name, Parsed *parsed, Error *error) {
+    if (name->kind != VALUE_STRING) return failure(error, ERROR_BAD_REQUEST, "a method's name must be text");
+    parsed->method = method_find(name->string);
     if (parsed->method != METHOD_COUNT) return true;
-    parsed->command = command_find(text.string, error);
+    parsed->command = command_find(name->string, error);
     if (parsed->command) return true;
-    Nearest nearest = {.typed = text.string};
+    Nearest nearest = {.typed = name->string};
     for (size_t i = 0; i < METHOD_COUNT; i++) nearest_offer(&nearest, method_table[i].name);
     for (size_t i = 0; i < COMMAND_COUNT; i++) nearest_offer(&nearest, command_table[i].name);
-    return failure(error, ERROR_NOT_FOUND, "unknown method \"%.80s\"%s", text.string, nearest_hint(&nearest));
+    return failure(error, ERROR_NOT_FOUND, "unknown method \"%.80s\"%s", name->string, nearest_hint(&nearest));
 }
 
+// The one place where a role is checked.
 static bool check_access(Connection *connection, const Parsed *parsed, Error *error) {
-    const Access needed = parsed->command ? ACCESS_ADMIN : method_table[parsed->method].access;
+    const Command *command = parsed->command;
+    const Access needed = command ? command_access(command, &parsed->arguments) : method_table[parsed->method].access;
     if (connection->access >= needed) return true;
-    error_set(error, ERROR_FORBIDDEN, NULL, "%s needs %s token: call auth first",
-              parsed->command ? parsed->command->name : method_table[parsed->method].name,
-              needed == ACCESS_ADMIN ? "the admin" : "a");
+    const char *name = command ? command->name : method_table[parsed->method].name;
+    const char *which = command && needed > command->access ? " of this field" : "";
+    if (!connection->user)
+        error_set(error, ERROR_FORBIDDEN, NULL, "%s needs a token: call auth first", name);
+    else if (connection->user == &connection->server->tokens.users.observer)
+        error_set(error, ERROR_FORBIDDEN, NULL, "%s%s needs %s token: call auth first", name, which,
+                  needed == ACCESS_ADMIN     ? "the admin"
+                  : needed == ACCESS_BUILDER ? "a builder's or the admin"
+                                             : "a player's or the admin");
+    else
+        error_set(error, ERROR_FORBIDDEN, NULL, "%s%s needs the role %s, and %s has the role %s", name, which,
+                  access_word(needed), connection->user->name, access_word(connection->access));
     guard_trip(&connection->server->guards, GUARD_FORBIDDEN, &connection->peer, error->message);
     return false;
 }
 
-static bool read_arguments(const msgpack_object *params, Arena *arena, Parsed *parsed, Error *error) {
-    if (params->type != MSGPACK_OBJECT_ARRAY) return failure(error, ERROR_BAD_REQUEST, "parameters must be an array");
-    if (!value_of_object(params, arena, &parsed->arguments, error)) return false;
+static bool check_arguments(const Parsed *parsed, Error *error) {
+    if (parsed->arguments.kind != VALUE_LIST) return failure(error, ERROR_BAD_REQUEST, "parameters must be an array");
     if (parsed->command) return command_check(parsed->command, &parsed->arguments, error);
     const MethodInfo *info = &method_table[parsed->method];
-    if (parsed->arguments.count >= info->least_params && parsed->arguments.count <= info->most_params) return true;
-    if (!info->parameter) return failure(error, ERROR_BAD_REQUEST, "%s takes no parameters", info->name);
-    return failure(error, ERROR_BAD_REQUEST, "%s takes one parameter: %s", info->name, info->parameter);
+    const uint32_t most = method_most_params(info);
+    if (parsed->arguments.count >= info->least_params && parsed->arguments.count <= most) return true;
+    static const char *const counts[MAX_PARAMETERS + 1] = {"no parameters",
+                                                           "one parameter:", "two parameters:", "three parameters:"};
+    Text names = {0};
+    text_printf(&names, "%s", counts[most]);
+    for (uint32_t i = 0; i < most; i++) text_printf(&names, "%s %s", i ? "," : "", info->parameters[i].name);
+    error_set(error, ERROR_BAD_REQUEST, NULL, "%s takes %s", info->name, names.items);
+    list_free(&names);
+    return false;
 }
 
-static void command_done(void *ticket, const Error *error) {
-    Server *server = ((Ticket *)ticket)->connection->server;
-    ticket_finish(ticket, error);
-    if (!error) server_world_changed(server, server->ticker.paused);
+// Turns a call of `once` into the command that it holds.
+static bool unwrap_once(Parsed *parsed, Error *error) {
+    const Value *key = &parsed->arguments.items[0];
+    const Value *name = &parsed->arguments.items[1];
+    const Value arguments = parsed->arguments.items[2];
+    if (!read_text(key, "the key", MAX_KEY_BYTES, &parsed->key, error) || !find_method(name, parsed, error))
+        return false;
+    if (!parsed->key[0]) return failure(error, ERROR_BAD_REQUEST, "the key is empty");
+    parsed->arguments = arguments;
+    return parsed->command ||
+           failure(error, ERROR_BAD_REQUEST, "once takes a command, and %s is not one", name->string);
 }
 
-// Commands are answered in the order of submission, so a run of them need not wait, and shares a commit.
-static Handling submit_command(Connection *connection, uint64_t id, const Parsed *parsed) {
-    Store *store = connection->server->store;
-    if (connection->tickets >= MAX_PIPELINED_COMMANDS ||
-        (connection->tickets && store_counters(store)->queued_bytes > MAX_UNCOMMITTED_BYTES))
-        return WAITS_FOR_TICKETS;
-    store_submit(store, access_word(connection->access), parsed->command->name, &parsed->arguments, command_done,
-                 ticket_take(connection, id, true));
-    return HANDLED;
+static bool check_request(Connection *connection, Parsed *parsed, Error *error) {
+    if (!check_access(connection, parsed, error) || !check_arguments(parsed, error)) return false;
+    return parsed->method != METHOD_ONCE || (unwrap_once(parsed, error) && check_request(connection, parsed, error));
+}
+
+static bool parse_request(const RpcMessage *request, Arena *arena, Parsed *parsed, Error *error) {
+    Value name;
+    if (!value_of_object(&request->method, arena, &name, NULL)) name = (Value){.kind = VALUE_NIL};
+    return find_method(&name, parsed, error) && value_of_object(&request->params, arena, &parsed->arguments, error);
 }
 
 Method method_of_message(const RpcMessage *message) {
@@ -260,10 +266,9 @@ Method method_of_message(const RpcMessage *message) {
 Handling method_call(Connection *connection, const RpcMessage *request, Arena *arena) {
     Parsed parsed = {0};
     Error error;
-    const bool valid = find_method(&request->method, arena, &parsed, &error) &&
-                       check_access(connection, &parsed, &error) &&
-                       read_arguments(&request->params, arena, &parsed, &error);
-    if (valid && parsed.command) return submit_command(connection, request->id, &parsed);
+    const bool valid = parse_request(request, arena, &parsed, &error) && check_request(connection, &parsed, &error);
+    if (valid && parsed.command)
+        return submit_command(connection, &(Submission){request->id, parsed.command, &parsed.arguments, parsed.key});
     if (connection->tickets) return WAITS_FOR_TICKETS;
     if (!valid) {
         connection_queue_outcome(connection, request->id, &error);
@@ -274,7 +279,7 @@ Handling method_call(Connection *connection, const RpcMessage *request, Arena *a
                  .connection = connection,
                  .id = request->id,
                  .argument = parsed.arguments.count ? parsed.arguments.items : NULL,
-                 .parameter = method_table[parsed.method].parameter,
+                 .parameter = method_table[parsed.method].parameters[0].name,
                  .arena = arena,
                  .result = connection_begin_message(connection)};
     rpc_pack_reply(call.result, request->id);

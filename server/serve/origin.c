@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool origin_of_authority(const char *text, size_t length, bool secure, Origin *origin) {
+static bool origin_of_authority(const char *text, size_t length, bool secure, WebOrigin *origin) {
     char address[ADDRESS_BYTES] = {0};
     if (!length || length > sizeof address - 8) return false;
     for (size_t i = 0; i < length; i++) {
@@ -19,7 +19,7 @@ static bool origin_of_authority(const char *text, size_t length, bool secure, Or
     return address_split(address, origin->host, &origin->port, NULL);
 }
 
-bool origin_of_url(const char *url, Origin *origin) {
+bool origin_of_url(const char *url, WebOrigin *origin) {
     const bool secure = strncasecmp(url, "https://", 8) == 0;
     if (!secure && strncasecmp(url, "http://", 7) != 0) return false;
     for (const char *at = url; *at; at++)
@@ -38,18 +38,18 @@ static bool names_loopback(const char *host) {
 bool site_accepts_host(const Site *site, const char *host) {
     // Every browser sends a Host. The port is free, so that a tunnel may use another.
     if (!site->on_loopback || !*host) return true;
-    Origin asked;
+    WebOrigin asked;
     return origin_of_authority(host, strlen(host), false, &asked) && asked.host[0] &&
            (names_loopback(asked.host) || strcasecmp(asked.host, site->listening_host) == 0 ||
             strcmp(asked.host, site->proxy.host) == 0);
 }
 
-static bool same_origin(const Origin *a, const Origin *b) {
+static bool same_origin(const WebOrigin *a, const WebOrigin *b) {
     return a->secure == b->secure && a->port == b->port && a->host[0] && strcmp(a->host, b->host) == 0;
 }
 
 bool site_accepts_origin(const Site *site, const char *origin, const char *host) {
-    Origin page, own;
+    WebOrigin page, own;
     if (!origin_of_url(origin, &page)) return false;
     if (same_origin(&page, &site->proxy)) return true;
     // The proxy's name counts only with the proxy's own scheme and port.

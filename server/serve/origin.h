@@ -8,15 +8,15 @@ typedef struct {
     bool secure;
     char host[ADDRESS_BYTES]; // in lower case; IPv6 without its brackets
     uint16_t port;
-} Origin;
+} WebOrigin;
 
 // Of an http or https URL that has no user, query or fragment.
-bool origin_of_url(const char *url, Origin *origin);
+bool origin_of_url(const char *url, WebOrigin *origin);
 
 typedef struct {
     bool on_loopback;
     char listening_host[ADDRESS_BYTES]; // as it was typed
-    Origin proxy;                       // its host is empty when there is none
+    WebOrigin proxy;                    // its host is empty when there is none
 } Site;
 
 // Each takes the header's text.

@@ -49,13 +49,13 @@ static bool may_take_request(Connection *connection, uint64_t now) {
 
 static bool try_offered_token(Connection *connection) {
     Server *server = connection->server;
-    Access access = connection->access;
-    if (token_try(&server->tokens, &server->guards, &connection->peer, connection->offered_token, &access) ==
+    User *user = connection->user;
+    if (token_try(&server->tokens, &server->guards, &connection->peer, connection->offered_token, &user) ==
         TOKEN_WAIT) {
         wait_for_clock(connection);
         return false;
     }
-    connection_set_access(connection, access);
+    connection_set_user(connection, user);
     free(connection->offered_token);
     connection->offered_token = NULL;
     return true;
@@ -111,7 +111,11 @@ static size_t handle_input(Connection *connection, const char *bytes, size_t ava
         connection->message_deadline = 0;
         Method method = METHOD_COUNT;
         const Handling handling = handle_message(connection, bytes + used, length, now, &method);
-        if (handling == WAITS_FOR_CLOCK) wait_for_clock(connection);
+        if (handling == WAITS_FOR_CLOCK) {
+            // It is read again at each try, which is not free for a large one.
+            share_charge_time(connection->share, uv_hrtime() - now);
+            wait_for_clock(connection);
+        }
         if (handling != HANDLED && handling != HANDLED_AND_YIELDS) return used;
         used += length;
         server->connections.requests++;

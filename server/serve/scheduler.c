@@ -7,7 +7,8 @@
 //    that its share will have used once it is done, judging by what its method has cost lately, and the least stamp
 //    goes first. So a cheap request overtakes any number of costly ones, and busy clients get equal time. A share
 //    that has been idle starts from the virtual clock, so it cannot save up time.
-// 3. A rate limit for each share, which holds even on an idle server.
+// 3. A rate limit for each share, which holds even on an idle server, and a much lower one for its commands, since
+//    they take room in the journal.
 //
 // While the queue is empty and the slice is not used up, a request is handled at once, in its socket's callback.
 #include "server/serve/scheduler.h"
@@ -18,11 +19,13 @@
 #include <assert.h>
 
 #define RATE_ALLOWANCE SECOND
+#define COMMAND_ALLOWANCE (10 * SECOND)
 #define BATCH_SPAN (SLICE / 4) // lets a client's pipelined requests share one write
 
 enum {
     RATE_COST_FACTOR = 4, // one share may have a quarter of the server's time, however few its requests
     AGEING_DIVISOR = 8,
+    BYTES_IN_A_COMMAND = 1024, // a larger one counts as several
 };
 
 static void put_at(Scheduler *scheduler, uint32_t position, Connection *connection) {
@@ -129,6 +132,22 @@ void scheduler_charge_request(Connection *connection, Method method, uint64_t be
 
 void scheduler_charge_snapshot(Connection *connection, uint64_t began, uint64_t ended) {
     if (connection->access != ACCESS_ADMIN) charge(connection, began, earlier_of(ended - began, SECOND), 0);
+}
+
+void share_charge_time(Share *share, uint64_t span) {
+    share->paid_until = later_of(share->paid_until, uv_hrtime() - span) + earlier_of(span, SECOND) * RATE_COST_FACTOR;
+}
+
+bool scheduler_is_within_command_rate(const Connection *connection, uint64_t now) {
+    return connection->access == ACCESS_ADMIN || connection->share->commands_paid_until < now + COMMAND_ALLOWANCE;
+}
+
+void scheduler_charge_command(Connection *connection, size_t bytes, uint64_t now) {
+    if (connection->access == ACCESS_ADMIN) return;
+    Share *share = connection->share;
+    const uint64_t count = 1 + bytes / BYTES_IN_A_COMMAND;
+    const uint64_t cost = count * SECOND / (uint64_t)connection->server->settings.max_command_rate;
+    share->commands_paid_until = later_of(share->commands_paid_until, now) + cost;
 }
 
 // The virtual clock follows the earliest time at which any waiting request can have been stamped.

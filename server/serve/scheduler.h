@@ -15,6 +15,8 @@ typedef struct Connection Connection;
 typedef struct {
     uint64_t used;       // the time that its requests have taken, on the scheduler's virtual clock
     uint64_t paid_until; // for its rate limit: each request moves this on, and it may be only so far ahead of now
+    uint64_t commands_paid_until; // the same, for its limit on commands
+    uint32_t commands_under_way;  // submitted, and not yet answered
 } Share;
 
 // A connection's next request, while it is in the queue.
@@ -49,6 +51,14 @@ bool scheduler_admit(Connection *connection, Method method, uint64_t now);
 
 void scheduler_charge_request(Connection *connection, Method method, uint64_t began, uint64_t ended);
 void scheduler_charge_snapshot(Connection *connection, uint64_t began, uint64_t ended);
+
+// For work that was done for a share outside its request, such as applying a command. It counts towards the rate limit.
+void share_charge_time(Share *share, uint64_t span);
+
+// False if the connection's next command must wait for time to pass. One that is submitted is charged by its size.
+bool scheduler_is_within_command_rate(const Connection *connection, uint64_t now);
+void scheduler_charge_command(Connection *connection, size_t bytes, uint64_t now);
+
 void scheduler_remove(Connection *connection); // from the queue, if it is there
 
 // Serves the queue for about `slice`. True if it should be called again at once.

@@ -106,7 +106,7 @@ static bool prepare_http(Daemon *daemon, Error *error) {
         text_printf(&server->viewer_url, "%s%s", settings->public_url,
                     strrchr(settings->public_url, '/')[1] ? "/" : "");
     } else {
-        const Peer reachable = peer_reachable(&daemon->web.bound);
+        const Peer reachable = peer_reachable_by_others(&daemon->web.bound);
         text_printf(&server->viewer_url, "http://%s/", peer_name(&reachable).text);
     }
     daemon->http.server = server;
@@ -130,13 +130,24 @@ static void on_ticks_released(void *context) {
 static void on_folder_restored(void *context) {
     Daemon *daemon = context;
     Error error;
-    if (!folder_restore(daemon->opening.folder.items, &daemon->announcement, daemon->server.tokens.admin, &error))
-        log_line(&daemon->server.log, LOG_LEVEL_ERROR, "%s", error.message);
+    Server *server = &daemon->server;
+    const Users *users = &server->tokens.users;
+    if (!folder_restore(server->folder, &daemon->announcement, server->tokens.admin, &error) ||
+        (users->named.count && !users_save(users, &error)))
+        log_line(&server->log, LOG_LEVEL_ERROR, "%s", error.message);
+    ticker_store_pause(server);
+}
+
+static void on_command_tried(void *context, const Deed *deed, uint64_t spent_ns) {
+    Daemon *daemon = context;
+    server_note_command(&daemon->server, deed, spent_ns);
 }
 
 static bool open_world(Daemon *daemon, Error *error) {
     Server *server = &daemon->server;
-    const StoreCallbacks callbacks = {daemon, on_store_log, on_ticks_released, on_folder_restored};
+    const StoreCallbacks callbacks = {daemon, on_store_log, on_ticks_released, on_folder_restored, on_command_tried};
+    server->folder = daemon->opening.folder.items;
+    if (!users_load(&server->tokens.users, server->folder, error)) return false;
     server->store = opening_open(&daemon->opening, &server->settings, server->loop, callbacks, error);
     if (!server->store) return false;
     server->world = store_world(server->store);
@@ -167,6 +178,8 @@ static void print_addresses(const Daemon *daemon) {
         print_line(stdout, STYLE_PLAIN, "listening on %s", tcp.text);
         if (http && server->settings.public_url) print_line(stdout, STYLE_PLAIN, "proxy to http://%s/", http);
         if (http) print_line(stdout, STYLE_PLAIN, "viewer at %s", server->viewer_url.items);
+        if (http && !server->settings.public_url && peer_is_any(&daemon->web.bound))
+            print_line(stdout, STYLE_PLAIN, "if others reach this machine by another address, give it as --public-url");
         print_line(stdout, STYLE_PLAIN, "state in %s%s", folder, server->durable ? "" : " (starts afresh each time)");
     }
     fflush(stdout);

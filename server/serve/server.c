@@ -44,10 +44,26 @@ static void log_notices(Server *server) {
     }
 }
 
-void server_world_changed(Server *server, bool for_everyone) {
-    if (server->stopping) return;
+void server_publish(Server *server, bool for_everyone) {
+    assert(!server->stopping);
     log_notices(server);
     fanout_publish(server, for_everyone);
+}
+
+void server_note_news(Server *server) {
+    server->has_news = true;
+    server_wake(server);
+}
+
+void server_note_command(Server *server, const Deed *deed, uint64_t spent) {
+    if (server->stopping) return;
+    char name[MAX_NAME_BYTES + 1];
+    snprintf(name, sizeof name, "%.*s", (int)(deed->entry.user.end - deed->entry.user.at), deed->entry.user.at);
+    User *sender = users_find(&server->tokens.users, name);
+    if (sender && sender->access != ACCESS_ADMIN) share_charge_time(&sender->share, spent);
+    if (deed->outcome != OUTCOME_ACCEPTED) return;
+    feed_add(&server->fanout.feed, deed);
+    server_note_news(server);
 }
 
 void server_start(Server *server) {
@@ -72,6 +88,7 @@ void server_stop(Server *server) {
     assert(server->started && !server->stopping);
     server->stopping = true;
     ticker_stop(server);
+    searches_stop(server);
     fanout_stop(server);
 }
 
@@ -87,6 +104,7 @@ void server_close(Server *server) {
 
 void server_free(Server *server) {
     if (server->started) connections_free(&server->connections);
+    users_free(&server->tokens.users);
     list_free(&server->viewer_url);
     arena_free(&server->settings.arena);
 }

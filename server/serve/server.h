@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/serve/fanout.h"
+#include "server/serve/searches.h"
 #include "server/serve/settings.h"
 #include "server/serve/ticker.h"
 #include "server/storage/store.h"
@@ -9,11 +10,12 @@
 struct Server {
     uv_loop_t *loop;
     Settings settings;
+    const char *folder; // its state folder
     Store *store;
     World *world; // changed only through the store
     bool durable; // it outlasts this process
     bool stopping;
-    bool pace_changed; // paused, resumed or given a new rate, and subscribers have yet to hear
+    bool has_news; // a command, a pause or a new rate, of which subscribers have yet to hear
     uint64_t started;
     Text viewer_url; // empty without HTTP
     uint32_t notices_logged;
@@ -25,11 +27,12 @@ struct Server {
     Scheduler scheduler;
     Fanout fanout;
     Ticker ticker;
+    Searches searches;
     uv_idle_t work;            // runs while there is work that did not fit in its slice
     uv_timer_t timeout_checks; // runs while a connection waits on the clock
 };
 
-// With `loop`, `settings`, `tokens`, `store` and `world` set.
+// With `loop`, `settings`, `folder`, `tokens`, `store` and `world` set.
 void server_start(Server *server);
 
 // Stops ticking, publishing and taking requests. Requests that the store holds are still answered.
@@ -39,4 +42,9 @@ void server_free(Server *server);  // once the loop has drained
 
 void server_wake(Server *server); // there is work for the next iteration of the loop
 void server_start_timeout_checks(Server *server);
-void server_world_changed(Server *server, bool for_everyone); // after a tick or a command
+void server_publish(Server *server, bool for_everyone); // after a tick, or for news
+
+// Subscribers hear of it in this turn of the loop or the next, so that a batch of commands shares a frame.
+void server_note_news(Server *server);
+
+void server_note_command(Server *server, const Deed *deed, uint64_t spent); // the store has tried it

@@ -45,7 +45,9 @@ static const Setting table[] = {
     {"public", NULL, AS_FLAG, AT(public), NULL, "let anyone observe, beyond loopback too", 0, 0},
     {"public-url", "URL", AS_URL, AT(public_url), NULL, "the address of a proxy in front of --http", 0, 0},
     {"max-clients", "N", AS_WHOLE, AT(max_clients), "16384", "TCP and WebSocket clients at once", 1, 1e6},
-    {"max-request-rate", "N", AS_WHOLE, AT(max_request_rate), "100000", "requests a second from one observer", 1, 1e9},
+    {"max-request-rate", "N", AS_WHOLE, AT(max_request_rate), "100000", "requests a second from one non-admin", 1, 1e9},
+    {"max-command-rate", "N", AS_WHOLE, AT(max_command_rate), "20", "commands a second from one player or builder", 1,
+     1e9},
     {"max-input", "MIB", AS_WHOLE, AT(max_input_mib), "64", "memory for all clients' unhandled requests", 1, 1e6},
     {"max-output", "MIB", AS_WHOLE, AT(max_output_mib), "256", "memory for all clients' unsent messages", 1, 1e6},
     {"client-timeout", "SECONDS", AS_NUMBER, AT(client_timeout_s), "10", "to authenticate, or finish a message", 0.1,
@@ -75,7 +77,7 @@ static bool read_setting_text(const Setting *setting, const Value *value, const 
     if (!read_text(value, what, PATH_MAX, text, error)) return false;
     if (setting->kind == AS_PATH) return **text || wrong_value(error, value, what, "a path");
     if (setting->kind == AS_URL)
-        return origin_of_url(*text, &(Origin){0}) ||
+        return origin_of_url(*text, &(WebOrigin){0}) ||
                wrong_value(error, value, what, "an address such as https://atmos.example.org/");
     char host[ADDRESS_BYTES];
     return address_split(*text, host, &(uint16_t){0}, NULL) ||

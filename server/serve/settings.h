@@ -14,7 +14,7 @@ typedef struct {
     const char *observer_token_file, *public_url;
     bool paused, fresh, resume, public, json;
     double rate_hz, client_timeout_s;
-    int64_t max_clients, max_request_rate, max_input_mib, max_output_mib, history_mib;
+    int64_t max_clients, max_request_rate, max_command_rate, max_input_mib, max_output_mib, history_mib;
     Arena arena;
 } Settings;
 

@@ -3,6 +3,7 @@
 // committing commands, and while a delta of the last tick is still being prepared.
 #include "server/serve/ticker.h"
 
+#include "server/serve/folder.h"
 #include "server/serve/server.h"
 
 #include <assert.h>
@@ -53,7 +54,10 @@ static void on_phase(void *context, TickPhase phase) {
 
 void ticker_start(Server *server) {
     Ticker *ticker = &server->ticker;
-    ticker->paused = server->settings.paused;
+    // A new world does not inherit the pause of the one that was here before.
+    ticker->is_paused_by_admin = store_counters(server->store)->recovered && folder_is_marked_paused(server->folder);
+    ticker_store_pause(server);
+    ticker->paused = server->settings.paused || ticker->is_paused_by_admin;
     ticker->rate_hz = server->settings.rate_hz;
     ticker->phase = PHASE_COUNT;
     server->world->on_phase = on_phase;
@@ -131,11 +135,22 @@ static void announce(Server *server) {
     const Ticker *ticker = &server->ticker;
     log_line(&server->log, LOG_LEVEL_INFO, "tick %" PRIu64 ": %s, at %g ticks a second", server->world->tick,
              ticker->paused ? "paused" : "running", ticker->rate_hz);
-    server->pace_changed = true;
-    server_wake(server);
+    server_note_news(server);
+}
+
+void ticker_store_pause(Server *server) {
+    Error error;
+    if (!folder_mark_paused(server->folder, server->ticker.is_paused_by_admin, &error))
+        log_line(&server->log, LOG_LEVEL_WARNING, "%s", error.message);
+}
+
+static void note_admins_choice(Server *server, bool is_paused) {
+    server->ticker.is_paused_by_admin = is_paused;
+    ticker_store_pause(server);
 }
 
 void ticker_pause(Server *server) {
+    note_admins_choice(server, true);
     cut_steps_short(&server->ticker, "paused");
     if (server->ticker.paused) return;
     server->ticker.paused = true;
@@ -143,6 +158,7 @@ void ticker_pause(Server *server) {
 }
 
 void ticker_resume(Server *server) {
+    note_admins_choice(server, false);
     if (!server->ticker.paused) return;
     server->ticker.paused = false;
     restart_cadence(&server->ticker);
@@ -212,7 +228,9 @@ static uint64_t run_tick(Server *server, uint64_t began) {
     if (!stepping) count_beat(server, began);
     store_tick(server->store);
     histogram_add(&ticker->durations, uv_hrtime() - began);
-    server_world_changed(server, false);
+    server_publish(server, false);
+    // While paused, news is due even to those who asked for fewer frames.
+    if (!ticker->paused) server->has_news = false;
     server->fanout.tick_pass_left = server->fanout.pass_left;
     const uint64_t now = uv_hrtime();
     if (stepping) count_step(server, now);
@@ -230,9 +248,9 @@ bool ticker_work(Server *server) {
         ticker->last_span = now - began;
         if (server->fanout.pass_left && !ticker->steps_left) break; // a late tick's frame still leaves before the next
     }
-    if (server->pace_changed || (ticker->paused && now >= server->fanout.published + HEARTBEAT)) {
-        server->pace_changed = false;
-        fanout_publish(server, ticker->paused);
+    if (server->has_news || (ticker->paused && now >= server->fanout.published + HEARTBEAT)) {
+        server->has_news = false;
+        server_publish(server, ticker->paused);
     }
     probe_step_clients(ticker, now);
     set_timer(server, now);

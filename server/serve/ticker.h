@@ -16,6 +16,7 @@ typedef struct Step {
 typedef struct {
     uv_timer_t timer;
     bool paused;
+    bool is_paused_by_admin; // unlike --paused, this holds for the next start too
     double rate_hz;
     // Beat N is due N periods after the origin, so that no error adds up.
     uint64_t origin, beats, due;
@@ -34,6 +35,7 @@ void ticker_stop(Server *server);
 
 void ticker_pause(Server *server); // also cuts steps short
 void ticker_resume(Server *server);
+void ticker_store_pause(Server *server); // in the state folder
 void ticker_set_rate(Server *server, double hz);
 void ticker_step(Server *server, uint64_t ticks, Ticket *ticket);
 void ticker_cancel_step(Connection *connection); // its client has left; does nothing if it has no step

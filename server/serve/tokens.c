@@ -3,6 +3,7 @@
 #include "common/base/random.h"
 #include "server/serve/clock.h"
 
+#include <nettle/memops.h>
 #include <string.h>
 
 #define RETRY_SPAN (250 * MILLISECOND)
@@ -10,24 +11,24 @@ enum { UNGUESSABLE_LENGTH = 32 };
 
 // Takes the same time wherever they differ, and whatever the secret's length.
 static bool matches(const char secret[TOKEN_BYTES], const char padded[TOKEN_BYTES]) {
-    volatile unsigned difference = secret[0] == '\0';
-    for (size_t i = 0; i < TOKEN_BYTES; i++) difference |= (uint8_t)(secret[i] ^ padded[i]);
-    return difference == 0;
+    return memeql_sec(secret, padded, TOKEN_BYTES) && secret[0] != '\0';
 }
 
-TokenVerdict token_try(Tokens *tokens, Guards *guards, const Peer *peer, const char *token, Access *access) {
+TokenVerdict token_try(Tokens *tokens, Guards *guards, const Peer *peer, const char *token, User **user) {
     char padded[TOKEN_BYTES] = {0};
     const size_t length = strnlen(token, TOKEN_BYTES);
     memcpy(padded, token, length);
-    const bool admin = matches(tokens->admin, padded), observer = matches(tokens->observer, padded);
+    User *owner = users_find_by_token(&tokens->users, token);
+    if (matches(tokens->observer, padded)) owner = &tokens->users.observer;
+    if (matches(tokens->admin, padded)) owner = &tokens->users.admin;
 
     // A right token that could be guessed is delayed too, or the delay would tell a guesser to move on. One that is
     // too long to guess goes straight in, so that a guesser behind the same address cannot lock its owner out.
     const uint64_t now = uv_hrtime();
     uint64_t *next_try = &tokens->next_try[scramble(peer_party(peer)) % PARTY_SLOTS];
-    if (now < *next_try && !((admin || observer) && length >= UNGUESSABLE_LENGTH)) return TOKEN_WAIT;
-    if (admin || observer) {
-        *access = admin ? ACCESS_ADMIN : ACCESS_OBSERVER;
+    if (now < *next_try && !(owner && length >= UNGUESSABLE_LENGTH)) return TOKEN_WAIT;
+    if (owner) {
+        *user = owner;
         return TOKEN_RIGHT;
     }
     *next_try = now + RETRY_SPAN;

@@ -3,17 +3,21 @@
 #include <msgpack.h>
 
 enum { ENTRY_COMMAND = 1 };
-enum { MEMBER_USER = 1, MEMBER_COMMAND };
+enum { MEMBER_USER = 1, MEMBER_COMMAND, MEMBER_KEY };
 
 static size_t bytes_left(ByteReader in) { return (size_t)(in.end - in.at); }
 
-void batch_put(Bytes *batch, const char *user, const char *command, const Value *arguments) {
+void batch_put(Bytes *batch, Sender sender, const char *command, const Value *arguments) {
     Bytes encoded = {0}, members = {0};
     list_reserve(&encoded, USUAL_COMMAND_BYTES);
     list_reserve(&members, USUAL_COMMAND_BYTES);
     put_command(&encoded, command, arguments);
     put_whole(&members, MEMBER_USER);
-    put_text(&members, user);
+    put_text(&members, sender.user);
+    if (sender.key) {
+        put_whole(&members, MEMBER_KEY);
+        put_text(&members, sender.key);
+    }
     put_whole(&members, MEMBER_COMMAND);
     put_blob(&members, encoded.items, encoded.count);
     put_whole(batch, ENTRY_COMMAND);
@@ -37,6 +41,7 @@ static BatchEntry take_entry(ByteReader *batch) {
         const uint64_t tag = take_whole(&members, UINT32_MAX);
         const ByteReader member = take_blob(&members);
         if (tag == MEMBER_USER) entry.user = member;
+        if (tag == MEMBER_KEY) entry.key = member;
         if (tag == MEMBER_COMMAND) entry.command = member;
     }
     reader_require(batch, !members.problem && entry.command.at, "an entry holds no command");

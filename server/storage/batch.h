@@ -12,10 +12,16 @@
 
 typedef struct {
     ByteReader user;    // a name; empty in storage format 1
+    ByteReader key;     // of `once`; empty without one
     ByteReader command; // as put_command wrote it
 } BatchEntry;
 
-void batch_put(Bytes *batch, const char *user, const char *command, const Value *arguments);
+typedef struct {
+    const char *user;
+    const char *key; // NULL unless it came by `once`
+} Sender;
+
+void batch_put(Bytes *batch, Sender sender, const char *command, const Value *arguments);
 
 // Returns false at the end of the batch, or with `batch->problem` set.
 bool batch_take(ByteReader *batch, uint32_t format, BatchEntry *entry);

@@ -81,12 +81,12 @@ bool journal_scan(Database *database, int64_t id, JournalVisitor *visit, void *c
     return sql_finish(database, statement, status, error);
 }
 
-bool journal_prune(Database *database, bool *found_any, Error *error) {
+bool journal_prune(Database *database, int64_t unix_time, bool *found_any, Error *error) {
     sqlite3_stmt *statement =
         sql_prepare(database,
                     "DELETE FROM journal WHERE id IN (SELECT id FROM journal"
-                    " WHERE id <= (SELECT min(journal_id) FROM checkpoints) ORDER BY id LIMIT 500)",
-                    NO_NUMBERS, error);
+                    " WHERE id <= (SELECT min(journal_id) FROM checkpoints) ORDER BY id LIMIT 500) AND time < ?",
+                    NUMBERS(unix_time), error);
     const bool pruned = sql_commit(database, statement, COMMIT_TO_KERNEL, error);
     *found_any = pruned && sqlite3_changes(database->sqlite) > 0;
     return pruned;

@@ -33,5 +33,6 @@ bool journal_replace(Database *database, const JournalRow *row, Error *error);
 typedef bool JournalVisitor(void *context, const JournalRow *row, bool intact);
 bool journal_scan(Database *database, int64_t id, JournalVisitor *visit, void *context, Error *error);
 
-// Deletes a few of the rows that the oldest checkpoint includes. Sets `found_any` if there were some.
-bool journal_prune(Database *database, bool *found_any, Error *error);
+// Deletes a few of the rows that the oldest checkpoint includes, and that are from before `unix_time`.
+// Sets `found_any` if there were some.
+bool journal_prune(Database *database, int64_t unix_time, bool *found_any, Error *error);

@@ -44,6 +44,10 @@ Store *store_open(uv_loop_t *loop, const StoreOptions *options, Error *error) {
         store_free(store);
         return NULL;
     }
+    Error cause;
+    const JournalEnd end = {store->journal_id, store->outcomes};
+    if (!receipts_load(&store->receipts, store->writer.database, &end, &cause))
+        store_log(store, STORE_LOG_ERROR, "some keys of once may be forgotten: %s", cause.message);
     store->counters.recovery_seconds = (double)(uv_hrtime() - start_ns) * 1e-9;
     store_loop_start(store, loop);
     return store;
@@ -67,7 +71,41 @@ static bool is_full(const Batch *batch) {
     return batch->waiters.count == MOST_BATCH_COMMANDS || batch->commands.count >= MOST_BATCH_BYTES;
 }
 
-void store_submit(Store *store, const char *user, const char *command, const Value *arguments, StoreDone *done,
+static BatchEntry entry_at(const Bytes *batch, uint32_t offset) {
+    ByteReader rest = reader_of(batch->items + offset, batch->count - offset);
+    BatchEntry entry = {0};
+    batch_take(&rest, STORAGE_FORMAT, &entry);
+    return entry;
+}
+
+KeyState store_look_up_key(Store *store, Sender sender, const char *command, const Value *arguments, Error *error) {
+    Bytes batch = {0};
+    batch_put(&batch, sender, command, arguments);
+    const BatchEntry entry = entry_at(&batch, 0);
+    const KeyState state = receipts_look_up(&store->receipts, &entry, error);
+    list_free(&batch);
+    return state;
+}
+
+typedef struct {
+    Receipt *receipt;
+    Waiter waiter;
+} KeyedWaiter;
+
+static void on_keyed_command_done(void *context, const Error *error) {
+    const KeyedWaiter keyed = *(KeyedWaiter *)context;
+    free(context);
+    receipt_settle(keyed.receipt, error);
+    keyed.waiter.done(keyed.waiter.context, error);
+}
+
+static Waiter with_receipt(Store *store, BatchEntry entry, Waiter waiter) {
+    KeyedWaiter *keyed = allocate_zeroed(1, sizeof *keyed);
+    *keyed = (KeyedWaiter){receipts_add(&store->receipts, &entry), waiter};
+    return (Waiter){on_keyed_command_done, keyed};
+}
+
+void store_submit(Store *store, Sender sender, const char *command, const Value *arguments, StoreDone *done,
                   void *context) {
     assert(store->stage == STAGE_RUNNING);
     if (!store->queued.count || is_full(&store->queued.items[store->queued.count - 1])) {
@@ -77,9 +115,16 @@ void store_submit(Store *store, const char *user, const char *command, const Val
     }
     Batch *last = &store->queued.items[store->queued.count - 1];
     const uint32_t before = last->commands.count;
-    batch_put(&last->commands, user, command, arguments);
+    batch_put(&last->commands, sender, command, arguments);
     store->counters.queued_bytes += last->commands.count - before;
-    list_push(&last->waiters, (Waiter){done, context});
+    const Waiter waiter = {done, context};
+    list_push(&last->waiters, sender.key ? with_receipt(store, entry_at(&last->commands, before), waiter) : waiter);
+}
+
+JournalEnd store_journal_end(const Store *store) {
+    JournalEnd end = {.row = store->journal_id};
+    put_bytes(&end.outcomes, store->outcomes.items, store->outcomes.count);
+    return end;
 }
 
 void store_sync(Store *store, StoreDone *done, void *context) {

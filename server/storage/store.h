@@ -3,10 +3,11 @@
 //
 // The order of history is: tick N runs, the events scheduled for N apply, then the commands stamped N, as submitted.
 // A batch of commands is stamped with the present tick as its commit begins, so no tick may run until it has been
-// applied. Pause and rate are settings of the process rather than state of the world, and are not stored.
+// applied. Pause and rate are not state of the world, and are not stored with it.
 #pragma once
 
 #include "common/commands/schedule.h"
+#include "server/storage/receipts.h"
 
 #include <uv.h>
 
@@ -33,6 +34,8 @@ typedef struct {
     void (*ticks_released)(void *context);
     // The world's files were deleted, and have been written afresh. The folder's other files may be gone too.
     void (*folder_restored)(void *context);
+    // A command has been tried, which took `spent_ns`. It comes before the command's own StoreDone.
+    void (*command_tried)(void *context, const Deed *deed, uint64_t spent_ns);
 } StoreCallbacks;
 
 enum { DEFAULT_HISTORY_BYTES = 128 << 20 };
@@ -74,12 +77,18 @@ void store_tick(Store *store);
 typedef void StoreDone(void *context, const Error *error);
 
 // Commits a command of the command table, applies it, and then calls `done`, in the order of submission.
-// `user` is who sent it, and `arguments` is the request's list of parameters; both are copied. Commands submitted in
+// `arguments` is the request's list of parameters; it and `sender` are copied. Commands submitted in
 // one turn of the loop, or during a commit, share one commit. ERROR_STORAGE means that it was neither stored nor
 // applied, as on a full disk. ERROR_IO means that it was not applied, but that a restart may still apply it.
 // The queue has no limit of its own: see StoreCounters.queued_bytes.
-void store_submit(Store *store, const char *user, const char *command, const Value *arguments, StoreDone *done,
+void store_submit(Store *store, Sender sender, const char *command, const Value *arguments, StoreDone *done,
                   void *context);
+
+// Submit a command that has a key only if this has just given KEY_NEW.
+KeyState store_look_up_key(Store *store, Sender sender, const char *command, const Value *arguments, Error *error);
+
+// For reading the journal on another connection. The caller frees `outcomes`.
+JournalEnd store_journal_end(const Store *store);
 
 // Calls `done` once the present tick is on disk: for the replies to `pause` and `step`.
 void store_sync(Store *store, StoreDone *done, void *context);

@@ -86,6 +86,17 @@ static void answer_held_replies(Store *store, const Error *write_error) {
     list_free(&store->held_replies);
 }
 
+// `outcome_start` is where its outcome begins in `outcomes`.
+static void report_command(const Store *store, const BatchEntry *entry, int64_t number, uint32_t outcome_start,
+                           uint64_t start_ns) {
+    if (!store->callbacks.command_tried) return;
+    const JournalRow *row = &store->writer.row;
+    ByteReader outcome = reader_of(store->outcomes.items + outcome_start, store->outcomes.count - outcome_start);
+    Deed deed = {.id = {row->id, number}, .tick = row->tick, .unix_time = row->unix_time, .entry = *entry};
+    deed_take_outcome(&deed, &outcome);
+    store->callbacks.command_tried(store->callbacks.context, &deed, uv_hrtime() - start_ns);
+}
+
 static void apply_batch(Store *store) {
     const Batch *batch = &store->committing;
     store->counters.commits++;
@@ -96,8 +107,10 @@ static void apply_batch(Store *store) {
         const uint64_t start_ns = uv_hrtime();
         Error refusal;
         const bool accepted = simulation_apply(&store->simulation, entry.command, &refusal);
+        const uint32_t outcome_start = store->outcomes.count;
         outcome_put(&store->outcomes, accepted ? NULL : &refusal);
         store_loop_note_change(store, start_ns);
+        report_command(store, &entry, waiter - batch->waiters.items + 1, outcome_start, start_ns);
         if (accepted && !store->held_replies.count)
             waiter->done(waiter->context, NULL);
         else
@@ -381,6 +394,7 @@ static bool start_upkeep(Store *store) {
     } else if (store->phase == SAVE_WRITING) {
         start_task(store, TASK_SEAL);
     } else if (store->phase == SAVE_PRUNING) {
+        writer->keeps_rows_since = receipts_needed_since(&store->receipts);
         start_task(store, TASK_PRUNE);
     }
     return is_writing(store);

@@ -58,6 +58,7 @@ void store_free(Store *store) {
     folder_unlock(&store->writer.folder);
     list_free(&store->queued);
     list_free(&store->outcomes);
+    receipts_free(&store->receipts);
     free(store->recovery_note);
     free(store);
 }

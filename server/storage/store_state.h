@@ -106,6 +106,7 @@ struct Store {
     Bytes outcomes; // of the commands in the last row
     LIST(HeldReply) held_replies;
     Waiters to_sync, syncing;
+    Receipts receipts;
 
     int64_t journal_id; // of the last row written
     uint64_t journal_bytes;

@@ -52,7 +52,7 @@ static bool prune(Writer *writer) {
     bool found_any = true;
     for (int steps = 0; pruned && found_any && !should_stop(writer, steps); steps++) {
         bool found_rows = false, found_part = false;
-        pruned = journal_prune(database, &found_rows, &writer->error) &&
+        pruned = journal_prune(database, writer->keeps_rows_since, &found_rows, &writer->error) &&
                  checkpoint_prune_part(database, &found_part, &writer->error);
         found_any = found_rows || found_part;
     }

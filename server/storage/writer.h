@@ -45,7 +45,8 @@ typedef struct {
 
     WriterTask task;
     JournalRow row;
-    bool must_flush_row; // to show that a disk which has failed works again
+    bool must_flush_row;      // to show that a disk which has failed works again
+    int64_t keeps_rows_since; // pruning spares rows of this time or later, for the keys of `once` in them
     Checkpoint checkpoint;
     Parts parts; // freed as they are written
     uint32_t next_part, part_number;

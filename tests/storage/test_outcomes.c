@@ -27,7 +27,7 @@ static void append_row(const char *folder, Bytes commands, Bytes outcomes) {
 static void put_set(Bytes *batch, const char *path, double number) {
     const Value arguments[] = {{.kind = VALUE_STRING, .count = (uint32_t)strlen(path), .string = path},
                                {.kind = VALUE_NUMBER, .number = number}};
-    batch_put(batch, "ada", "set", &(Value){.kind = VALUE_LIST, .count = 2, .items = arguments});
+    batch_put(batch, (Sender){.user = "ada"}, "set", &(Value){.kind = VALUE_LIST, .count = 2, .items = arguments});
 }
 
 START_TEST(a_refusal_is_stored_with_its_sender_before_it_is_sent) {

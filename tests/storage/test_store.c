@@ -53,7 +53,8 @@ static void tick_once(Store *store) {
 
 static void set_supply(Store *store, double supply_w) {
     const Value arguments[] = {value_of_text("mains.Supply"), {.kind = VALUE_NUMBER, .number = supply_w}};
-    store_submit(store, "admin", "set", &(Value){.kind = VALUE_LIST, .count = 2, .items = arguments}, await(), NULL);
+    store_submit(store, (Sender){.user = "admin"}, "set", &(Value){.kind = VALUE_LIST, .count = 2, .items = arguments},
+                 await(), NULL);
 }
 
 START_TEST(commands_share_a_commit_and_wait_for_it) {

@@ -6,7 +6,7 @@ import { failedWith, type Rpc } from "./rpc";
 /** Before it has a token, the server closes a connection whose request passes 4 KiB. */
 const MOST_TOKEN_BYTES = 4000;
 
-export type Role = "observer" | "admin";
+export type Role = "observer" | "player" | "builder" | "admin";
 
 export interface SignIn {
   /** Undefined if no token was accepted. */
