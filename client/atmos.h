@@ -135,7 +135,7 @@ typedef struct {
     AtmosListener listener; // its context goes to these two as well
     void (*on_connect)(void *context);
     // An attempt failed, the connection was lost, or a frame was wrong. With `retrying` the client tries again by
-    // itself. It gives up when the server refuses its token or its subscription.
+    // itself. It gives up when the server refuses its token or its subscription, or kicks its user.
     void (*on_disconnect)(void *context, const AtmosError *why, bool retrying);
 } AtmosOptions;
 
@@ -168,6 +168,32 @@ ATMOS_API void atmos_call(AtmosClient *client, const char *method, const AtmosVa
 // The same, with the arguments as a JSON list. False, with no reply to come, if they are not one.
 ATMOS_API bool atmos_call_json(AtmosClient *client, const char *method, const char *arguments, AtmosReply *reply,
                                void *context);
+
+// For a command that must happen exactly once. It goes with a random key, and if the connection is lost it is sent
+// again on the next, for up to five minutes. Only after that, or if the client gives up, does it get the error "io"
+// here.
+ATMOS_API void atmos_call_once(AtmosClient *client, const char *command, const AtmosValue *arguments, uint32_t count,
+                               AtmosReply *reply, void *context);
+
+// Loads a script, by atmos_call_once. Unless `replaces` is NULL, it gets "conflict" if the housing holds another.
+ATMOS_API void atmos_program(AtmosClient *client, const char *housing, const char *source, const char *replaces,
+                             AtmosReply *reply, void *context);
+
+// The result is {error, warnings}. Nothing is loaded.
+ATMOS_API void atmos_check_script(AtmosClient *client, const char *source, AtmosReply *reply, void *context);
+
+// What other people do. Either function may be NULL. Names and texts are users' own, so escape them before showing
+// them.
+typedef struct {
+    void *context;
+    void (*on_announcement)(void *context, const char *user, const char *text);
+    // Each accepted command, as `history` lists it, while the client subscribes. `missed` counts those just before it
+    // that the server left out, as the client was too far behind.
+    void (*on_command)(void *context, const AtmosValue *command, uint64_t missed);
+} AtmosPeopleListener;
+
+// Call it before atmos_subscribe, which asks for commands only if there is an `on_command`.
+ATMOS_API void atmos_listen_to_people(AtmosClient *client, const AtmosPeopleListener *listener);
 
 // Replaces any earlier subscription, and is renewed on every connection. NULL unsubscribes.
 ATMOS_API void atmos_subscribe(AtmosClient *client, const AtmosSubscription *subscription);

@@ -8,9 +8,10 @@
 enum { MAX_EVERY_TICKS = 1000000 };
 
 typedef struct {
-    bool cells, index, commands;
+    bool cells, index;
     Coord from, to; // in blocks, inclusive; all zeros without `cells`
     uint32_t every;
+    bool commands;
 } Subscription;
 
 // Reads the argument of `subscribe`, which may be NULL or nil.

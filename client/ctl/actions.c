@@ -1,14 +1,12 @@
 #include "client/ctl/actions.h"
 
 #include "client/ctl/results.h"
-#include "client/lib/errors.h"
 #include "client/lib/values.h"
 #include "common/cli/document_parse.h"
 #include "common/cli/json.h"
 #include "common/cli/script_file.h"
 #include "common/values/values.h"
 
-#include <ctype.h>
 #include <string.h>
 
 bool read_flow_text(const char *text, const char *what, Arena *arena, Value *value, Error *error) {
@@ -39,8 +37,8 @@ static ExitStatus read_argument(const Session *session, Parameter parameter, con
     return STATUS_OK;
 }
 
-static ExitStatus call_once(Session *session, const char *method, const AtmosValue *arguments, uint32_t count,
-                            AtmosReply *reply) {
+ExitStatus run_one_call(Session *session, const char *method, const AtmosValue *arguments, uint32_t count,
+                        AtmosReply *reply) {
     const ExitStatus found = session_find_server(session);
     if (found != STATUS_OK) return found;
     if (!session_connect(session, (AtmosOptions){.no_reconnect = true})) return STATUS_BAD_INPUT;
@@ -48,7 +46,7 @@ static ExitStatus call_once(Session *session, const char *method, const AtmosVal
     return session_run(session);
 }
 
-static void on_result(void *context, const AtmosValue *result, const AtmosError *error) {
+void show_reply(void *context, const AtmosValue *result, const AtmosError *error) {
     Session *session = context;
     if (error) {
         session_fail(session, error);
@@ -73,46 +71,9 @@ ExitStatus run_call(Session *session, const char *method, const Parameter *param
         status = read_argument(session, parameters[i], words.items[i], &arena, &value);
         if (status == STATUS_OK) arguments[i] = public_value(&value, &arena);
     }
-    if (status == STATUS_OK) status = call_once(session, method, arguments, words.count, on_result);
+    if (status == STATUS_OK) status = run_one_call(session, method, arguments, words.count, show_reply);
     arena_free(&arena);
     return status;
-}
-
-static bool append_viewer_address(Session *session, const AtmosValue *status, Text *url, Error *error) {
-    const AtmosValue *viewer = atmos_member(status, "viewer"), *role = atmos_member(status, "role");
-    if (!viewer || viewer->kind != ATMOS_STRING)
-        return failure(error, ERROR_NOT_FOUND, "this server has no viewer: it was started with --http off");
-    text_printf(url, "%s", viewer->string);
-    if (!session->admin) return true;
-    if (!role || role->kind != ATMOS_STRING || strcmp(role->string, "admin") != 0)
-        return failure(error, ERROR_FORBIDDEN, "--admin needs the admin token");
-    if (session->state_folder && !state_folder_token(session->state_folder, session->token, error)) return false;
-    text_printf(url, "#token=");
-    for (const char *at = session->token; *at; at++)
-        text_printf(url, isalnum((uint8_t)*at) || strchr("-._~", *at) ? "%c" : "%%%02X", *at);
-    return true;
-}
-
-static void on_status_for_web(void *context, const AtmosValue *status, const AtmosError *error) {
-    Text url = {0};
-    Error cause;
-    AtmosError refusal;
-    if (error) {
-        session_fail(context, error);
-    } else if (!append_viewer_address(context, status, &url, &cause)) {
-        report_error(&refusal, &cause);
-        session_fail(context, &refusal);
-    } else {
-        const AtmosValue pair[] = {atmos_string("url"), atmos_string(url.items)};
-        const AtmosValue map = {ATMOS_MAP, 1, .items = pair};
-        on_result(context, ((Session *)context)->json ? &map : &pair[1], NULL);
-    }
-    list_free(&url);
-}
-
-ExitStatus run_web(Session *session, Words words) {
-    (void)words;
-    return call_once(session, "status", NULL, 0, on_status_for_web);
 }
 
 typedef struct {

@@ -14,8 +14,12 @@ typedef struct {
 // `parameters` has a row for each word.
 ExitStatus run_call(Session *session, const char *method, const Parameter *parameters, Words words);
 
+// Finds the server, and makes one call. `reply` is given the session, and must end it or make another call.
+ExitStatus run_one_call(Session *session, const char *method, const AtmosValue *arguments, uint32_t count,
+                        AtmosReply *reply);
+AtmosReply show_reply; // prints the result or the error, and ends the session
+
 ExitStatus run_clone(Session *session, Words words);
-ExitStatus run_web(Session *session, Words words);
 
 // Reads YAML or JSON text into `arena`.
 bool read_flow_text(const char *text, const char *what, Arena *arena, Value *value, Error *error);

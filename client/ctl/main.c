@@ -1,12 +1,14 @@
 #include "client/ctl/actions.h"
+#include "client/ctl/people.h"
 #include "client/ctl/watch.h"
+#include "common/cli/history.h"
 #include "proto/rpc_methods.h"
 
 #include <ctype.h>
 #include <signal.h>
 #include <string.h>
 
-enum { OPTION_STATE, OPTION_SERVER, OPTION_TOKEN_FILE, OPTION_JSON, OPTION_ADMIN };
+enum { OPTION_STATE, OPTION_SERVER, OPTION_TOKEN_FILE, OPTION_JSON, OPTION_ADMIN, OPTION_HISTORY };
 
 static const Option options[] = {
     [OPTION_STATE] = {"state", "DIR", "the server that runs in this state folder, as admin", 0},
@@ -14,6 +16,7 @@ static const Option options[] = {
     [OPTION_TOKEN_FILE] = {"token-file", "FILE", "with --server: send the token in this file", 0},
     [OPTION_JSON] = {"json", NULL, "print JSON", 0},
     [OPTION_ADMIN] = {"admin", NULL, "with web: put the admin token in the address", 0},
+    [OPTION_HISTORY] = HISTORY_OPTIONS,
 };
 
 // One thing that can be typed: atmosctl's own, a method or a command.
@@ -27,6 +30,12 @@ typedef struct {
 static const Action own_actions[] = {
     {"watch", "follow the world: a live table, or JSON lines when piped", 0, UINT32_MAX, {{"target", 0}}, run_watch},
     {"web", "print the viewer's address", 0, 0, {{0}}, run_web},
+    {"invite",
+     "add a user, and print a link to the viewer that signs in",
+     2,
+     2,
+     {{"name", 0}, {"role", 0}},
+     run_invite},
     {"clone",
      "call CloneGlobalAtmosphere on a replica, which refuses",
      3,
@@ -45,6 +54,7 @@ static Action action_at(size_t row) {
         Action action = {method->name, method->help, method->least_params, method_most_params(method), {{0}}, NULL};
         memcpy(action.parameters, method->parameters, sizeof method->parameters);
         if (row == METHOD_SUBSCRIBE) action.run = run_subscribe;
+        if (row == METHOD_HISTORY) return (Action){method->name, method->help, 0, 0, {{0}}, run_history};
         return action;
     }
     const Command *command = &command_table[row - METHOD_COUNT];
@@ -78,6 +88,8 @@ static void print_actions(void) {
     list_free(&synopsis);
     puts("\nExamples:\n"
          "  atmosctl get hab.Pressure\n"
+         "  atmosctl invite ada player\n"
+         "  atmosctl history --target hatch --since 10min\n"
          "  atmosctl inject hab '{moles: {oxygen: 50}, temperature: 20 C}'\n"
          "  atmosctl spawn '{type: wall, at: [0, 0, 0], face: -x}'");
 }
@@ -124,9 +136,15 @@ int main(int argc, char **argv) {
     const Words words = {arguments.operands.items + 1, arguments.operands.count - 1};
     const Action action = find_action(arguments.operands.items[0], words);
     if (session.admin && action.run != run_web) usage_error(&usage, "--admin goes with web");
+    Arena arena = {0};
+    session.history_options = history_options(&arguments, OPTION_HISTORY, &arena);
+    if (session.history_options.count && action.run != run_history)
+        usage_error(&usage, "--%s goes with history", session.history_options.items[0].string);
 
     const ExitStatus status =
         action.run ? action.run(&session, words) : run_call(&session, action.name, action.parameters, words);
+    arena_free(&arena);
+    list_free(&session.link);
     list_free(&session.found_folder);
     arguments_free(&arguments);
     return finish_output((int)status);

@@ -1,26 +1,16 @@
 #include "client/ctl/results.h"
 
+#include "client/lib/values.h"
 #include "common/cli/json.h"
 #include "common/cli/terminal.h"
 
 #include <string.h>
 
 json_t *json_of_result(const AtmosValue *result) {
-    switch (result->kind) {
-    case ATMOS_NIL: return json_null();
-    case ATMOS_BOOL: return json_boolean(result->boolean);
-    case ATMOS_NUMBER: return json_of_number(result->number);
-    case ATMOS_STRING: return json_of_text(result->string);
-    case ATMOS_LIST:
-    case ATMOS_MAP: break;
-    }
-    json_t *json = result->kind == ATMOS_LIST ? json_array() : json_object();
-    for (size_t i = 0; i < result->count; i++) {
-        if (result->kind == ATMOS_LIST)
-            json_array_append_new(json, json_of_result(&result->items[i]));
-        else
-            json_object_set_new(json, result->items[2 * i].string, json_of_result(&result->items[2 * i + 1]));
-    }
+    Arena arena = {0};
+    const Value value = private_value(result, &arena);
+    json_t *json = json_of_value(&value);
+    arena_free(&arena);
     return json;
 }
 
@@ -60,6 +50,8 @@ static void print_row(const char *key, int key_width, const AtmosValue *value) {
 void print_result(const AtmosValue *result) {
     if (result->kind == ATMOS_BOOL && result->boolean) {
         puts("ok");
+    } else if (result->kind == ATMOS_LIST && result->count && result->items[0].kind == ATMOS_MAP) {
+        for (uint32_t i = 0; i < result->count; i++) print_row("", 0, &result->items[i]);
     } else if (result->kind != ATMOS_MAP) {
         print_row("", 0, result);
     } else {

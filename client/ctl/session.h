@@ -2,6 +2,7 @@
 #pragma once
 
 #include "client/atmos.h"
+#include "common/base/value.h"
 #include "common/cli/options.h"
 #include "common/cli/terminal.h"
 #include "proto/state_folder.h"
@@ -12,6 +13,9 @@ typedef struct {
     const char *address, *state_folder; // one or the other, once session_find_server has run
     const char *token_file;
     bool json, admin;
+    Value history_options;
+    char *const *invited; // a name and a role
+    Text link;            // to the viewer
     Text found_folder;
     char token[TOKEN_BYTES]; // from `token_file`
     uv_loop_t *loop;

@@ -3,6 +3,7 @@
 
 #include "client/ctl/results.h"
 #include "client/ctl/table.h"
+#include "common/cli/history.h"
 #include "common/cli/json.h"
 #include "common/things/target.h"
 #include "proto/publisher.h"
@@ -26,7 +27,7 @@ typedef struct Watch {
     Session *session;
     LIST(Watched) targets;
     uint32_t unanswered;
-    bool draws, has_connected;
+    bool draws, has_connected, wants_commands;
     json_t *notices; // since the last line
     char *trouble;   // while the connection is down
     Table table;
@@ -171,6 +172,37 @@ static void on_notice(void *context, const char *code, const char *text) {
     json_array_append_new(watch->notices, json_pack("{ssss}", "code", code, "text", text));
 }
 
+static void show_among_notices(Watch *watch, Text *line) {
+    table_add_notice(&watch->table, line->items);
+    list_free(line);
+    redraw_soon(watch);
+}
+
+static void on_announcement(void *context, const char *user, const char *text) {
+    Watch *watch = context;
+    if (!watch->draws) {
+        print_line(stderr, STYLE_PLAIN, "atmosctl: %s announces: %s", user, text);
+        return;
+    }
+    Text line = {0};
+    text_printf(&line, "%s announces: %s", user, text);
+    show_among_notices(watch, &line);
+}
+
+static void on_command(void *context, const AtmosValue *command, uint64_t missed) {
+    Watch *watch = context;
+    json_t *deed = json_of_result(command);
+    if (watch->draws) {
+        Text line = {0};
+        append_deed(&line, deed);
+        show_among_notices(watch, &line);
+    } else {
+        print_json(json_pack("{sOsI}", "command", deed, "missed", (json_int_t)missed));
+        flush_output(watch);
+    }
+    json_decref(deed);
+}
+
 static void on_connect(void *context) {
     Watch *watch = context;
     if (watch->trouble && !watch->draws) print_line(stderr, STYLE_PLAIN, "atmosctl: connected again");
@@ -206,6 +238,9 @@ static ExitStatus follow(Watch *watch, const AtmosSubscription *subscription) {
     const AtmosOptions options = {
         .listener = {watch, on_frame, on_notice}, .on_connect = on_connect, .on_disconnect = on_disconnect};
     if (!session_connect(session, options)) return STATUS_BAD_INPUT;
+    const bool hears_commands = watch->draws || watch->wants_commands;
+    atmos_listen_to_people(session->client,
+                           &(AtmosPeopleListener){watch, on_announcement, hears_commands ? on_command : NULL});
     atmos_subscribe(session->client, subscription);
     static char screen[SCREEN_BYTES]; // one write for each drawing, so that it does not flicker
     setvbuf(stdout, screen, _IOFBF, sizeof screen);
@@ -263,5 +298,5 @@ ExitStatus run_subscribe(Session *session, Words words) {
         .from = {asked.from.x * BLOCK_SIDE, asked.from.y * BLOCK_SIDE, asked.from.z * BLOCK_SIDE},
         .to = {asked.to.x * BLOCK_SIDE, asked.to.y * BLOCK_SIDE, asked.to.z * BLOCK_SIDE},
         .every = asked.every};
-    return follow(&(Watch){.session = session}, &subscription);
+    return follow(&(Watch){.session = session, .wants_commands = asked.commands}, &subscription);
 }

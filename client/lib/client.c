@@ -2,20 +2,24 @@
 //
 //   WAITING     for the timer that starts the next attempt. Calls are kept in `unsent`.
 //   CONNECTING  a link is opening. Calls are still kept.
-//   OPEN        calls are sent at once. Losing the link fails them all, and leads to WAITING or GAVE_UP.
+//   OPEN        calls are sent at once. Losing the link fails all but keyed ones, and leads to WAITING or GAVE_UP.
 //   GAVE_UP     it will not try again, and every call fails.
 //   CLOSED      by atmos_close. No callback runs any more, and the memory goes when the timer has closed.
 #include "client/lib/errors.h"
 #include "client/lib/link.h"
+#include "client/lib/people.h"
 #include "client/lib/replica.h"
 #include "client/lib/values.h"
 #include "proto/packing.h"
 #include "proto/state_folder.h"
 
 #include <assert.h>
+#include <inttypes.h>
 #include <string.h>
+#include <time.h>
 
 enum { FIRST_RETRY_MS = 100, LONGEST_RETRY_MS = 2000 };
+enum { RESEND_S = ONCE_WINDOW_S / 2 }; // leaves the other half for the last try to be held up on its way
 
 // The client's own requests go ahead of the calls that waited, so they are told apart by their ids.
 enum { ID_AUTH, ID_SUBSCRIBE, ID_CALL };
@@ -23,7 +27,11 @@ enum { ID_AUTH, ID_SUBSCRIBE, ID_CALL };
 typedef struct {
     AtmosReply *reply;
     void *context;
+    Text request;        // kept only for a keyed call, to send it again
+    int64_t last_send_s; // of `seconds_now`: a keyed call is not sent after this
 } Call;
+
+typedef LIST(Call) Calls;
 
 struct AtmosClient {
     AtmosOptions options; // its texts are our copies
@@ -36,7 +44,8 @@ struct AtmosClient {
     AtmosSubscription subscription;
     bool is_subscribed, is_stalled;
     Text unsent;
-    LIST(Call) calls;
+    AtmosPeopleListener people;
+    Calls calls;
     uint32_t answered; // calls at the front of the list
     uint32_t retry_ms;
     AtmosCounts counts;
@@ -44,18 +53,49 @@ struct AtmosClient {
 
 static void on_timer(uv_timer_t *timer);
 
-// Calls that these callbacks make are left for the next attempt.
-static void fail_calls(AtmosClient *client, const AtmosError *why) {
-    Call *calls = client->calls.items;
-    const uint32_t first = client->answered, count = client->calls.count;
-    client->calls.items = NULL;
-    client->calls.count = 0;
-    client->calls.capacity = 0;
-    client->answered = 0;
+// Unlike the loop's clock, this one goes on while the machine is suspended, as the server's does.
+static int64_t seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_BOOTTIME, &now);
+    return now.tv_sec;
+}
+
+// The server closes the connection at a request that is too large, and would do so at every try.
+static bool is_within_limits(const Text *request) {
+    size_t length = 0;
+    return scan_message(&(Scanner){0}, &request_limits, request->items, request->count, &length, &(Error){0}) ==
+           SCAN_COMPLETE;
+}
+
+static bool may_send_again(const Call *call) { return call->request.count && seconds_now() <= call->last_send_s; }
+
+static bool has_expired_call(const AtmosClient *client) {
+    for (uint32_t i = client->answered; i < client->calls.count; i++)
+        if (client->calls.items[i].request.count && !may_send_again(&client->calls.items[i])) return true;
+    return false;
+}
+
+// With `keeps_keyed`, keyed calls are left for the next attempt. Calls that these callbacks make go behind them.
+static void fail_calls(AtmosClient *client, const AtmosError *why, bool keeps_keyed) {
+    Calls failed = {0};
+    uint32_t kept = 0;
     list_free(&client->unsent);
-    for (uint32_t i = first; i < count && client->state != CLIENT_CLOSED; i++)
-        if (calls[i].reply) calls[i].reply(calls[i].context, NULL, why);
-    free(calls);
+    for (uint32_t i = client->answered; i < client->calls.count; i++) {
+        Call call = client->calls.items[i];
+        if (keeps_keyed && may_send_again(&call) && is_within_limits(&call.request)) {
+            text_append(&client->unsent, call.request.items, call.request.count);
+            client->calls.items[kept] = call;
+            kept++;
+        } else {
+            list_free(&call.request);
+            list_push(&failed, call);
+        }
+    }
+    client->calls.count = kept;
+    client->answered = 0;
+    for (uint32_t i = 0; i < failed.count && client->state != CLIENT_CLOSED; i++)
+        if (failed.items[i].reply) failed.items[i].reply(failed.items[i].context, NULL, why);
+    list_free(&failed);
 }
 
 static void drop_link(AtmosClient *client) {
@@ -70,7 +110,12 @@ static void keep_close_reason(AtmosClient *client, const AtmosError *why) {
     *client->close_reason = *why;
 }
 
+static bool is_put_out(const AtmosClient *client) {
+    return client->close_reason && !strcmp(client->close_reason->code, error_code_word(ERROR_FORBIDDEN));
+}
+
 static void disconnect(AtmosClient *client, const AtmosError *why, bool may_retry) {
+    const bool was_put_out = is_put_out(client);
     drop_link(client);
     replica_interrupt(client->replica);
     const bool retrying = may_retry && !client->options.no_reconnect;
@@ -84,8 +129,9 @@ static void disconnect(AtmosClient *client, const AtmosError *why, bool may_retr
         keep_close_reason(client, why);
     }
     AtmosError for_calls = *why;
-    if (may_retry) report(&for_calls, "io", why->message);
-    fail_calls(client, &for_calls);
+    // Calls that were sent with a token that was refused did nothing. After a kick, they may have.
+    if (may_retry || was_put_out) report(&for_calls, "io", why->message);
+    fail_calls(client, &for_calls, retrying);
     if (client->state != CLIENT_CLOSED && client->options.on_disconnect)
         client->options.on_disconnect(client->options.listener.context, why, retrying);
 }
@@ -107,7 +153,11 @@ static void pack_subscription(const AtmosClient *client, Text *out) {
     msgpack_packer packer = packer_into(out);
     rpc_pack_request(&packer, ID_SUBSCRIBE, client->is_subscribed ? "subscribe" : "unsubscribe", client->is_subscribed);
     if (!client->is_subscribed) return;
-    msgpack_pack_map(&packer, 3U + wanted->has_region);
+    msgpack_pack_map(&packer, 3U + wanted->has_region + (client->people.on_command != NULL));
+    if (client->people.on_command) {
+        pack_text(&packer, "commands");
+        pack_bool(&packer, true);
+    }
     pack_text(&packer, "cells");
     pack_bool(&packer, wanted->cells);
     pack_text(&packer, "index");
@@ -141,6 +191,11 @@ static void on_open(void *owner) {
         disconnect_for(client, &error, true);
         return;
     }
+    if (has_expired_call(client)) {
+        error_set(&error, ERROR_IO, NULL, "connecting to %s took too long to send a command again", client->address);
+        disconnect_for(client, &error, true);
+        return;
+    }
     const char *token = client->options.state_folder ? found : client->options.token;
     Text first = {0};
     if (token && token[0]) {
@@ -159,7 +214,8 @@ static void on_open(void *owner) {
 }
 
 static void answer_call(AtmosClient *client, const RpcMessage *reply) {
-    const Call call = client->calls.items[client->answered];
+    Call call = client->calls.items[client->answered];
+    list_free(&call.request);
     client->answered++;
     if (client->answered * 2 >= client->calls.count) {
         client->calls.count -= client->answered;
@@ -207,7 +263,7 @@ static void on_message(void *owner, const RpcMessage *message, size_t size) {
         error_of_object(&message->params.via.array.ptr[0], &error);
         report_error(&why, &error);
         keep_close_reason(client, &why);
-    } else if (!replica_apply_message(client->replica, message, size, &why)) {
+    } else if (!people_hear(&client->people, message) && !replica_apply_message(client->replica, message, size, &why)) {
         if (strcmp(why.code, "bad_hash") == 0)
             client->counts.hash_mismatches++;
         else
@@ -223,7 +279,8 @@ static void on_lost(void *owner, const Error *cause) {
     error_set(&error, ERROR_IO, NULL, "%s %s: %s", was_open ? "lost the connection to" : "cannot connect to",
               client->address, client->close_reason ? client->close_reason->message : cause->message);
     client->counts.bad_frames += cause->code != ERROR_IO;
-    disconnect_for(client, &error, true);
+    if (is_put_out(client)) error.code = ERROR_FORBIDDEN;
+    disconnect_for(client, &error, !is_put_out(client));
 }
 
 static void attempt(AtmosClient *client) {
@@ -253,7 +310,7 @@ static void on_timer(uv_timer_t *timer) {
     assert(client->state == CLIENT_GAVE_UP);
     AtmosError why;
     report(&why, "io", client->close_reason->message);
-    fail_calls(client, &why);
+    fail_calls(client, &why, false);
 }
 
 static void on_frame(void *context, const AtmosFrame *frame) {
@@ -297,6 +354,7 @@ static void on_closed(uv_handle_t *timer) {
     AtmosClient *client = timer->data;
     atmos_replica_destroy(client->replica);
     list_free(&client->unsent);
+    for (uint32_t i = client->answered; i < client->calls.count; i++) list_free(&client->calls.items[i].request);
     list_free(&client->calls);
     free(client->address);
     free((char *)client->options.address);
@@ -308,14 +366,13 @@ static void on_closed(uv_handle_t *timer) {
 void atmos_close(AtmosClient *client) {
     if (!client || client->state == CLIENT_CLOSED) return;
     client->state = CLIENT_CLOSED;
+    client->people = (AtmosPeopleListener){0};
     drop_link(client);
     uv_close((uv_handle_t *)&client->timer, on_closed);
 }
 
-void atmos_call(AtmosClient *client, const char *method, const AtmosValue *arguments, uint32_t count, AtmosReply *reply,
-                void *context) {
-    if (client->state == CLIENT_CLOSED) return;
-    msgpack_packer packer = packer_into(&client->unsent);
+static void pack_call(Text *out, const char *method, const AtmosValue *arguments, uint32_t count) {
+    msgpack_packer packer = packer_into(out);
     rpc_pack_request(&packer, ID_CALL, method, count);
     Arena arena = {0};
     for (uint32_t i = 0; i < count; i++) {
@@ -323,10 +380,35 @@ void atmos_call(AtmosClient *client, const char *method, const AtmosValue *argum
         pack_value(&packer, &argument);
     }
     arena_free(&arena);
-    list_push(&client->calls, (Call){reply, context});
+}
+
+// Its request is at the end of `unsent`.
+static void add_call(AtmosClient *client, Call call) {
+    list_push(&client->calls, call);
     if (client->state == CLIENT_OPEN) link_send(client->link, &client->unsent);
     // No reply ever comes from within a call.
     if (client->state == CLIENT_GAVE_UP) uv_timer_start(&client->timer, on_timer, 0, 0);
+}
+
+void atmos_call(AtmosClient *client, const char *method, const AtmosValue *arguments, uint32_t count, AtmosReply *reply,
+                void *context) {
+    if (client->state == CLIENT_CLOSED) return;
+    pack_call(&client->unsent, method, arguments, count);
+    add_call(client, (Call){.reply = reply, .context = context});
+}
+
+void atmos_call_once(AtmosClient *client, const char *command, const AtmosValue *arguments, uint32_t count,
+                     AtmosReply *reply, void *context) {
+    if (client->state == CLIENT_CLOSED) return;
+    uint64_t random[2];
+    if (uv_random(NULL, NULL, random, sizeof random, 0, NULL)) abort();
+    char key[2 * sizeof random + 1];
+    snprintf(key, sizeof key, "%016" PRIx64 "%016" PRIx64, random[0], random[1]);
+    const AtmosValue wrapped[] = {atmos_string(key), atmos_string(command), {ATMOS_LIST, count, .items = arguments}};
+    Call call = {.reply = reply, .context = context, .last_send_s = seconds_now() + RESEND_S};
+    pack_call(&call.request, "once", wrapped, COUNT_OF(wrapped));
+    text_append(&client->unsent, call.request.items, call.request.count);
+    add_call(client, call);
 }
 
 bool atmos_call_json(AtmosClient *client, const char *method, const char *arguments, AtmosReply *reply, void *context) {
@@ -348,6 +430,10 @@ void atmos_subscribe(AtmosClient *client, const AtmosSubscription *subscription)
     if (client->state != CLIENT_OPEN) return;
     pack_subscription(client, &client->unsent);
     link_send(client->link, &client->unsent);
+}
+
+void atmos_listen_to_people(AtmosClient *client, const AtmosPeopleListener *listener) {
+    client->people = listener ? *listener : (AtmosPeopleListener){0};
 }
 
 void atmos_set_reading(AtmosClient *client, bool reading) {

@@ -22,6 +22,25 @@ json_t *json_of_text(const char *text) {
     return json;
 }
 
+json_t *json_of_value(const Value *value) {
+    switch (value->kind) {
+    case VALUE_NIL: return json_null();
+    case VALUE_BOOL: return json_boolean(value->boolean);
+    case VALUE_NUMBER: return json_of_number(value->number);
+    case VALUE_STRING: return json_of_text(value->string);
+    case VALUE_LIST:
+    case VALUE_MAP: break;
+    }
+    json_t *json = value->kind == VALUE_LIST ? json_array() : json_object();
+    for (size_t i = 0; i < value->count; i++) {
+        if (value->kind == VALUE_LIST)
+            json_array_append_new(json, json_of_value(&value->items[i]));
+        else
+            json_object_set_new(json, value->items[2 * i].string, json_of_value(&value->items[2 * i + 1]));
+    }
+    return json;
+}
+
 json_t *json_of_hash(uint64_t hash) { return json_sprintf("%016" PRIx64, hash); }
 
 json_t *json_of_why(const Why *why) {

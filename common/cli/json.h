@@ -1,6 +1,7 @@
 // What --json prints. Each function that returns a value returns a new reference.
 #pragma once
 
+#include "common/base/value.h"
 #include "common/questions/why.h"
 
 #include <jansson.h>
@@ -8,7 +9,8 @@
 // A whole number has no fraction. JSON lacks the rest, so they become "NaN", "Infinity" and "-Infinity".
 json_t *json_of_number(double number);
 
-json_t *json_of_text(const char *text);                      // bytes that are not UTF-8, as in a path, become \xNN
+json_t *json_of_text(const char *text); // bytes that are not UTF-8, as in a path, become \xNN
+json_t *json_of_value(const Value *value);
 json_t *json_of_hash(uint64_t hash);                         // 16 hexadecimal digits
 json_t *json_of_why(const Why *why);                         // {room, change, routes: [{via, to, moles}], text}
 json_t *json_of_notice(const Notice *notice);                // {code, text, tick}

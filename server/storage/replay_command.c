@@ -1,14 +1,18 @@
 // atmosd replay: re-runs a stored history and verifies it. It only reads, so the server may be running.
 #include "server/storage/replay_command.h"
 
+#include "common/cli/history.h"
 #include "common/cli/json.h"
 #include "common/cli/options.h"
 #include "common/cli/terminal.h"
+#include "common/cli/times.h"
 #include "common/questions/inspect.h"
 #include "common/state/hash.h"
 #include "common/world/names.h"
+#include "proto/rpc_value.h"
 #include "server/run/report.h"
 #include "server/run/trace.h"
+#include "server/storage/deed_search.h"
 #include "server/storage/folder.h"
 #include "server/storage/moment.h"
 #include "server/storage/replay.h"
@@ -17,7 +21,7 @@
 #include <signal.h>
 #include <time.h>
 
-enum { TO, AT, FROM, TRACE, WHY, JSON };
+enum { TO, AT, FROM, TRACE, WHY, JSON, HISTORY, FILTERS };
 
 static const Option options[] = {
     [TO] = {"to", "TICK", "stop at this tick, after its commands", 0},
@@ -26,6 +30,8 @@ static const Option options[] = {
     [TRACE] = {"trace", "PATH,...", "print these fields at each tick, as CSV", 0},
     [WHY] = {"why", "ROOM", "say where the room's gas came from and went in the last tick", 0},
     [JSON] = {"json", NULL, "print one JSON object", 0},
+    [HISTORY] = {"history", NULL, "list who sent which commands, and re-run nothing", 0},
+    [FILTERS] = HISTORY_OPTIONS,
 };
 
 static void print_examples(void) {
@@ -33,6 +39,7 @@ static void print_examples(void) {
         "Examples:\n"
         "  atmosd replay ~/.local/state/atmosd/base\n"
         "  atmosd replay DIR --at 03:00 --why hab\n"
+        "  atmosd replay DIR --history --user ada\n"
         "  atmosd replay DIR --from 9000 --to 9100 --trace hab.Pressure,hatch.Open\n\n"
         "Exit status: 0 if nothing is wrong, 1 for damage or a hash that differs, 2 for bad usage or no stored world.");
 }
@@ -56,22 +63,9 @@ typedef struct {
 } Plan;
 
 static time_t read_time(const char *text) {
-    static const char *const forms[] = {"%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M",
-                                        "%Y-%m-%dT%H:%M",    "%H:%M:%S",          "%H:%M"};
-    const time_t now = time(NULL);
-    for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        struct tm local;
-        localtime_r(&now, &local);
-        local.tm_sec = 0;
-        const char *end = strptime(text, forms[i], &local);
-        if (!end || *end) continue;
-        local.tm_isdst = -1;
-        // With no date, it is the last time that the clock read so.
-        struct tm today = local;
-        if (forms[i][1] == 'H' && mktime(&today) > now) local.tm_mday--;
-        return mktime(&local);
-    }
-    usage_error(&usage, "--at takes a time such as 03:00 or \"2027-01-31 03:00:00\", not \"%s\"", text);
+    time_t moment = 0;
+    if (time_of_text(text, &moment)) return moment;
+    usage_error(&usage, "--at takes a time such as " TIME_EXAMPLES ", not \"%s\"", text);
 }
 
 static void note_problem(void *context, const char *text) {
@@ -184,10 +178,46 @@ static ExitStatus run_plan(Plan *plan, const Arguments *arguments, Replay *repla
     return json_array_size(plan->problems) ? STATUS_FAILED : STATUS_OK;
 }
 
+// Not value_unpack, whose limits are those of a request.
+static bool unpack_found(const Text *packed, Arena *arena, Value *found, Error *error) {
+    msgpack_unpacked unpacked;
+    msgpack_unpacked_init(&unpacked);
+    const bool is_read = msgpack_unpack_next(&unpacked, packed->items, packed->count, NULL) == MSGPACK_UNPACK_SUCCESS
+                             ? value_of_object(&unpacked.data, arena, found, error)
+                             : failure(error, ERROR_STORAGE, "a stored command cannot be read");
+    msgpack_unpacked_destroy(&unpacked);
+    return is_read;
+}
+
+static ExitStatus list_history(const Plan *plan, Database *database, const Value *filters, Arena *arena) {
+    DeedSearch search;
+    Error error;
+    if (!deed_search_from_value(filters, &search, &error)) return refuse(plan, &error, STATUS_BAD_INPUT);
+    Text packed = {0};
+    Value found;
+    const bool is_found =
+        deed_search_run(database, &search, NULL, &packed, &error) && unpack_found(&packed, arena, &found, &error);
+    list_free(&packed);
+    if (!is_found) return refuse(plan, &error, STATUS_FAILED);
+    json_t *deeds = json_of_value(&found);
+    if (plan->as_json)
+        print_json(json_incref(deeds));
+    else
+        print_history(deeds);
+    json_decref(deeds);
+    return STATUS_OK;
+}
+
 int replay_main(int argc, char **argv) {
     Arguments arguments = arguments_parse(&usage, argc, argv);
     if (arguments.operands.count != 1) usage_error(&usage, "name one state folder");
     if (arguments.values[TO] && arguments.values[AT]) usage_error(&usage, "give --to or --at, not both");
+    Arena arena = {0};
+    const Value filters = history_options(&arguments, FILTERS, &arena);
+    if (filters.count && !arguments.values[HISTORY])
+        usage_error(&usage, "--%s goes with --history", filters.items[0].string);
+    for (size_t row = 0; arguments.values[HISTORY] && row < JSON; row++)
+        if (arguments.values[row]) usage_error(&usage, "--%s does not go with --history", options[row].name);
     const time_t at = arguments.values[AT] ? read_time(arguments.values[AT]) : 0;
     Plan plan = {.why_room = arguments.values[WHY],
                  .as_json = arguments.values[JSON] != NULL,
@@ -207,8 +237,13 @@ int replay_main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN); // SQLite first tries to write its index of the log
     Error error;
     replay.database = database_open(path, DATABASE_READ, &error);
-    const ExitStatus status =
-        replay.database ? run_plan(&plan, &arguments, &replay, at) : refuse(&plan, &error, STATUS_BAD_INPUT);
+    ExitStatus status;
+    if (!replay.database)
+        status = refuse(&plan, &error, STATUS_BAD_INPUT);
+    else if (arguments.values[HISTORY])
+        status = list_history(&plan, replay.database, &filters, &arena);
+    else
+        status = run_plan(&plan, &arguments, &replay, at);
 
     database_close(replay.database);
     replay_free(&replay);
@@ -216,6 +251,7 @@ int replay_main(int argc, char **argv) {
     json_decref(plan.problems);
     trace_free(&plan.trace);
     free(path);
+    arena_free(&arena);
     arguments_free(&arguments);
     return (int)status;
 }
