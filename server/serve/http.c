@@ -5,6 +5,7 @@
 #include "server/serve/http.h"
 
 #include "server/serve/metrics.h"
+#include "server/serve/requests.h"
 #include "server/serve/websocket.h"
 #include "server/web/files.h"
 
@@ -194,8 +195,8 @@ static TokenVerdict try_token(Visit *visit) {
     if (!visit->token) return TOKEN_RIGHT;
     User *user = NULL;
     const TokenVerdict verdict = token_try(&server->tokens, &server->guards, &visit->peer, visit->token, &user);
-    if (verdict == TOKEN_WAIT) return verdict;
     if (user) visit->is_let_in = true;
+    if (verdict != TOKEN_WRONG) return verdict; // a WebSocket's connection tries it for itself
     free(visit->token);
     visit->token = NULL;
     return verdict;
@@ -287,6 +288,7 @@ static int become_client(Visit *visit) {
     visit->connection->offered_token = visit->token;
     visit->token = NULL;
     connection_admit(visit->connection);
+    requests_try_offered_token(visit->connection);
     return 0;
 }
 

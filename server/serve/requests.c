@@ -61,6 +61,11 @@ static bool try_offered_token(Connection *connection) {
     return true;
 }
 
+void requests_try_offered_token(Connection *connection) {
+    if (connection->state == CONNECTION_OPEN && connection->offered_token)
+        connection->input_waits = !try_offered_token(connection);
+}
+
 // An array of three or four. Anything else is turned away at its first byte, rather than when it ends.
 static bool may_start_message(uint8_t byte) { return byte == 0x93 || byte == 0x94 || byte == 0xDC || byte == 0xDD; }
 

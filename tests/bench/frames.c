@@ -160,7 +160,7 @@ static void many_regions(void) {
     Publisher *publisher = publisher_create(world);
     for (int32_t i = 0; i < REGIONS; i++) {
         const Coord block = {i % 10, i / 10 % 10, i / 100};
-        publisher_subscribe(publisher, &subscribers[i], &(Subscription){true, true, block, block, 1});
+        publisher_subscribe(publisher, &subscribers[i], &(Subscription){true, true, block, block, 1, false});
     }
     report((Result){"Deltas for 1,000 different one-block regions, all awake", "µs",
                     frame_us(world, publisher, subscribers, REGIONS), .most = 0});

@@ -3,7 +3,8 @@
 #include <check.h>
 
 Subscription cells_between(Coord from, Coord to) {
-    return (Subscription){true, true, {from.x >> 2, from.y >> 2, from.z >> 2}, {to.x >> 2, to.y >> 2, to.z >> 2}, 1};
+    return (Subscription){true, true, {from.x >> 2, from.y >> 2, from.z >> 2}, {to.x >> 2, to.y >> 2, to.z >> 2},
+                          1,    false};
 }
 
 Subscription all_cells(void) {
