@@ -15,7 +15,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const Subscription everything = {true, true, {-9999, -9999, -9999}, {9999, 9999, 9999}, 1};
+static const Subscription everything = {true, true, {-9999, -9999, -9999}, {9999, 9999, 9999}, 1, false};
 static const StationPlan million = {{10, 10, 10}, 1000, .species = 4, .stirred = true};
 
 static Delivery delivered(Publisher *publisher, Subscriber *subscriber) {

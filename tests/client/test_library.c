@@ -1,6 +1,6 @@
 // The client library over real sockets. Each test ends by proving that its loop closes.
 #include "client/atmos.h"
-#include "tests/support/served.h"
+#include "tests/serve/people.h"
 #include "tests/support/suite.h"
 
 #include <uv.h>
@@ -235,7 +235,74 @@ START_TEST(a_wrong_hash_is_counted_and_told) {
 }
 END_TEST
 
-TEST_SUITE("client library", calls_are_pipelined_and_the_replica_follows,
+static void on_success(void *context, const AtmosValue *result, const AtmosError *error) {
+    on_reply(context, result, error);
+    ck_assert_msg(!error, "%s", error->message);
+}
+
+START_TEST(keyed_commands_happen_exactly_once_across_kills) {
+    enum { KILLS = 5, AT_A_TIME = 40 };
+    Served served = serve_world(shared_world(), "--paused");
+    uv_loop_init(&loop);
+    open_client((AtmosOptions){.state_folder = served.state_folder});
+    call_and_wait("status", "[]");
+    const AtmosValue amount[] = {atmos_string("nitrogen"), atmos_number(1)};
+    const AtmosValue gas[] = {atmos_string("moles"), {ATMOS_MAP, 1, .items = amount}};
+    const AtmosValue arguments[] = {atmos_string("tank"), {ATMOS_MAP, 1, .items = gas}};
+    for (unsigned kill = 0; kill < KILLS; kill++) {
+        const intptr_t before = seen.replies;
+        for (intptr_t i = 0; i < AT_A_TIME; i++)
+            atmos_call_once(client, "inject", arguments, 2, on_success, (void *)(before + i));
+        // The kill comes before, during or after their commit, and before any reply is read.
+        atmos_set_reading(client, false);
+        uv_run(&loop, UV_RUN_NOWAIT);
+        sleep_ms(kill * kill * 2);
+        kill_and_restart(&served, ARGUMENTS("--paused"));
+        atmos_call_once(client, "inject", arguments, 2, on_success, (void *)(before + AT_A_TIME));
+        atmos_set_reading(client, true);
+        run_until(seen.replies > before + AT_A_TIME);
+    }
+    call_and_wait("get", "[\"tank.TotalMoles\"]");
+    assert_near(seen.number, KILLS * (AT_A_TIME + 1), 1e-9);
+    close_client_and_loop();
+    served_stop(&served);
+}
+END_TEST
+
+static void on_announcement(void *heard, const char *user, const char *text) {
+    *(const char **)heard = formatted("%s: %s", user, text);
+}
+
+static void on_command(void *heard, const AtmosValue *command, uint64_t missed) {
+    ck_assert_uint_eq(missed, 0);
+    on_announcement(heard, atmos_member(command, "user")->string, atmos_member(command, "command")->string);
+}
+
+START_TEST(a_user_hears_others_and_stays_out_once_kicked) {
+    Served served = serve_world(shared_world(), "--paused");
+    uv_loop_init(&loop);
+    open_client((AtmosOptions){.address = served.address, .token = add_user(&served, "ada", "player")});
+    const char *heard = "";
+    atmos_listen_to_people(client, &(AtmosPeopleListener){&heard, on_announcement, on_command});
+    atmos_subscribe(client, &(AtmosSubscription){0});
+    atmos_check_script(client, "yield", on_success, (void *)0);
+    atmos_program(client, "chip", "sleep 1", "yield", on_success, (void *)1);
+    atmos_program(client, "chip", "sleep 2", "yield", on_reply, (void *)2);
+    run_until(seen.replies == 3 && !strcmp(heard, "ada: program"));
+    ck_assert_str_eq(seen.error.code, "conflict");
+    assert_status(served_ctl(&served, "announce", "hello"), 0);
+    run_until(!strcmp(heard, "admin: hello"));
+    assert_status(served_ctl(&served, "kick", "ada"), 0);
+    run_until(seen.disconnects);
+    ck_assert(!seen.retrying);
+    ck_assert_str_eq(seen.why.code, "forbidden");
+    close_client_and_loop();
+    served_stop(&served);
+}
+END_TEST
+
+TEST_SUITE("client library", keyed_commands_happen_exactly_once_across_kills,
+           a_user_hears_others_and_stays_out_once_kicked, calls_are_pipelined_and_the_replica_follows,
            a_client_that_ticks_neither_simulates_nor_clones, calls_made_just_before_closing_are_sent,
            it_subscribes_again_after_a_crash_and_repeats_no_call, it_gives_up_when_its_token_is_refused,
            it_can_be_closed_from_a_callback_or_at_any_moment, a_wrong_hash_is_counted_and_told)
