@@ -1,5 +1,6 @@
 // Storages and connectors open the canister or portable tank in slot 0 to their pipe networks.
 #include "common/devices/machine.h"
+#include "common/devices/steps.h"
 #include "common/things/slots.h"
 #include "common/things/thing_spec.h"
 
@@ -43,7 +44,8 @@ static void pool_with_pipe(World *world, Thing *thing) {
 
 static void pool_gas_and_liquid(World *world, Thing *thing) {
     bool moved = pool_with(world, thing, PORT_INPUT, MATTER_GAS);
-    moved |= pool_with(world, thing, PORT_INPUT2, MATTER_LIQUID);
+    const Passage liquid_way = passage_of(world, thing, PORT_VESSEL, PORT_INPUT2);
+    moved |= holds_vessel(thing) && pool_liquids(&liquid_way);
     if (!moved) machine_try_idling(world, thing);
 }
 

@@ -24,8 +24,10 @@ void machine_try_idling(World *world, Thing *machine) {
     unsigned count = 0;
     for (int port = 0; port < PIPE_PORT_COUNT; port++) {
         if (machine->pipes[port] == NO_ID) continue;
+        const End end = port_end(world, machine, (Port)port);
+        if (end.holder == ends[0].holder || end.holder == ends[1].holder) continue;
         if (count == WATCHED_ENDS) return;
-        ends[count++] = port_end(world, machine, (Port)port);
+        ends[count++] = end;
     }
     thing_try_idling(world, machine, ends[0], ends[1]);
 }

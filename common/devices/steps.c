@@ -5,6 +5,7 @@
 
 #define MOST_DRAINED_SHARE 0.99
 #define LEAST_GAS_ROOM_L 0.1
+#define POOLED_WITHIN_SHARE 1e-12
 #define LIQUID_STROKE_L 0.25
 #define REGULATED_SHARE 0.25 // of what would level the two sides
 
@@ -65,6 +66,24 @@ bool level_liquid(const Passage *way) { return is_whole(way) && move_liquid(way,
 bool level_liquid_and_gas(const Passage *way) {
     const bool moved_liquid = level_liquid(way);
     return level_gas(way) || moved_liquid;
+}
+
+bool pool_liquids(const Passage *way) {
+    if (!is_whole(way)) return false;
+    const Atmospheres *atmospheres = &way->world->atmospheres;
+    const AtmosphereId a = way->from.atmosphere, b = way->to.atmosphere;
+    const double a_share = volume_l(way, way->from) / (volume_l(way, way->from) + volume_l(way, way->to));
+    bool moved = false;
+    FOR_EACH_BIT (liquid, atmosphere_liquids(atmospheres, a).species | atmosphere_liquids(atmospheres, b).species) {
+        const double in_a = atmosphere_moles(atmospheres, a, (Species)liquid);
+        const double in_b = atmosphere_moles(atmospheres, b, (Species)liquid);
+        const double excess = in_a - a_share * (in_a + in_b);
+        if (fabs(excess) <= POOLED_WITHIN_SHARE * (in_a + in_b)) continue;
+        const Passage flow = excess > 0 ? *way : passage_reversed(*way);
+        const double fraction = excess > 0 ? excess / in_a : -excess / in_b;
+        moved |= transfer_species(flow.world, flow.from, flow.to, 1U << liquid, fraction, flow.via);
+    }
+    return moved;
 }
 
 bool drain(const Passage *way, double litres) {

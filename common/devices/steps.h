@@ -1,4 +1,4 @@
-// The steps that machines are made of, named as in docs/machines.md. Pooling is transfer_mix.
+// The steps that machines are made of, named as in docs/machines.md. Pooling gases, or everything, is transfer_mix.
 // Each does nothing if an end is absent, and returns whether anything moved.
 #pragma once
 
@@ -31,6 +31,8 @@ bool level_gas(const Passage *way);
 bool level_gas_by(const Passage *way, double most_kpa); // as if the pressures differed by no more
 bool level_liquid(const Passage *way);
 bool level_liquid_and_gas(const Passage *way);
+
+bool pool_liquids(const Passage *way); // shares each liquid by volume, either way, and moves no gas
 
 bool drain(const Passage *way, double litres); // as far as it fits
 bool drain_half(const Passage *way);           // up to 10 L

@@ -49,6 +49,7 @@ static bool can_exchange(End a, End b) {
 }
 
 bool transfer_mix(World *world, End a, End b, MatterState state, Via via) {
+    assert(state != MATTER_LIQUID);
     Moved moved;
     if (!can_exchange(a, b) || !atmosphere_mix(&world->atmospheres, a.atmosphere, b.atmosphere, state, &moved))
         return false;

@@ -79,15 +79,27 @@ START_TEST(its_history_leads_to_the_stored_values) {
 }
 END_TEST
 
-static const char *copy_of_killed_fixture(void) {
+// The gas mixer has become faster since 0.1.0, which changes all gas downstream of it. So there are two killed worlds,
+// alike but for whether it is on.
+typedef struct {
+    const char *folder, *world_file;
+    bool mixer_is_on;
+} Killed;
+
+static const Killed mixer_on = {"killed-format-1", FIXTURES "every-type.yaml", true};
+static const Killed mixer_off = {"killed-format-1-mixer-off", FIXTURES "every-type-mixer-off.yaml", false};
+
+static const char *copy_of_killed(const Killed *killed) {
     static const char *const files[] = {"world.db", "world.db-wal"};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         size_t size = 0;
-        const char *bytes = read_whole_file(formatted(FIXTURES "killed-format-1/%s", files[i]), &size);
+        const char *bytes = read_whole_file(formatted(FIXTURES "%s/%s", killed->folder, files[i]), &size);
         write_temp_bytes(formatted("killed/%s", files[i]), bytes, size);
     }
     return temp_path("killed");
 }
+
+static const char *copy_of_killed_fixture(void) { return copy_of_killed(&mixer_on); }
 
 static bool has_item(const json_t *list, const json_t *item) {
     for (size_t i = 0; i < json_array_size(list); i++)
@@ -115,9 +127,9 @@ static bool follows_from_filter_draw(unsigned tick, const char *target, const ch
 }
 
 // Each line of the file is a method, a target and what the release that made the fixture answered.
-static void assert_as_recorded(const Served *served, unsigned tick, double tolerance) {
+static void assert_as_recorded(const Served *served, const Killed *killed, unsigned tick, double tolerance) {
     ck_assert_double_eq(status_of(served).number, tick);
-    char *rest = read_whole_file(formatted(FIXTURES "killed-format-1/tick-%u.txt", tick), NULL);
+    char *rest = read_whole_file(formatted(FIXTURES "%s/tick-%u.txt", killed->folder, tick), NULL);
     ck_assert(*rest);
     while (*rest) {
         const char *method = strsep(&rest, " ");
@@ -129,6 +141,7 @@ static void assert_as_recorded(const Served *served, unsigned tick, double toler
             json_t *wanted = json_object_iter_value(member);
             const json_t *value = json_object_get(found, key);
             if (includes(value, wanted, tolerance) || follows_from_filter_draw(tick, target, key)) continue;
+            if (killed->mixer_is_on && tick > 23 && json_is_real(wanted) && json_is_number(value)) continue;
             ck_abort_msg("at tick %u, %s %s gives %s = %s, and gave %s", tick, method, target, key,
                          value ? json_dumps(value, JSON_ENCODE_ANY) : "nothing", json_dumps(wanted, JSON_ENCODE_ANY));
         }
@@ -157,25 +170,30 @@ START_TEST(a_checkpoint_of_every_type_opens_whole) {
     const char *copy = temp_path("copy");
     assert_status(run_program(ATMOSD, "backup", copy_of_killed_fixture(), copy, "--to", "23"), 0);
     Served served = serve_in_folder(copy, ARGUMENTS(FIXTURES "every-type.yaml", "--paused"));
-    assert_as_recorded(&served, 23, 0);
+    assert_as_recorded(&served, &mixer_on, 23, 0);
 }
 END_TEST
 
-START_TEST(a_killed_world_of_every_type_opens_whole_and_goes_on) {
+static void assert_opens_and_goes_on(const Killed *killed) {
     const double tolerance = values_are_the_same ? 0 : 1e-3;
-    Served served = serve_in_folder(copy_of_killed_fixture(), ARGUMENTS(FIXTURES "every-type.yaml", "--paused"));
+    Served served = serve_in_folder(copy_of_killed(killed), ARGUMENTS(killed->world_file, "--paused"));
     assert_contains(log_of(&served), "from the checkpoint of tick 23 and 5 later commands");
-    assert_as_recorded(&served, 30, tolerance);
+    assert_as_recorded(&served, killed, 30, tolerance);
     call(&served, "step", "[15]");
     ck_assert_ptr_null(strstr(served_stop(&served).err, "Z error: "));
     ck_assert_int_eq(run_sql(served.state_folder, "PRAGMA user_version"), STORAGE_FORMAT);
 
     // The database now holds checkpoints and rows of both releases.
-    served = serve_again(served, FIXTURES "every-type.yaml", "--paused");
+    served = serve_again(served, killed->world_file, "--paused");
     call(&served, "step", "[25]");
-    assert_as_recorded(&served, 70, tolerance);
+    assert_as_recorded(&served, killed, 70, tolerance);
     assert_status(run_program(ATMOSD, "replay", served.state_folder), 0);
 }
+
+START_TEST(a_killed_world_of_every_type_opens_whole_and_goes_on) { assert_opens_and_goes_on(&mixer_off); }
+END_TEST
+
+START_TEST(so_does_one_whose_mixer_runs_but_for_its_gas) { assert_opens_and_goes_on(&mixer_on); }
 END_TEST
 
 START_TEST(a_world_of_the_first_release_has_the_new_rules_off_until_told) {
@@ -193,4 +211,4 @@ END_TEST
 TEST_SUITE("fixture", a_world_of_the_first_release_has_the_new_rules_off_until_told,
            it_is_served_with_its_file_and_goes_on, its_history_replays, its_history_leads_to_the_stored_values,
            only_a_server_that_writes_raises_the_format, a_checkpoint_of_every_type_opens_whole,
-           a_killed_world_of_every_type_opens_whole_and_goes_on)
+           so_does_one_whose_mixer_runs_but_for_its_gas, a_killed_world_of_every_type_opens_whole_and_goes_on)

@@ -2,6 +2,7 @@
 
 #include "common/devices/by_prefab.h"
 #include "tests/support/scene.h"
+#include "tests/support/station_machines.h"
 #include "tests/support/station_wiring.h"
 
 #include <stdio.h>
@@ -150,6 +151,7 @@ World *random_station(uint64_t seed) {
     assert_accepted(
         build_rocket(builder_of(world), "lifter", ROCKET_ON_LAUNCH_MOUNT, one_in(&random, 2) ? 1 : 90, &error));
     for (uint32_t i = 0; i < NAMED_THINGS * 3 / 4; i++) spawn_random(world, &random, i);
+    station_add_machines(world, &random);
     station_add_wiring(world, &random);
     scene_finish(world);
     return world;

@@ -18,6 +18,22 @@ static void tick_with_none_idle(World *world) {
     game_tick(world);
 }
 
+// In a random station little comes to rest. Here one thing has an empty, sealed room and an empty network to itself.
+static bool idles_with_nothing_to_do(ThingKind kind) {
+    World *world = scene_begin(ROLE_AUTHORITY, "moon");
+    scene_room(world, "room", AT(0, 0, 0), AT(0, 1, 0), 0);
+    scene_pipe(world, "line", 10);
+    ThingSpec spec = scene_spec(kind, "it", AT(0, 0, 0), 0);
+    for (int port = 0; port < PIPE_PORT_COUNT; port++)
+        if (type_has_port(spec.type, (Port)port)) spec.pipes[port] = "line";
+    scene_spawn(world, spec);
+    scene_finish(world);
+    scene_run(world, 5);
+    const bool idles = named_is_idle(world, "it");
+    world_destroy(world);
+    return idles;
+}
+
 START_TEST(a_world_goes_on_alike_when_nothing_is_let_idle) {
     uint32_t seen_idle[THING_KIND_COUNT] = {0};
     for (uint64_t seed = 1; seed <= 100; seed++) {
@@ -41,7 +57,8 @@ START_TEST(a_world_goes_on_alike_when_nothing_is_let_idle) {
     const TraitSet restless = TRAIT(BRIDGE) | TRAIT(GENERATOR);
     for (ThingKind kind = THING_NONE + 1; kind < THING_KIND_COUNT; kind++) {
         const ThingType *type = thing_types[kind];
-        ck_assert_msg(!type->tick || type->traits & restless || seen_idle[kind], "no %s was ever idle", type->name);
+        if (!type->tick || type->traits & restless) continue;
+        ck_assert_msg(seen_idle[kind] || idles_with_nothing_to_do(kind), "no %s was ever idle", type->name);
     }
 }
 END_TEST
