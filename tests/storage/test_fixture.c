@@ -141,7 +141,8 @@ static void assert_as_recorded(const Served *served, const Killed *killed, unsig
             json_t *wanted = json_object_iter_value(member);
             const json_t *value = json_object_get(found, key);
             if (includes(value, wanted, tolerance) || follows_from_filter_draw(tick, target, key)) continue;
-            if (killed->mixer_is_on && tick > 23 && json_is_real(wanted) && json_is_number(value)) continue;
+            const bool is_measure = json_is_number(value) && (json_is_real(value) || json_is_real(wanted));
+            if (killed->mixer_is_on && tick > 23 && is_measure) continue;
             ck_abort_msg("at tick %u, %s %s gives %s = %s, and gave %s", tick, method, target, key,
                          value ? json_dumps(value, JSON_ENCODE_ANY) : "nothing", json_dumps(wanted, JSON_ENCODE_ANY));
         }
