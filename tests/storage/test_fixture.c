@@ -126,6 +126,12 @@ static bool follows_from_filter_draw(unsigned tick, const char *target, const ch
                                          : strcmp(target, "mains") == 0 && strcmp(key, "Demand") == 0;
 }
 
+// Any fraction; power, since a force field draws by the pressure across it; and the count of cells in a plume.
+static bool may_follow_from_gas(const char *key, const json_t *found, const json_t *recorded) {
+    const bool is_listed = strcmp(key, "Demand") == 0 || strcmp(key, "RequiredPower") == 0 || strcmp(key, "Cells") == 0;
+    return json_is_number(found) && (is_listed || json_is_real(found) || json_is_real(recorded));
+}
+
 // Each line of the file is a method, a target and what the release that made the fixture answered.
 static void assert_as_recorded(const Served *served, const Killed *killed, unsigned tick, double tolerance) {
     ck_assert_double_eq(status_of(served).number, tick);
@@ -141,8 +147,7 @@ static void assert_as_recorded(const Served *served, const Killed *killed, unsig
             json_t *wanted = json_object_iter_value(member);
             const json_t *value = json_object_get(found, key);
             if (includes(value, wanted, tolerance) || follows_from_filter_draw(tick, target, key)) continue;
-            const bool is_measure = json_is_number(value) && (json_is_real(value) || json_is_real(wanted));
-            if (killed->mixer_is_on && tick > 23 && is_measure) continue;
+            if (killed->mixer_is_on && tick > 23 && may_follow_from_gas(key, value, wanted)) continue;
             ck_abort_msg("at tick %u, %s %s gives %s = %s, and gave %s", tick, method, target, key,
                          value ? json_dumps(value, JSON_ENCODE_ANY) : "nothing", json_dumps(wanted, JSON_ENCODE_ANY));
         }
