@@ -24,7 +24,8 @@ static void spawned(World *world, Thing *thing, const ThingSpec *spec) {
 static ThermalFactors item_factors(const World *world, const Thing *thing) {
     (void)world;
     const Item *item = slot_item(thing, 0);
-    if (!item || strncmp(item->prefab, INSULATED_PORTABLES, strlen(INSULATED_PORTABLES)) == 0)
+    // In real saves a portable scrubber or air conditioner, which the table of items lacks, exchanges no heat.
+    if (!item || item->info.volume_l == 0 || strncmp(item->prefab, INSULATED_PORTABLES, strlen(INSULATED_PORTABLES)) == 0)
         return (ThermalFactors){0};
     const SlotClass class = item->info.slot_class;
     const bool is_canister = class == SLOT_GAS_CANISTER || class == SLOT_LIQUID_CANISTER;

@@ -101,7 +101,9 @@ static Thing draft_of(const ThingSpec *spec) {
     draft.on = type->starts_on;
     draft.power_is_stated = spec->states_power;
     draft.powered = spec->powered;
-    if (piece_l > 0 && spec->volume_l != piece_l) draft.stated_volume_l = (uint32_t)spec->volume_l;
+    // The volume of a piece that also has a vessel is that vessel's.
+    const bool states_piece = piece_l > 0 && !type_has_port(type, PORT_VESSEL);
+    if (states_piece && spec->volume_l != piece_l) draft.stated_volume_l = (uint32_t)spec->volume_l;
     return draft;
 }
 

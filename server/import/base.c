@@ -91,6 +91,10 @@ int64_t reference_id_of(const Base *base, const Piece *piece) {
     return id <= MAX_REFERENCE_ID && id_map_get(&base->origins_by_id, (uint64_t)id) == piece->origin ? id : 0;
 }
 
+bool was_at_work(const SavedThing *thing) {
+    return saved_number(thing, SAVED_OnOff, 1) != 0 && saved_number(thing, SAVED_Powered, 1) != 0;
+}
+
 bool is_filled(const Base *base, Coord at) {
     const Site site = site_or_blank(base, at);
     return site.is_rock ||
@@ -167,6 +171,7 @@ void base_build(Save *save, Base *base) {
     trace_pipes(base);
     trace_cables(base);
     reconcile_wiring(base);
+    order_devices(base);
     stop_dead_ends(base);
     keep_gases(base);
     choose_names(base);

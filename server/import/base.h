@@ -52,6 +52,7 @@ typedef struct {
     bool is_power_guessed, is_data_guessed; // no socket that has been seen says where its cable is
     Coord at;
     Face face;
+    uint64_t turn; // devices act by rising turn
     const char *name, *label;
     const SavedThing *chip; // NULL for none
     uint32_t networks[PIPE_PORT_COUNT], pins[PIN_COUNT];
@@ -67,7 +68,6 @@ typedef struct {
     Coord steps;               // of one of its pieces
     double volume_l, pieces_l; // the first includes the second
     bool is_for_liquid;
-    bool lacks_an_outlet; // in the game, gas leaves it by a way that we do not have
 } Network;
 
 typedef struct {
@@ -138,6 +138,7 @@ void seal_terrain(Base *base);
 void note_strong_panels(Base *base);
 void attach_scripts(Base *base);
 void reconcile_wiring(Base *base);
+void order_devices(Base *base);
 void stop_dead_ends(Base *base);
 void keep_gases(Base *base);
 void choose_names(Base *base);
@@ -158,6 +159,7 @@ Guess *guess_about(Base *base, GuessKind kind, const Piece *piece);
 static inline const KnownPrefab *known_of(const Base *base, const Piece *piece) {
     return base->origins[piece->origin].known;
 }
+bool was_at_work(const SavedThing *thing); // it was not switched off, nor without power
 static inline bool is_simulated(const Piece *piece) { return !piece_has_trait(piece, TRAIT(STAND_IN)); }
 
 #define FOR_EACH_PIECE(piece, base)                                                                                    \

@@ -51,7 +51,8 @@ static const Layout layouts[] = {
     {"StructureLiquidPressureRegulator", .sockets = {IN_LINE_WIRED(LIKELY)}, PIPES(ALL, 0), .limits_its_output = true},
     {"StructureBackLiquidPressureRegulator", .sockets = {IN_LINE_WIRED(LIKELY)}, PIPES(ALL, 0)},
     {"StructureGasMixer", .sockets = {IN_LINE_WIRED(SEEN), SEEN(INPUT2, 1, 0, 0, RIGHT)}},
-    {"Structure@(Valve|PipeOneWayValveLever|CondensationValve)", .sockets = {IN_LINE(SEEN)}},
+    {"StructureValve", .sockets = {IN_LINE(SEEN)}, .is_reversible = true},
+    {"Structure@(PipeOneWayValveLever|CondensationValve)", .sockets = {IN_LINE(SEEN)}},
     {"StructurePipeOneWayValve", .sockets = {BACKWARDS(SEEN)}},
     {"StructureLiquidPipeOneWayValve", .sockets = {BACKWARDS(LIKELY)}},
     {"StructurePipeLiquidOneWayValveLever", .sockets = {IN_LINE(LIKELY)}},
@@ -60,6 +61,8 @@ static const Layout layouts[] = {
     {"StructurePressurantValve",
      .sockets = {LIKELY(POWER_AND_DATA, -1, 0, 0, LEFT)}, PIPES(OUT, IN), .limits_its_output = true},
     {"Landingpad_*ConnectorInward*", .sockets = {SEEN(INPUT, 0, -2, 3, FRONT), SEEN(POWER_AND_DATA, 1, -2, 3, FRONT)}},
+    {"Landingpad_LiquidConnectorOutward*", .is_closed = true, // it takes no gas from the pad
+     .sockets = {SEEN(OUTPUT, 0, -2, 3, FRONT), SEEN(POWER_AND_DATA, 1, -2, 3, FRONT)}},
     {"Landingpad_*ConnectorOutward*",
      .sockets = {SEEN(OUTPUT, 0, -2, 3, FRONT), SEEN(POWER_AND_DATA, 1, -2, 3, FRONT)}},
     {"Landingpad_*", LARGE},

@@ -9,8 +9,6 @@
 #include <math.h>
 #include <string.h>
 
-// Before this build the game went through its devices from last to first.
-enum { FIRST_BUILD_IN_SAVED_ORDER = 6000 };
 #define LEAST_HEALTH 1.0
 
 typedef enum { GROUP_DEVICES, GROUP_PIPES, GROUP_PANELS, GROUP_FRAMES, THING_GROUP_COUNT } ThingGroup;
@@ -157,9 +155,7 @@ static Entry entry_for(const Base *base, uint32_t index) {
     const Piece *piece = &base->pieces.items[index];
     Entry entry = {group_of(piece), coord_key(piece->at), index};
     if (entry.group == GROUP_PIPES) entry.rank = (uint64_t)saved_of(base, piece)->id;
-    if (entry.group != GROUP_DEVICES) return entry;
-    const bool is_in_saved_order = save_build_number(&base->save) >= FIRST_BUILD_IN_SAVED_ORDER;
-    entry.rank = is_in_saved_order ? piece->origin : (uint64_t)(INT64_MAX - saved_of(base, piece)->id);
+    if (entry.group == GROUP_DEVICES) entry.rank = piece->turn;
     return entry;
 }
 
