@@ -7,6 +7,7 @@
 #include "common/ic10/housing.h"
 #include "common/things/logic.h"
 #include "common/things/slots.h"
+#include "proto/describe_chip.h"
 
 enum { MAX_LISTED_ENDS = 10000 };
 
@@ -51,12 +52,6 @@ static void add_coord(Pairs *pairs, const char *key, Coord at) {
     msgpack_pack_int32(&packer, at.z);
 }
 
-static void add_map(Pairs *pairs, const char *key, Pairs *members) {
-    msgpack_packer packer = pairs_add(pairs, key);
-    pack_pairs(&packer, members);
-    list_free(&members->bytes);
-}
-
 static void add_corners(Pairs *pairs, const Bounds *bounds) {
     if (!bounds->count) return;
     add_coord(pairs, "from", bounds->from);
@@ -82,7 +77,7 @@ static void describe_type(const ThingType *type, Pairs *type_info) {
     msgpack_packer packer = pairs_add(&pairs, "slots");
     msgpack_pack_array(&packer, slot_count);
     for (size_t slot = 0; slot < slot_count; slot++) pack_text(&packer, slot_classes[type->slots[slot]].word);
-    add_map(type_info, type->name, &pairs);
+    pairs_add_map(type_info, type->name, &pairs);
 }
 
 static void describe_world(const World *world, const Bounds *bounds, Pairs *pairs) {
@@ -101,8 +96,8 @@ static void describe_world(const World *world, const Bounds *bounds, Pairs *pair
     add_number(&planet, "temperature", sample.temperature_k);
     for (int species = 0; species < SPECIES_COUNT; species++)
         if (sample.gas.moles[species] > 0) add_number(&moles, species_table[species].name, sample.gas.moles[species]);
-    add_map(&planet, "moles", &moles);
-    add_map(pairs, "planet", &planet);
+    pairs_add_map(&planet, "moles", &moles);
+    pairs_add_map(pairs, "planet", &planet);
 
     msgpack_packer packer = pairs_add(pairs, "species");
     msgpack_pack_array(&packer, SPECIES_COUNT);
@@ -113,7 +108,7 @@ static void describe_world(const World *world, const Bounds *bounds, Pairs *pair
     for (ThingKind kind = 0; kind < types.count; kind++) pack_text(&packer, kind ? types.rows[kind]->name : "none");
     Pairs type_info = {0};
     for (ThingKind kind = THING_NONE + 1; kind < types.count; kind++) describe_type(types.rows[kind], &type_info);
-    add_map(pairs, "type_info", &type_info);
+    pairs_add_map(pairs, "type_info", &type_info);
 }
 
 static void describe_room(const World *world, uint32_t index, Pairs *pairs) {
@@ -141,7 +136,7 @@ static void add_pins(Pairs *pairs, const World *world, const Thing *thing) {
         msgpack_packer packer = pairs_add(&pins, (char[]){'d', (char)('0' + pin), '\0'});
         pack_thing_target(&packer, world, device);
     }
-    add_map(pairs, "pins", &pins);
+    pairs_add_map(pairs, "pins", &pins);
 }
 
 static void add_writable(Pairs *pairs, Target target, const Thing *thing) {
@@ -240,6 +235,7 @@ void describe_details(const World *world, Target target, const char *error_key, 
     add_number(pairs, "line", chip_of(thing)->line);
     add_optional_text(pairs, FOR_ANSWER, error_key, housing_append_error(world, thing, &error) ? error.items : NULL);
     list_free(&error);
+    describe_chip(world, thing, pairs);
 }
 
 static void describe(msgpack_packer *packer, const World *world, Target target, Purpose purpose, const Bounds *bounds) {

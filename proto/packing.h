@@ -45,3 +45,10 @@ static inline void pack_pairs(msgpack_packer *packer, const Pairs *pairs) {
     msgpack_pack_map(packer, pairs->count);
     packer->callback(packer->data, pairs->bytes.items, pairs->bytes.count);
 }
+
+// Adds `members` as a map, and frees them.
+static inline void pairs_add_map(Pairs *pairs, const char *key, Pairs *members) {
+    msgpack_packer packer = pairs_add(pairs, key);
+    pack_pairs(&packer, members);
+    list_free(&members->bytes);
+}

@@ -34,6 +34,8 @@ static bool find_exactly(const char *name, Field *field) {
 
 bool field_find(const char *name, Field *field, Error *error) {
     if (find_exactly(name, field)) return true;
+    const bool is_sp = strcasecmp(name, "sp") == 0;
+    if (is_sp || strcasecmp(name, "ra") == 0) return find_exactly(is_sp ? "r16" : "r17", field);
     const char *old_word = strcasestr(name, "Volatiles");
     if (old_word) {
         char renamed[64];

@@ -1,6 +1,7 @@
 #include "common/ic10/chip.h"
 
 #include "common/ic10/chip_caches.h"
+#include "common/ic10/watch.h"
 
 #include <assert.h>
 #include <string.h>
@@ -19,6 +20,7 @@ void chip_load(Chip *chip, Program *program) {
     chip->line = 0;
     chip->sleep_ticks = 0;
     chip->fault = FAULT_None;
+    if (chip->watch) chip->watch->line_count = 0; // they were lines of another script
     chip->registers[REGISTER_SP] = 0;
     chip->aliases = reallocate(chip->aliases, program->aliases.count, sizeof *chip->aliases);
     for (uint32_t alias = 0; alias < program->aliases.count; alias++)
@@ -28,6 +30,7 @@ void chip_load(Chip *chip, Program *program) {
 void chip_free(Chip *chip) {
     if (!chip) return;
     program_release(chip->program);
+    free(chip->watch);
     free(chip->stack);
     free(chip->aliases);
     free(chip->script_name);

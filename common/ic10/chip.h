@@ -14,7 +14,8 @@ typedef struct Chip {
     uint32_t line;
     uint32_t unusual_aliases; // a bit for each alias that is not bound as the QuickOps expect
     Fault fault;
-    uint32_t stack_count; // entries past these are 0
+    uint32_t stack_count;    // entries past these are 0
+    struct ChipWatch *watch; // NULL unless someone has asked for its lines
     double registers[REGISTER_COUNT];
     double *stack; // made by the first write
     uint8_t *aliases;

@@ -10,7 +10,7 @@
 
 enum { QUOTED_BYTES = 120 };
 
-static void quote_line(const Program *program, uint32_t number, Text *text) {
+void program_quote_line(const Program *program, uint32_t number, Text *text) {
     Span rest = script_body(program->source, strlen(program->source)), line = rest;
     for (uint32_t i = 0; i <= number; i++) take_line(&rest, &line);
     line = line_code(line);
@@ -91,7 +91,7 @@ void chip_explain_fault(const World *world, const Thing *housing, Text *text) {
     const Operand *operands = operands_of(chip->program, statement);
     append_line_number(text, chip->line);
     text_printf(text, ": %s in `", fault_name(chip->fault));
-    quote_line(chip->program, chip->line, text);
+    program_quote_line(chip->program, chip->line, text);
     text_printf(text, "`: ");
     for (unsigned i = 0; i < statement->operand_count; i++)
         if (explain_operand(world, housing, &operands[i], text)) return;

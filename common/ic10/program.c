@@ -4,6 +4,7 @@
 #include "common/ic10/program.h"
 
 #include "common/base/bounds.h"
+#include "common/ic10/calls.h"
 #include "common/ic10/compiler.h"
 #include "common/ic10/lines.h"
 #include "common/ic10/names.h"
@@ -171,6 +172,7 @@ Program *program_compile(const char *bytes, size_t length) {
     declare_built_in(&compiler, "db", BOUND_PIN + PIN_DB);
     if (read_lines(&compiler, body)) {
         resolve_lines(&compiler);
+        warn_of_lost_returns(program);
         program_quicken(program);
     }
     program->report.line_count = program->statements.count;

@@ -9,6 +9,7 @@
 #include "common/ic10/bits.h"
 #include "common/ic10/execution.h"
 #include "common/ic10/statement.h"
+#include "common/ic10/tracer.h"
 
 #include <assert.h>
 #include <string.h>
@@ -28,19 +29,20 @@ static void run_lines(Execution *execution, int budget) {
                                               TESTS(X)
 #undef X
     };
-    // While any alias is bound unusually, which is rare, each QuickOp is checked first.
-    static const void *const checked_code_of[COUNT_OF(code_of)] = {[0 ... COUNT_OF(code_of) - 1] = &&check_aliases};
+    // While any alias is bound unusually, which is rare, or the chip is watched, each QuickOp is checked first.
+    static const void *const checked_code_of[COUNT_OF(code_of)] = {[0 ... COUNT_OF(code_of) - 1] = &&check_first};
     Chip *chip = execution->chip;
     double *const frame = execution->registers;
     const QuickOp *const first = chip->program->quick, *op = first + chip->line;
-    const void *const *table = chip->unusual_aliases ? checked_code_of : code_of;
+    const void *const *table = chip->unusual_aliases || chip->watch ? checked_code_of : code_of;
 
     // clang-format off
 #define GO_TO(next) do { op = (next); if (__builtin_expect(!--budget, 0)) goto stop; goto *table[op->code]; } while (0)
 #define READ_OPERANDS __attribute__((unused)) const double a = frame[op->a], b = frame[op->b], c = frame[op->c]
 
     goto *table[op->code];
-check_aliases:
+check_first:
+    if (chip->watch && op->code != QUICK_END) chip->watch->lines[chip->watch->line_count++] = (uint32_t)(op - first);
     if (op->aliases & chip->unusual_aliases) goto general;
     goto *code_of[op->code];
 
@@ -70,12 +72,26 @@ jump_back : {
 general:
     chip->line = (uint32_t)(op - first);
     if (!run_statement(execution)) return;
-    table = chip->unusual_aliases ? checked_code_of : code_of;
+    table = chip->unusual_aliases || chip->watch ? checked_code_of : code_of;
     GO_TO(first + chip->line);
 yield:
     op++;
 stop:
     chip->line = (uint32_t)(op - first);
+}
+
+static void run_watched(Execution *execution, int budget) {
+    Chip *chip = execution->chip;
+    ChipWatch *watch = chip->watch;
+    watch->recorded_tick = execution->world->tick;
+    watch->line_count = 0;
+    if (watch->tracer)
+        tracer_run_lines(execution, budget, watch);
+    else
+        run_lines(execution, budget);
+    if (execution->world->tick <= watch->last_tick) return;
+    free(watch);
+    chip->watch = NULL;
 }
 
 void chip_run(World *world, Thing *housing) {
@@ -95,7 +111,7 @@ void chip_run(World *world, Thing *housing) {
     chip->fault = FAULT_None;
     world->things.running_chip = housing;
     memcpy(execution.registers, chip->registers, sizeof chip->registers);
-    run_lines(&execution, budget);
+    (chip->watch ? run_watched : run_lines)(&execution, budget);
     memcpy(chip->registers, execution.registers, sizeof chip->registers);
     world->things.running_chip = NULL;
     if (chip->fault) housing->error = true;

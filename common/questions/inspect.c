@@ -1,5 +1,6 @@
 #include "common/questions/inspect.h"
 
+#include "common/ic10/aliases.h"
 #include "common/things/logic.h"
 #include "common/things/reagents.h"
 #include "common/things/slots.h"
@@ -119,7 +120,8 @@ bool target_get(World *world, Target target, Field field, double *value, Error *
 bool world_get(World *world, const char *path, double *value, Error *error) {
     Target target;
     Field field = FIELD_None;
-    return path_find(world, path, &target, &field, error) && target_get(world, target, field, value, error);
+    return (path_find(world, path, &target, &field, error) && target_get(world, target, field, value, error)) ||
+           alias_path_get(world, path, value);
 }
 
 static uint32_t inspect_sample(Target target, const Sample *sample, FieldValue values[FIELD_COUNT]) {

@@ -4,6 +4,7 @@
 #include "common/cli/json.h"
 #include "common/cli/terminal.h"
 #include "common/world/names.h"
+#include "server/run/chip_trace.h"
 #include "server/run/junit.h"
 #include "server/run/report.h"
 #include "server/run/trace.h"
@@ -13,11 +14,12 @@
 #include <strings.h>
 #include <time.h>
 
-enum { TICKS, TRACE, WHY, JUNIT, JSON };
+enum { TICKS, TRACE, TRACE_CHIP, WHY, JUNIT, JSON };
 
 static const Option options[] = {
     [TICKS] = {"ticks", "N", "run N ticks of 0.5 s, in place of the file's own number", 0},
     [TRACE] = {"trace", "PATH,...", "print these fields at each tick, as CSV", 0},
+    [TRACE_CHIP] = {"trace-chip", "NAME", "print each line that this chip runs, with what it read and wrote", 0},
     [WHY] = {"why", "ROOM", "say where the room's gas came from and went in the last tick", 0},
     [JUNIT] = {"junit", "FILE", "write the results as JUnit XML", 0},
     [JSON] = {"json", NULL, "print one JSON object for each world", 0},
@@ -45,6 +47,7 @@ typedef struct {
     uint64_t ticks;
     const char *why_room;
     Trace trace;
+    ChipTrace chip_trace;
     FILE *junit;
     FILE *for_people; // stderr while the trace has stdout
 } Plan;
@@ -61,7 +64,7 @@ static bool check_plan(const Plan *plan, const WorldFile *file, Error *error) {
     for (uint32_t i = 0; i < plan->trace.columns.count; i++)
         if (!world_file_check_path(file, plan->trace.columns.items[i].path, error))
             return failure(error, error->code, "--trace: %s", error->message);
-    return true;
+    return chip_trace_check(plan->chip_trace.name, file, error);
 }
 
 // `rows` takes the trace under --json.
@@ -82,6 +85,7 @@ static void play(Plan *plan, const char *path, Verdicts *verdicts, json_t *rows)
         if (world->tick == ticks) break;
         progress_show(&progress, (double)world->tick, (double)ticks, "%s: tick %" PRIu64 " of %" PRIu64, path,
                       world->tick, ticks);
+        chip_trace_attach(&plan->chip_trace, world);
         verdicts_tick(verdicts);
     }
     progress_clear();
@@ -96,6 +100,7 @@ static void report(const Plan *plan, const char *path, const Verdicts *verdicts,
         json_t *json = json_of_run(path, verdicts);
         if (has_why) json_object_set_new(json, "why", json_of_why(&why));
         if (rows) json_object_set_new(json, "trace", rows);
+        if (plan->chip_trace.rows) json_object_set_new(json, "chip_trace", plan->chip_trace.rows);
         print_json(json);
     } else {
         if (has_why) print_why(plan->for_people, &why);
@@ -120,6 +125,7 @@ static ExitStatus run_world(Plan *plan, const char *path) {
     }
     Verdicts verdicts = verdicts_start(&file);
     json_t *rows = plan->as_json && plan->trace.columns.count ? json_array() : NULL;
+    plan->chip_trace.rows = plan->as_json && plan->chip_trace.name ? json_array() : NULL;
     play(plan, path, &verdicts, rows);
     report(plan, path, &verdicts, rows);
     if (plan->junit) junit_add_run(plan->junit, path, &verdicts, (double)(clock() - started) / CLOCKS_PER_SEC);
@@ -143,6 +149,9 @@ static Plan read_plan(const Arguments *arguments) {
                  .ticks = option_whole(arguments, TICKS, 0, 0, MAX_TICK),
                  .why_room = arguments->values[WHY],
                  .trace = trace_from_option(arguments, TRACE)};
+    plan.chip_trace.name = arguments->values[TRACE_CHIP];
+    if (plan.chip_trace.name && plan.trace.columns.count && !plan.as_json)
+        usage_error(&usage, "--trace-chip would break into the CSV of --trace; give one of them, or add --json");
     plan.trace.names_world = arguments->operands.count > 1;
     plan.for_people = plan.trace.columns.count ? stderr : stdout;
     return plan;

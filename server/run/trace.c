@@ -2,6 +2,7 @@
 
 #include "common/cli/json.h"
 #include "common/cli/terminal.h"
+#include "common/ic10/aliases.h"
 #include "common/questions/inspect.h"
 
 #include <inttypes.h>
@@ -14,8 +15,10 @@ static void add_columns(Trace *trace, const Usage *usage, const char *paths) {
         at += path.count;
         TraceColumn column = {.path = path.items};
         Error error;
-        if (!path_split(column.path, column.target, &column.field, &error))
-            usage_error(usage, "--trace: %s", error.message);
+        if (!path_split(column.path, column.target, &column.field, &error)) {
+            if (error.code != ERROR_NOT_FOUND) usage_error(usage, "--trace: %s", error.message);
+            column.field = FIELD_None; // it may be a script's alias, which only the world can tell
+        }
         list_push(&trace->columns, column);
     }
 }
@@ -38,7 +41,9 @@ void trace_free(Trace *trace) {
 
 static bool read_column(const TraceColumn *column, World *world, double *value) {
     Target target;
-    return target_find(world, column->target, &target, NULL) && target_get(world, target, column->field, value, NULL);
+    return (target_find(world, column->target, &target, NULL) &&
+            target_get(world, target, column->field, value, NULL)) ||
+           alias_path_get(world, column->path, value);
 }
 
 // Names and paths hold no quotes or commas, but a spreadsheet would take a leading minus for a formula.

@@ -78,6 +78,7 @@ void append_expectation(Text *text, const Expectation *expectation) {
 }
 
 static bool read_condition(World *world, const Condition *condition, double *value, Error *error) {
+    if (condition->field == FIELD_None) return world_get(world, condition->path, value, error);
     Target target;
     return target_find(world, condition->target, &target, error) &&
            target_get(world, target, condition->field, value, error);

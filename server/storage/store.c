@@ -1,6 +1,7 @@
 // What callers ask of a store. Requests are only recorded here: store_state.h says how they are carried out.
 #include "server/storage/store.h"
 
+#include "common/ic10/watch.h"
 #include "server/storage/batch.h"
 #include "server/storage/startup.h"
 #include "server/storage/store_loop.h"
@@ -63,6 +64,7 @@ bool store_may_tick(const Store *store) {
 void store_tick(Store *store) {
     assert(store->stage == STAGE_RUNNING && store_may_tick(store));
     const uint64_t start_ns = uv_hrtime();
+    chips_watch_if_few(store->simulation.world);
     simulation_tick(&store->simulation);
     store_loop_note_change(store, start_ns);
 }

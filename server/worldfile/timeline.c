@@ -1,4 +1,5 @@
 // The sections `events` and `expect`.
+#include "common/ic10/aliases.h"
 #include "common/ic10/housing.h"
 #include "common/questions/inspect.h"
 #include "common/things/spawn.h"
@@ -115,14 +116,14 @@ bool load_event(Loader *loader, Value *item) {
     return true;
 }
 
-static bool may_be_spawned(const WorldFile *file, const char *target) {
-    return id_map_get(&file->spawned_names, XXH3_64bits(target, strlen(target))) != NO_ID;
+bool world_file_may_spawn(const WorldFile *file, const char *name) {
+    return id_map_get(&file->spawned_names, XXH3_64bits(name, strlen(name))) != NO_ID;
 }
 
 static bool check_target(const WorldFile *file, const char *text, Error *error) {
     Target target;
     Error cause;
-    if (may_be_spawned(file, text)) return true;
+    if (world_file_may_spawn(file, text)) return true;
     // What stands at a place, or has an id, is known only when the time comes.
     if (target_find(file->world, text, &target, &cause) || (cause.code == ERROR_NOT_FOUND && strchr(text, '/')))
         return true;
@@ -134,8 +135,9 @@ bool world_file_check_path(const WorldFile *file, const char *path, Error *error
     char target[TARGET_TEXT_BYTES];
     Field field;
     double value;
+    if (alias_path_get(file->world, path, &value)) return true;
     if (!path_split(path, target, &field, error) || !check_target(file, target, error)) return false;
-    return strchr(target, '/') || may_be_spawned(file, target) || world_get(file->world, path, &value, error);
+    return strchr(target, '/') || world_file_may_spawn(file, target) || world_get(file->world, path, &value, error);
 }
 
 static bool check_partner_name(Loader *loader, const Value *name) {
@@ -186,6 +188,19 @@ static bool read_tolerance(const Value *value, Condition *condition, Error *erro
     return read_difference(value, "within", unit, &condition->within, error);
 }
 
+// A field comes before an alias of the same name, as in world_get.
+static bool read_path_or_alias(Loader *loader, const Value *value, const char **path, Field *field) {
+    World *world = loader->world;
+    Target target;
+    double ignored;
+    if (value->kind != VALUE_STRING || !alias_path_get(world, value->string, &ignored))
+        return read_path(value, "get", path, field, loader->error);
+    *path = value->string;
+    if (!path_find(world, *path, &target, field, NULL) || !target_get(world, target, *field, &ignored, NULL))
+        *field = FIELD_None;
+    return true;
+}
+
 static bool read_condition(Loader *loader, const Value *map, const char *what, const Value *const *found,
                            Condition *condition) {
     Error *error = loader->error;
@@ -193,7 +208,7 @@ static bool read_condition(Loader *loader, const Value *map, const char *what, c
     *condition = (Condition){
         .has_is = found[IS] != NULL, .has_within = found[WITHIN] != NULL, .min = -INFINITY, .max = INFINITY};
     if (!require_key(found[GET], map, what, "get", error) ||
-        !read_path(found[GET], "get", &path, &condition->field, error))
+        !read_path_or_alias(loader, found[GET], &path, &condition->field))
         return false;
     if (!world_file_check_path(loader->file, path, error)) return error_locate(error, found[GET]);
     if (!found[IS] && !found[MIN] && !found[MAX])

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     const char *path;   // NULL for no condition
     const char *target; // the path without its field
-    Field field;
+    Field field;        // FIELD_None for a script's alias
     bool has_is, has_within;
     double is, within; // if has_is
     double min, max;   // infinite when not given
@@ -53,5 +53,7 @@ void world_file_free(WorldFile *file);
 // Fails for a path that can be seen, before the first tick, to be misspelt: nothing has or will have that name, or its
 // target lacks that field.
 bool world_file_check_path(const WorldFile *file, const char *path, Error *error);
+
+bool world_file_may_spawn(const WorldFile *file, const char *name); // whether an event spawns a thing of that name
 
 WorldSource demo_world_source(void); // the built-in demo station
