@@ -67,6 +67,7 @@ void station_add_machines(World *world, Random *random) {
         assert_accepted(build_pipe_network(builder_of(world), networks[i].name, 400, &networks[i].gas, &error));
         if (networks[i].is_for_liquid) build_mark_for_liquid(builder_of(world));
     }
+    // The machines are one run of rows in the table of types.
     for (int i = 0; i < MACHINES; i++) {
         const uint32_t choice = random_below(random, THING_PERSON - THING_LIQUID_VOLUME_PUMP + 1);
         add_machine(world, random, THING_LIQUID_VOLUME_PUMP + choice, names[i]);

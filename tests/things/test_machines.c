@@ -3,6 +3,7 @@
 #include "common/gas/breathing.h"
 #include "tests/support/process.h"
 #include "tests/support/rig.h"
+#include "tests/support/station.h"
 #include "tests/support/suite.h"
 
 #include <string.h>
@@ -243,7 +244,31 @@ START_TEST(why_names_the_person_who_breathes) {
 }
 END_TEST
 
-TEST_SUITE("machines", each_machine_gives_its_figures, the_curves_pass_through_known_points,
-           a_wall_vent_pools_the_cells_on_either_side, a_large_vent_serves_cells_up_to_six_steps_away,
-           a_floor_drain_takes_liquid_from_cells_around_it, a_gas_generator_stops_on_its_fifth_tick_in_a_vacuum,
-           air_is_breathable_with_enough_oxygen_and_little_poison, why_names_the_person_who_breathes)
+// The property tests of the ledger, idling and restoring say nothing of a machine that never works in their stations.
+START_TEST(every_machine_works_in_some_random_station) {
+    bool worked[THING_KIND_COUNT] = {0};
+    for (uint64_t seed = 1; seed <= 60; seed++) {
+        World *world = random_station(seed);
+        for (int tick = 0; tick < 3; tick++) {
+            game_tick(world);
+            const FlowList *flows = &world->books.last_tick_flows;
+            for (uint32_t i = 0; i < flows->count; i++) {
+                const Flow *flow = &flows->items[i];
+                const Thing *via = thing_of(&world->things, (ThingRef){flow->via.index, flow->via.serial});
+                const bool is_only_warmth =
+                    !flow->species && via && !(via->type->traits & (TRAIT(COOLER) | TRAIT(HEATER)));
+                if (via && !is_only_warmth) worked[via->kind] = true;
+            }
+        }
+        world_destroy(world);
+    }
+    for (ThingKind kind = THING_LIQUID_VOLUME_PUMP; kind <= THING_PERSON; kind++)
+        ck_assert_msg(worked[kind], "no %s moved anything", thing_types[kind]->name);
+}
+END_TEST
+
+TEST_SUITE("machines", every_machine_works_in_some_random_station, each_machine_gives_its_figures,
+           the_curves_pass_through_known_points, a_wall_vent_pools_the_cells_on_either_side,
+           a_large_vent_serves_cells_up_to_six_steps_away, a_floor_drain_takes_liquid_from_cells_around_it,
+           a_gas_generator_stops_on_its_fifth_tick_in_a_vacuum, air_is_breathable_with_enough_oxygen_and_little_poison,
+           why_names_the_person_who_breathes)
