@@ -43,6 +43,7 @@ static void on_token(void *context, const AtmosValue *token, const AtmosError *e
 
 static void invite_players(Party *party, const Child *child) {
     snprintf(party->address, sizeof party->address, "127.0.0.1:%u", child->port);
+    atmosd_metric(child, "atmosd_tick"); // once it answers, its folder has the address and the token
     AtmosClient *admin = atmos_connect(&party->loop, &(AtmosOptions){.state_folder = child->folder}, NULL);
     for (int i = 0; i < PLAYERS; i++) {
         char text[128];
