@@ -6,6 +6,7 @@
 #include "common/cli/json.h"
 #include "common/cli/script_file.h"
 #include "common/values/values.h"
+#include "proto/rpc_methods.h"
 
 #include <string.h>
 
@@ -62,7 +63,8 @@ void show_reply(void *context, const AtmosValue *result, const AtmosError *error
     session_end(session, STATUS_OK);
 }
 
-ExitStatus run_call(Session *session, const char *method, const Parameter *parameters, Words words) {
+static ExitStatus call_with_words(Session *session, const char *method, const Parameter *parameters, Words words,
+                                  AtmosReply *reply) {
     Arena arena = {0};
     AtmosValue arguments[MAX_PARAMETERS];
     ExitStatus status = STATUS_OK;
@@ -71,9 +73,44 @@ ExitStatus run_call(Session *session, const char *method, const Parameter *param
         status = read_argument(session, parameters[i], words.items[i], &arena, &value);
         if (status == STATUS_OK) arguments[i] = public_value(&value, &arena);
     }
-    if (status == STATUS_OK) status = run_one_call(session, method, arguments, words.count, show_reply);
+    if (status == STATUS_OK) status = run_one_call(session, method, arguments, words.count, reply);
     arena_free(&arena);
     return status;
+}
+
+ExitStatus run_call(Session *session, const char *method, const Parameter *parameters, Words words) {
+    return call_with_words(session, method, parameters, words, show_reply);
+}
+
+static void print_finding(const char *kind, const json_t *finding) {
+    const char *text = json_string_value(json_object_get(finding, "text"));
+    print_line(stdout, STYLE_PLAIN, "line %lld: %s: %s", json_integer_value(json_object_get(finding, "line")), kind,
+               text ? text : "");
+}
+
+static void on_script_checked(void *context, const AtmosValue *result, const AtmosError *error) {
+    Session *session = context;
+    if (error) {
+        session_fail(session, error);
+        return;
+    }
+    json_t *report = json_of_result(result);
+    const json_t *fault = json_object_get(report, "error"), *warnings = json_object_get(report, "warnings");
+    const bool would_load = !json_is_object(fault);
+    if (session->json) {
+        print_json(json_incref(report));
+    } else {
+        if (!would_load) print_finding("error", fault);
+        for (size_t i = 0; i < json_array_size(warnings); i++) print_finding("warning", json_array_get(warnings, i));
+        if (would_load && !json_array_size(warnings)) puts("ok");
+    }
+    json_decref(report);
+    session_end(session, would_load ? STATUS_OK : STATUS_FAILED);
+}
+
+ExitStatus run_check_script(Session *session, Words words) {
+    const MethodInfo *method = &method_table[METHOD_CHECK_SCRIPT];
+    return call_with_words(session, method->name, method->parameters, words, on_script_checked);
 }
 
 typedef struct {

@@ -19,6 +19,7 @@ ExitStatus run_one_call(Session *session, const char *method, const AtmosValue *
                         AtmosReply *reply);
 AtmosReply show_reply; // prints the result or the error, and ends the session
 
+ExitStatus run_check_script(Session *session, Words words); // fails if the script would not load
 ExitStatus run_clone(Session *session, Words words);
 
 // Reads YAML or JSON text into `arena`.

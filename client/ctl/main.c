@@ -54,6 +54,7 @@ static Action action_at(size_t row) {
         Action action = {method->name, method->help, method->least_params, method_most_params(method), {{0}}, NULL};
         memcpy(action.parameters, method->parameters, sizeof method->parameters);
         if (row == METHOD_SUBSCRIBE) action.run = run_subscribe;
+        if (row == METHOD_CHECK_SCRIPT) action.run = run_check_script;
         if (row == METHOD_HISTORY) return (Action){method->name, method->help, 0, 0, {{0}}, run_history};
         return action;
     }

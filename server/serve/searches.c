@@ -73,11 +73,14 @@ static void drop_waiting(Searches *searches, uint32_t index) {
     search_free(search);
 }
 
-// The earliest admin's, or else the earliest.
+static Access access_of(const Search *search) { return search->ticket->connection->access; }
+
+// The earliest of the highest role, so that a crowd of observers keeps no player waiting.
 static uint32_t choose_next(const Searches *searches) {
-    for (uint32_t i = 0; i < searches->waiting.count; i++)
-        if (searches->waiting.items[i]->ticket->connection->access == ACCESS_ADMIN) return i;
-    return 0;
+    uint32_t best = 0;
+    for (uint32_t i = 1; i < searches->waiting.count; i++)
+        if (access_of(searches->waiting.items[i]) > access_of(searches->waiting.items[best])) best = i;
+    return best;
 }
 
 static void start_next(Server *server) {

@@ -1,9 +1,12 @@
 // Users, and what each role may do.
 #include "proto/rpc_methods.h"
+#include "server/serve/peer.h"
 #include "tests/serve/people.h"
 #include "tests/serve/worlds.h"
 #include "tests/support/suite.h"
 
+#include <ifaddrs.h>
+#include <net/if.h>
 #include <sys/stat.h>
 
 static bool is_forbidden(Wire *wire, const char *method, const char *params) {
@@ -186,6 +189,25 @@ START_TEST(an_invitation_is_a_link_that_signs_in) {
 }
 END_TEST
 
-TEST_SUITE("roles", each_role_may_call_exactly_what_the_tables_say, a_player_sets_only_the_fields_of_devices,
+// It opens no socket, so the test exposes nothing.
+START_TEST(a_wildcard_address_is_shown_as_one_that_others_can_reach) {
+    struct ifaddrs *interfaces = NULL;
+    ck_assert_int_eq(getifaddrs(&interfaces), 0);
+    const Peer bound = {.v4 = {.sin_family = AF_INET, .sin_port = htons(7451)}};
+    const Peer shown = peer_reachable_by_others(&bound);
+    bool has_network = false, is_ours = false;
+    for (const struct ifaddrs *it = interfaces; it; it = it->ifa_next) {
+        if (!it->ifa_addr || it->ifa_addr->sa_family != AF_INET || !(it->ifa_flags & IFF_RUNNING)) continue;
+        has_network |= !(it->ifa_flags & IFF_LOOPBACK);
+        is_ours |= ((const struct sockaddr_in *)it->ifa_addr)->sin_addr.s_addr == shown.v4.sin_addr.s_addr;
+    }
+    freeifaddrs(interfaces);
+    ck_assert(is_ours && peer_is_loopback(&shown) == !has_network);
+    assert_contains(peer_name(&shown).text, ":7451");
+}
+END_TEST
+
+TEST_SUITE("roles", a_wildcard_address_is_shown_as_one_that_others_can_reach,
+           each_role_may_call_exactly_what_the_tables_say, a_player_sets_only_the_fields_of_devices,
            users_outlive_the_world_and_only_hashes_are_kept, kicking_and_removing_close_only_that_users_connections,
            a_user_has_one_share_of_commands_on_all_connections, an_invitation_is_a_link_that_signs_in)

@@ -38,6 +38,9 @@ START_TEST(an_observer_checks_a_script_and_changes_nothing) {
     assert_contains(wire_refusal(&wire, "check_script", formatted("[\"%70000s\"]", "")), "limit: ");
     ck_assert_str_eq(text_at(wire_call(&wire, "status", "[]"), "hash"), hash);
     assert_contains(served_ctl(&served, "check_script", write_temp_file("typo.ic10", "j opne")).out, "\"opne\" raises");
+    const Outcome broken = served_ctl(&served, "check_script", write_temp_file("broken.ic10", "yield\nmvoe r0 1"));
+    assert_status(broken, 1);
+    assert_contains(broken.out, "line 1: error: ");
     wire_close(&wire);
     served_stop(&served);
 }

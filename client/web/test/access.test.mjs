@@ -1,11 +1,12 @@
 // Roles, proxies, and connections that go wrong.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer, request } from "node:http";
 import { connect } from "node:net";
 import { test } from "node:test";
 import { decode, encode } from "@msgpack/msgpack";
-import { PLAIN_HOST, writeScratch } from "./support.mjs";
+import { BUILD_DIR, PLAIN_HOST, writeScratch } from "./support.mjs";
 import { eventually, serve, Viewer } from "./viewer.mjs";
 
 const OBSERVER_TOKEN = "an+observer/token=of-this-test";
@@ -50,6 +51,20 @@ test("without the admin token the controls are absent, and a token added later b
   await viewer.page.reload();
   await viewer.button("Pause").waitFor();
   viewer.assertNoProblems();
+});
+
+test("a user of each role is let in by link, on a server that keeps strangers out", async (t) => {
+  const server = await serve(t, WORLD, "--observer-token-file", writeScratch("observer.token", OBSERVER_TOKEN));
+  const ctl = (...words) =>
+    execFileSync(`${BUILD_DIR}/bin/atmosctl`, ["--state", server.state, ...words], { stdio: "pipe" }).toString();
+  for (const role of ["observer", "player", "builder", "admin"]) {
+    const viewer = await Viewer.open(t, ctl("invite", `a-${role}`, role).trim());
+    await viewer.expectState("Live");
+    ctl("announce", "<b>hello</b>");
+    await viewer.find("hatch");
+    assert.match(ctl("who"), new RegExp(`name: a-${role}, role: ${role}, connections: 1`));
+    viewer.assertNoProblems();
+  }
 });
 
 /** Passes on what is under `prefix`, without it, as a web server in front of atmosd does. */
