@@ -30,16 +30,21 @@ static const char *text_at(const json_t *deed, const char *key) {
     return text ? text : "?";
 }
 
+static void append_shortened(Text *line, const char *text) {
+    const size_t length = strlen(text);
+    const size_t kept = utf8_valid_length(text, length < MOST_SHOWN_BYTES ? length : MOST_SHOWN_BYTES);
+    text_printf(line, " %.*s%s", (int)kept, text, kept < length ? "..." : "");
+}
+
 // A plain word is shown bare. Anything else is shown as JSON, so that no argument can pass for the rest of the line.
 static void append_argument(Text *line, const json_t *argument) {
     const char *word = json_string_value(argument);
-    char *json = word && *word && !strpbrk(word, " \"\n")
-                     ? NULL
-                     : json_dumps(argument, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
-    const char *shown = json ? json : word;
-    const size_t length = strlen(shown);
-    const size_t kept = utf8_valid_length(shown, length < MOST_SHOWN_BYTES ? length : MOST_SHOWN_BYTES);
-    text_printf(line, " %.*s%s", (int)kept, shown, kept < length ? "..." : "");
+    if (word && *word && !strpbrk(word, " \"\n")) {
+        append_shortened(line, word);
+        return;
+    }
+    char *json = json_dumps(argument, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+    append_shortened(line, json ? json : "?");
     free(json);
 }
 

@@ -1,5 +1,6 @@
 #include "server/serve/folder.h"
 
+#include "server/storage/folder.h"
 #include "server/storage/store.h"
 
 #include <errno.h>
@@ -47,20 +48,13 @@ static int place_line(const char *folder, const char *name, const char *line, bo
     return file;
 }
 
-// Makes the renaming of a file outlive a power cut. Some file systems cannot, and need not.
-static void flush_folder(const char *folder) {
-    const int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (descriptor < 0) return;
-    fsync(descriptor);
-    close(descriptor);
-}
-
 bool folder_write_file(const char *folder, const char *name, const char *text, Error *error) {
     const int file = place_line(folder, name, text, true, error);
-    if (file < 0) return false;
+    if (file < 0) return failure(error, ERROR_STORAGE, "%s", error->message);
     close(file);
-    flush_folder(folder);
-    return true;
+    return path_flush(folder) ||
+           failure(error, ERROR_IO, "the outcome is unknown: %s was replaced, but the disk failed: %s", name,
+                   strerror(errno));
 }
 
 static bool write_token(const char *folder, const char *token, Error *error) {

@@ -7,7 +7,7 @@
 // which no server is running and no world is kept.
 bool folder_default(const char *name, bool any_free, Text *folder, Error *error);
 
-// Replaces a private file in one step, and waits for the disk.
+// Replaces a private file in one step, and waits for the disk. After ERROR_STORAGE the old one still stands.
 bool folder_write_file(const char *folder, const char *name, const char *text, Error *error);
 
 // Whether an admin has paused the folder's world, and not resumed it.

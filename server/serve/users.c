@@ -93,7 +93,7 @@ static bool save_all_but(const Users *users, const User *left_out, Error *error)
     const bool saved = folder_write_file(users->folder, USERS_FILE, text, error);
     free(text);
     json_decref(list);
-    return saved || failure(error, ERROR_STORAGE, "%s", error->message);
+    return saved;
 }
 
 bool users_save(const Users *users, Error *error) { return save_all_but(users, NULL, error); }

@@ -163,7 +163,7 @@ static FileIdentity identity_at(const char *path, const char *suffix) {
 
 static bool is_same_file(FileIdentity a, FileIdentity b) { return a.device == b.device && a.inode == b.inode; }
 
-static bool flush_file(const char *path) {
+bool path_flush(const char *path) {
     const int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0) return false;
     const bool flushed = fsync(file) == 0;
@@ -172,7 +172,7 @@ static bool flush_file(const char *path) {
 }
 
 bool folder_install_draft(Folder *folder, Error *error) {
-    bool installed = flush_file(folder->draft_path);
+    bool installed = path_flush(folder->draft_path);
     if (installed) {
         for (size_t i = FILE_LOG; i < COUNT_OF(suffixes); i++) remove_file(folder->world_path, suffixes[i]);
         installed = rename(folder->draft_path, folder->world_path) == 0;

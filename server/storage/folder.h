@@ -25,6 +25,7 @@ typedef struct {
 // `path` is a state folder, or a database in one. The caller frees the result.
 char *database_path(const char *path);
 bool path_exists(const char *path);
+bool path_flush(const char *path); // waits until a file or a folder is on the disk
 
 // Makes a folder, with its parents, for this user alone.
 bool folder_make(const char *directory, Error *error);
