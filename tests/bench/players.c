@@ -121,7 +121,7 @@ static void play(Party *party) {
 // These are waits, so they are in wall time, and want a quiet machine with two cores.
 void bench_players(void) {
     static Party party;
-    double delay_ms[SAMPLES], pass_ms[SAMPLES], late_ms[SAMPLES];
+    double delay_ms[SAMPLES], pass_ms[SAMPLES], our_pass_ms[SAMPLES], late_ms[SAMPLES];
     for (int i = 0; i < SAMPLES; i++) {
         memset(&party, 0, sizeof party);
         uv_loop_init(&party.loop);
@@ -130,7 +130,9 @@ void bench_players(void) {
         observers_add(&party.readers, CROWD, &child, false);
         while (atmosd_metric(&child, "atmosd_snapshots_total") < CROWD) uv_sleep(5);
         readers_settle(&party.readers, 1);
+        const double cpu_before = child_cpu_seconds(&child);
         play(&party);
+        our_pass_ms[i] = 1e3 * (child_cpu_seconds(&child) - cpu_before) / (double)party.frames * CROWD;
         late_ms[i] = 1e3 * atmosd_metric(&child, "atmosd_tick_lateness_max_seconds");
         median(party.delays_ms, COMMANDS); // sorts them
         delay_ms[i] = party.delays_ms[COMMANDS * 99 / 100];
@@ -144,5 +146,7 @@ void bench_players(void) {
     }
     report((Result){"30 players at 10 commands a second: from a command to the last of 10,000 observers, p99", "ms",
                     median(delay_ms, SAMPLES), "one pass of bare writes", median(pass_ms, SAMPLES), 2.5});
+    report((Result){"The server's CPU time meanwhile, for each pass over them all", "ms", median(our_pass_ms, SAMPLES),
+                    "one pass of bare writes", median(pass_ms, SAMPLES), 0});
     report((Result){"The latest tick meanwhile, at 2 Hz", "ms", median(late_ms, SAMPLES), .most = 10});
 }
