@@ -12,7 +12,8 @@
     X(INSPECT, inspect, OBSERVER, 1, "read every field of a target", {"target", PARAMETER_TEXT})                       \
     X(DESCRIBE, describe, OBSERVER, 1, "show what a target is, how it is connected and what can be written",           \
       {"target", PARAMETER_TEXT})                                                                                      \
-    X(WHY, why, OBSERVER, 1, "show where a room's gas went in the last tick", {"room", PARAMETER_TEXT})                \
+    X(WHY, why, OBSERVER, 0, "explain a room, network or thing; or what is changing fastest",                          \
+      {"target", PARAMETER_TEXT}, {"of", PARAMETER_WORD})                                                              \
     X(CHECK_SCRIPT, check_script, OBSERVER, 1, "show a script's error and warnings, without loading it",               \
       {"source", PARAMETER_SOURCE})                                                                                    \
     X(SCRIPT_WORDS, script_words, OBSERVER, 0, "list IC10's instructions, fields and constants", {0})                  \

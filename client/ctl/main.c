@@ -2,13 +2,14 @@
 #include "client/ctl/people.h"
 #include "client/ctl/watch.h"
 #include "common/cli/history.h"
+#include "common/cli/why_options.h"
 #include "proto/rpc_methods.h"
 
 #include <ctype.h>
 #include <signal.h>
 #include <string.h>
 
-enum { OPTION_STATE, OPTION_SERVER, OPTION_TOKEN_FILE, OPTION_JSON, OPTION_ADMIN, OPTION_HISTORY };
+enum { OPTION_STATE, OPTION_SERVER, OPTION_TOKEN_FILE, OPTION_JSON, OPTION_ADMIN, OPTION_OF, OPTION_HISTORY };
 
 static const Option options[] = {
     [OPTION_STATE] = {"state", "DIR", "the server that runs in this state folder, as admin", 0},
@@ -16,6 +17,7 @@ static const Option options[] = {
     [OPTION_TOKEN_FILE] = {"token-file", "FILE", "with --server: send the token in this file", 0},
     [OPTION_JSON] = {"json", NULL, "print JSON", 0},
     [OPTION_ADMIN] = {"admin", NULL, "with web: put the admin token in the address", 0},
+    [OPTION_OF] = OF_OPTION,
     [OPTION_HISTORY] = HISTORY_OPTIONS,
 };
 
@@ -89,6 +91,7 @@ static void print_actions(void) {
     list_free(&synopsis);
     puts("\nExamples:\n"
          "  atmosctl get hab.Pressure\n"
+         "  atmosctl why hab --of heat\n"
          "  atmosctl invite ada player\n"
          "  atmosctl history --target hatch --since 10min\n"
          "  atmosctl inject hab '{moles: {oxygen: 50}, temperature: 20 C}'\n"
@@ -134,9 +137,14 @@ int main(int argc, char **argv) {
     if (!arguments.operands.count) usage_error(&usage, "name a method, such as \"status\" or \"watch\"");
     if (session.state_folder && session.address) usage_error(&usage, "give --state or --server, not both");
     if (session.token_file && !session.address) usage_error(&usage, "--token-file goes with --server");
-    const Words words = {arguments.operands.items + 1, arguments.operands.count - 1};
+    Words words = {arguments.operands.items + 1, arguments.operands.count - 1};
     const Action action = find_action(arguments.operands.items[0], words);
     if (session.admin && action.run != run_web) usage_error(&usage, "--admin goes with web");
+    char *question[] = {words.count ? words.items[0] : (char *)"world", (char *)arguments.values[OPTION_OF]};
+    if (arguments.values[OPTION_OF]) {
+        if (strcmp(action.name, "why") != 0 || words.count > 1) usage_error(&usage, "--of goes with why [TARGET]");
+        words = (Words){question, COUNT_OF(question)};
+    }
     Arena arena = {0};
     session.history_options = history_options(&arguments, OPTION_HISTORY, &arena);
     if (session.history_options.count && action.run != run_history)

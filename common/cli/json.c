@@ -1,6 +1,7 @@
 #include "common/cli/json.h"
 
 #include "common/cli/terminal.h"
+#include "common/questions/why_value.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -43,18 +44,30 @@ json_t *json_of_value(const Value *value) {
 
 json_t *json_of_hash(uint64_t hash) { return json_sprintf("%016" PRIx64, hash); }
 
-json_t *json_of_why(const Why *why) {
-    json_t *routes = json_array();
-    for (uint32_t i = 0; i < why->route_count; i++) {
-        const Route *route = &why->routes[i];
-        json_t *via = json_array();
-        for (uint32_t step = 0; step < route->via_count; step++)
-            json_array_append_new(via, json_string(route->via[step]));
-        json_array_append_new(
-            routes, json_pack("{sossso}", "via", via, "to", route->to, "moles", json_of_number(route->moles)));
+static json_t *json_of_tree(const Value *value) {
+    switch (value->kind) {
+    case VALUE_NIL: return json_null();
+    case VALUE_BOOL: return json_boolean(value->boolean);
+    case VALUE_NUMBER: return json_of_number(value->number);
+    case VALUE_STRING: return json_of_text(value->string);
+    default: break;
     }
-    return json_pack("{sssososo}", "room", why->room, "change", json_of_number(why->change), "routes", routes, "text",
-                     json_of_text(why->text));
+    json_t *json = value->kind == VALUE_LIST ? json_array() : json_object();
+    for (size_t i = 0; i < value->count; i++) {
+        if (value->kind == VALUE_LIST)
+            json_array_append_new(json, json_of_tree(&value->items[i]));
+        else
+            json_object_set_new(json, value->items[2 * i].string, json_of_tree(&value->items[2 * i + 1]));
+    }
+    return json;
+}
+
+json_t *json_of_why(const Why *why) {
+    Arena arena = {0};
+    const Value value = why_value(why, &arena);
+    json_t *json = json_of_tree(&value);
+    arena_free(&arena);
+    return json;
 }
 
 json_t *json_of_notice(const Notice *notice) {

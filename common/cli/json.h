@@ -12,7 +12,7 @@ json_t *json_of_number(double number);
 json_t *json_of_text(const char *text); // bytes that are not UTF-8, as in a path, become \xNN
 json_t *json_of_value(const Value *value);
 json_t *json_of_hash(uint64_t hash);                         // 16 hexadecimal digits
-json_t *json_of_why(const Why *why);                         // {room, change, routes: [{via, to, moles}], text}
+json_t *json_of_why(const Why *why);                         // as in the protocol
 json_t *json_of_notice(const Notice *notice);                // {code, text, tick}
 json_t *json_of_error(const char *file, const Error *error); // {code, message}, and file, line, column where known
 

@@ -77,6 +77,8 @@ typedef struct {
     char letters[2 * MAX_OPTIONS + 4];
 } GetoptTables;
 
+static bool may_lack_value(const Option *option) { return option->argument && option->argument[0] == '['; }
+
 static void fill_tables(const Usage *usage, GetoptTables *tables) {
     assert(usage->option_count <= MAX_OPTIONS);
     // "-" hands over operands in order, and ":" leaves the messages to us.
@@ -87,8 +89,10 @@ static void fill_tables(const Usage *usage, GetoptTables *tables) {
     for (size_t i = 0; i < usage->option_count; i++) {
         const Option *option = &usage->options[i];
         if (!option->name) continue;
-        *word++ = (struct option){option->name, option->argument ? required_argument : no_argument, NULL,
-                                  CODE_FIRST_ROW + (int)i};
+        const int takes = may_lack_value(option) ? optional_argument
+                          : option->argument     ? required_argument
+                                                 : no_argument;
+        *word++ = (struct option){option->name, takes, NULL, CODE_FIRST_ROW + (int)i};
         if (option->letter) *letter++ = option->letter;
         if (option->letter && option->argument) *letter++ = ':';
     }
@@ -129,7 +133,10 @@ Arguments arguments_parse(const Usage *usage, int argc, char **argv) {
         case '?': refuse_option(usage, word);
         default: {
             const size_t row = row_of_code(usage, code);
-            arguments.values[row] = usage->options[row].argument ? optarg : "";
+            // getopt_long finds an optional value only after "=".
+            if (may_lack_value(&usage->options[row]) && !optarg && optind < argc && argv[optind][0] != '-')
+                optarg = argv[optind++];
+            arguments.values[row] = usage->options[row].argument && optarg ? optarg : "";
             list_push(&arguments.given, (GivenOption){row, arguments.values[row]});
         }
         }

@@ -13,7 +13,7 @@ typedef enum {
 
 typedef struct {
     const char *name;     // without its dashes; NULL in a row that this command does not offer
-    const char *argument; // such as "FILE"; NULL for a flag
+    const char *argument; // such as "FILE", or "[FILE]" if it may be left out; NULL for a flag
     const char *help;
     char letter; // its short form, if it has one
 } Option;

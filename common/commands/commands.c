@@ -232,8 +232,9 @@ bool command_apply(World *world, const Command *command, const Value *arguments,
         for (size_t i = 0; i < MAX_PARAMETERS; i++)
             padded[i] = i < arguments->count ? arguments->items[i] : (Value){.kind = VALUE_NIL};
         if (!command->run(world, padded, error)) return false;
-        // A paused world has no tick to do this. There is no world while a command is only checked.
-        if (world) empty_blocks_release_if_due(world);
+        if (!world) return true; // the command was only checked
+        world->books.has_commands = true;
+        empty_blocks_release_if_due(world); // a paused world has no tick to do this
         return true;
     }
     Text wanted = {0};

@@ -125,7 +125,8 @@ static const Member powered_members[] = {
         DEVICE(#type_name, prefab_name), STATE(ActiveVent, members), .traits = TRAIT(VENT) | TRAIT(IGNORES_SETTING),   \
         .draw_w = (watts), .figures = &(const VentFigures){__VA_ARGS__}, .readings = {READINGS_OF(OUTPUT, OWN)},       \
         .ports = {PIPE_PORT(OWN, "pipe"), CELL_PORT, POWER_AND_DATA_PORTS}, .spawned = spawned, .tick = tick,          \
-        .written = written, .ignores_rewrite = ignores_rewrite}
+        .written = written, .ignores_rewrite = ignores_rewrite,                                                        \
+        .limit = "its cell has reached PressureExternal, or its pipe is empty or at PressureInternal"}
 
 PUMPING_VENT(active_vent, "StructureActiveVent", active_members, 100, .kpa_per_tick = 10, .limits_pipe = true);
 PUMPING_VENT(powered_vent, "StructurePoweredVent", powered_members, 250, .kpa_per_tick = 20);

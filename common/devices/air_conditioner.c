@@ -75,5 +75,6 @@ const ThingType air_conditioner_type = {
     .thermal = {0.52, 0.52, 0.52},
     .ports = {INPUT_AND_OUTPUT_PORTS, PIPE_PORT(OUTPUT2, "waste"), VESSEL_PORT(VESSEL_L), POWER_AND_DATA_PORTS},
     .readings = {READINGS_OF(INPUT, INPUT), READINGS_OF(OUTPUT, OUTPUT), READINGS_OF(OUTPUT2, OUTPUT2)},
+    .limit = "its input is within 1 K of Setting",
     .tick = tick,
 };

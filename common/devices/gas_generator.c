@@ -80,6 +80,7 @@ const ThingType gas_generator_type = {
     .thermal = {0.084, 0.084, 0.844},
     .ports = {INPUT_AND_OUTPUT_PORTS, VESSEL_PORT(VESSEL_L), POWER_AND_DATA_PORTS},
     .readings = {READINGS_OF(OWN, VESSEL)},
+    .limit = "it is burning no fuel",
     .tick = tick,
     .written = written,
     .vessel_factors = factors,

@@ -35,5 +35,6 @@ const ThingType passive_vent_type = {
     STATE(Vent, members),
     .ports = {PIECE_PORT(100, .is_resizable = true), CELL_PORT},
     .spawned = spawned,
+    .limit = "its pipe and its cell already hold the same, or its cell is blocked",
     .tick = tick,
 };

@@ -25,5 +25,6 @@ const ThingType pipe_heater_type = {
     .draw_w = IDLE_W,
     .mounts_on_pipe = true,
     .ports = {PIPE_PORT(OWN, "pipe"), POWER_AND_DATA_PORTS},
+    .limit = "its pipe is under 6.3 kPa, or at 2500 K",
     .tick = tick,
 };

@@ -23,12 +23,15 @@ static void tick_liquid(World *world, Thing *regulator) {
 static const Member gas_members[] = {PIPE_DEVICE_MEMBERS(MOST_PIPE_PRESSURE_KPA), {0}};
 static const Member liquid_members[] = {PIPE_DEVICE_MEMBERS(WHOLE_PERCENT), {0}};
 
+#define LIMIT_IF_HOLDS_OUTPUT "its output has reached Setting, or its input has nothing that it can move"
+#define LIMIT_IF_HOLDS_INPUT "its input is not above Setting"
+
 // clang-format off
 #define REGULATOR(type_name, prefab_name, matter, regulation)                                                          \
     const ThingType type_name##_type = {                                                                               \
         DEVICE(#type_name, prefab_name), STATE(PipeDevice, matter##_members), .traits = TRAIT(PUMP), .draw_w = 100,    \
         .figures = &(const Regulation){regulation}, .ports = {INPUT_AND_OUTPUT_PORTS, POWER_AND_DATA_PORTS},           \
-        .tick = tick_##matter}
+        .limit = LIMIT_IF_##regulation, .tick = tick_##matter}
 
 REGULATOR(pressure_regulator, "StructurePressureRegulator", gas, HOLDS_OUTPUT);
 REGULATOR(back_pressure_regulator, "StructureBackPressureRegulator", gas, HOLDS_INPUT);

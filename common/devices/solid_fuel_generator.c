@@ -87,6 +87,7 @@ const ThingType solid_fuel_generator_type = {
     STATE(SolidGenerator, members),
     .traits = TRAIT(GENERATOR),
     .ports = {CELL_PORT, DATA_PORT},
+    .limit = "it has no fuel",
     .tick = tick,
     .update_offer = update_offer,
 };

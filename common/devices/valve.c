@@ -20,12 +20,17 @@ static void tick(World *world, Thing *valve) {
 
 static const Member members[] = {PIPE_DEVICE_MEMBERS(MOST_SETTING), {0}};
 
+#define LIMIT_OF_pool "both sides already hold the same"
+#define LIMIT_OF_level_gas "its input's pressure is not above its output's"
+#define LIMIT_OF_level_liquid_and_gas "its input has neither more liquid nor more pressure than its output"
+#define LIMIT_OF_drain_half "its input has no liquid, or its output no room for it"
+
 // clang-format off
 #define VALVE(type_name, prefab_name, its_step, more_traits, watts, wiring)                                            \
     const ThingType type_name##_type = {                                                                               \
         DEVICE(#type_name, prefab_name), STATE(PipeDevice, members), .draw_w = (watts),                                \
         .traits = TRAIT(VALVE) | TRAIT(IGNORES_SETTING) | (more_traits), .figures = &(const ValveFigures){its_step},   \
-        .ports = {INPUT_AND_OUTPUT_PORTS, wiring}, .tick = tick}
+        .ports = {INPUT_AND_OUTPUT_PORTS, wiring}, .tick = tick, .limit = LIMIT_OF_##its_step}
 
 VALVE(valve, "StructureValve", pool, 0, 0, DATA_PORT);
 VALVE(digital_valve, "StructureDigitalValve", pool, 0, 5, POWER_AND_DATA_PORTS);

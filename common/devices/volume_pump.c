@@ -59,7 +59,8 @@ static const Member turbo_members[] = {
     const ThingType type_name##_type = {                                                                               \
         DEVICE(#type_name, prefab_name), STATE(Pump, members), .traits = TRAIT(PUMP), .draw_w = (base_w),              \
         .figures = &(const PumpFigures){watts_per_l, for_liquid}, .ports = {INPUT_AND_OUTPUT_PORTS, wiring},           \
-        .tick = tick, .written = written, .ignores_rewrite = ignores_rewrite}
+        .tick = tick, .written = written, .ignores_rewrite = ignores_rewrite,                                          \
+        .limit = "its Setting is 0, or it has nothing that it can move"}
 
 PUMP(volume_pump, "StructureVolumePump", plain_members, 0, 20, false, POWER_AND_DATA_PORTS);
 PUMP(liquid_volume_pump, "StructureLiquidVolumePump", plain_members, 0, 20, true, POWER_AND_DATA_PORTS);

@@ -35,5 +35,6 @@ const ThingType wall_cooler_type = {
     .waste_heat = WASTES_NOTHING,
     .ports = {PIPE_PORT(OWN, "pipe"), CELL_PORT, POWER_AND_DATA_PORTS},
     .readings = {READINGS_OF(OUTPUT, OWN)},
+    .limit = "its pipe or its cell is under 6.3 kPa, or its pipe is too hot to take heat",
     .tick = tick,
 };

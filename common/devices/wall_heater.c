@@ -23,5 +23,6 @@ const ThingType wall_heater_type = {
     .waste_heat = WASTES_NOTHING,
     .draw_w = 1010,
     .ports = {CELL_PORT, POWER_AND_DATA_PORTS},
+    .limit = "its cell is under 6.3 kPa, or at 2500 K",
     .tick = tick,
 };

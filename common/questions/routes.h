@@ -1,7 +1,8 @@
-// The routes by which gas entered and left a room in the last tick, traced through the flows that were booked.
+// The routes by which matter and heat entered and left a room, network or vessel in the last tick.
 #pragma once
 
 #include "common/base/arena.h"
+#include "common/questions/carried.h"
 #include "common/world/world.h"
 
 enum {
@@ -16,18 +17,20 @@ typedef struct {
 } Hop;
 
 typedef struct {
-    const Hop *hops; // outward from the room
+    const Hop *hops; // outward from the target
     uint32_t hop_count;
-    double moles;    // the room's gain
-    bool is_circuit; // it ends in the room again, so the same route taken backwards cancels it
+    Carried gain;    // the target's
+    double amount;   // `gain` in the measure that was followed
+    bool is_circuit; // it ends in the target again, so the same route taken backwards cancels it
 } TracedRoute;
 
 typedef struct {
     TracedRoute *routes; // largest first
     uint32_t count;
     bool has_remainder; // there were more routes than these
-    double remainder;   // the room's gain by all of those together
+    Carried remainder;  // the target's gain by all of those together
 } TracedRoutes;
 
-// The result is in `arena`. Beyond sorting the tick's flows, the work is bounded by the limits above.
-TracedRoutes routes_trace(const World *world, Holder room, Arena *arena);
+// Follows one measure, for a target that is at `target_k`. The result is in `arena`. Beyond sorting the tick's flows,
+// the work is bounded by the limits above.
+TracedRoutes routes_trace(const World *world, Holder target, Measure measure, double target_k, Arena *arena);

@@ -3,15 +3,55 @@
 #include "common/devices/catalogue.h"
 #include "common/things/structure.h"
 
-static void append_type(const Thing *thing, Text *phrase) {
-    for (const char *c = thing->type->name; *c; c++) text_append(phrase, *c == '_' ? " " : c, 1);
+#include <math.h>
+
+enum { MOST_DECIMALS = 9 };
+#define FREEZING_K 273.15
+
+void append_spaced(Text *text, const char *name) {
+    for (const char *c = name; *c; c++) text_append(text, *c == '_' ? " " : c, 1);
 }
 
-static void describe_thing(const World *world, const Thing *thing, Text *target, Text *phrase) {
+void append_figure(Text *text, double number) {
+    int decimals = 0;
+    for (double size = fabs(number); size > 0 && size < 99.95 && decimals < MOST_DECIMALS; decimals++) size *= 10;
+    text_printf(text, "%.*f", decimals, number);
+}
+
+void append_rate(Text *text, double per_s, const char *unit) {
+    int decimals = 0;
+    for (double size = fabs(per_s); size > 0 && size < 9.995 && decimals < MOST_DECIMALS; decimals++) size *= 10;
+    text_printf(text, "%.*f %s/s", decimals, fabs(per_s), unit);
+}
+
+void append_temperature(Text *text, double temperature_k) {
+    text_printf(text, "%.1f K (%.1f °C)", temperature_k, temperature_k - FREEZING_K);
+}
+
+void append_duration(Text *text, double seconds) {
+    if (seconds < 100)
+        text_printf(text, "%.0f s", ceil(seconds));
+    else if (seconds < 6000)
+        text_printf(text, "%.0f min", seconds / 60);
+    else
+        text_printf(text, "%.*f h", seconds < 36000, seconds / 3600);
+}
+
+static const char *cause_phrase(Cause cause) {
+    switch (cause) {
+    case CAUSE_PHASE: return "evaporation and condensation";
+    case CAUSE_FIRE: return "fire";
+    case CAUSE_RADIATED: return "radiation";
+    case CAUSE_SUN: return "the sun";
+    default: return cause_names[cause];
+    }
+}
+
+void describe_thing(const World *world, const Thing *thing, Text *target, Text *phrase) {
     const uint32_t start = target->count;
     thing_append_target(world, thing, target);
     if (!phrase) return;
-    append_type(thing, phrase);
+    append_spaced(phrase, thing->type->needs_prefab && thing->prefab ? thing->prefab : thing->type->name);
     if (thing->name) {
         text_printf(phrase, " \"%s\"", thing->name);
         return;
@@ -43,7 +83,7 @@ void describe_holder(const World *world, Holder described, Text *target, Text *p
         if (phrase) text_printf(phrase, "%s \"%s\"", kind == HOLDER_ROOM ? "room" : "pipe", name);
     } else if (kind == HOLDER_CAUSE) {
         text_printf(target, "%s", cause_names[index]);
-        if (phrase) text_printf(phrase, "%s", cause_names[index]);
+        if (phrase) text_printf(phrase, "%s", cause_phrase((Cause)index));
     } else {
         if (kind == HOLDER_THING) kind = HOLDER_DISCARDED; // it has been removed, with all that it held
         text_printf(target, "%s", words[kind]);

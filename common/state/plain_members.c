@@ -129,7 +129,8 @@ TABLE(books_members,
       GAS(4, this_tick),
       FLAG(5, any_this_tick),
       ANY_DOUBLE(6, largest_moles),
-      ANY_DOUBLE(7, largest_energy_j));
+      ANY_DOUBLE(7, largest_energy_j),
+      FLAG(8, has_commands));
 #undef OWNER
 
 #define OWNER PipeNetwork

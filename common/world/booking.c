@@ -98,6 +98,7 @@ void books_close_tick(Books *books) {
     books->last_tick_flows = books->flows;
     books->flows = spare;
     flows_clear(&books->flows);
+    books->has_commands = false;
     if (!books->any_this_tick) return;
     for (int species = 0; species < SPECIES_COUNT; species++)
         if (books->this_tick.moles[species] != 0)

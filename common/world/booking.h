@@ -111,6 +111,7 @@ typedef struct {
 
     FlowList flows;           // since the last tick ended, commands included
     FlowList last_tick_flows; // what `why` explains
+    bool has_commands;        // one has been applied since the last tick ended
 } Books;
 
 static inline Holder holder_of_place(const Grid *grid, Place place) {

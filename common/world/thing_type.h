@@ -113,6 +113,7 @@ struct ThingType {
     double max_pressure_kpa;          // across a wall, window or door; 0 for no limit
     bool mounts_on_pipe;              // it is destroyed when a piece of its `pipe` bursts at its position
     const void *figures;              // for hooks that several types share: what tells this one apart
+    const char *limit;                // for `why`: what stops a running one, as in "its output has reached Setting"
     const Bridge *bridge;             // NULL for any other type
 
     size_t state_size;     // of its own struct; see THING_STATE

@@ -3,7 +3,7 @@
 
 #include "common/cli/json.h"
 #include "common/cli/terminal.h"
-#include "common/world/names.h"
+#include "common/cli/why_options.h"
 #include "server/run/chip_trace.h"
 #include "server/run/junit.h"
 #include "server/run/report.h"
@@ -14,13 +14,14 @@
 #include <strings.h>
 #include <time.h>
 
-enum { TICKS, TRACE, TRACE_CHIP, WHY, JUNIT, JSON };
+enum { TICKS, TRACE, TRACE_CHIP, WHY, OF, JUNIT, JSON };
 
 static const Option options[] = {
     [TICKS] = {"ticks", "N", "run N ticks of 0.5 s, in place of the file's own number", 0},
     [TRACE] = {"trace", "PATH,...", "print these fields at each tick, as CSV", 0},
     [TRACE_CHIP] = {"trace-chip", "NAME", "print each line that this chip runs, with what it read and wrote", 0},
-    [WHY] = {"why", "ROOM", "say where the room's gas came from and went in the last tick", 0},
+    [WHY] = WHY_OPTION,
+    [OF] = OF_OPTION,
     [JUNIT] = {"junit", "FILE", "write the results as JUnit XML", 0},
     [JSON] = {"json", NULL, "print one JSON object for each world", 0},
 };
@@ -29,6 +30,7 @@ static void print_examples(void) {
     puts("Examples:\n"
          "  atmosd run tests/*.yaml --junit results.xml\n"
          "  atmosd run base.yaml --ticks 20 --why hab\n"
+         "  atmosd run base.yaml --ticks 20 --why hab --of heat\n"
          "  atmosd run lock.yaml --trace lock.Pressure,outer.Open > lock.csv\n\n"
          "Exit status: 0 if every world passed, 1 if one failed, 2 for bad usage or a bad file.");
 }
@@ -45,7 +47,7 @@ static const Usage usage = {
 typedef struct {
     bool has_ticks, as_json;
     uint64_t ticks;
-    const char *why_room;
+    WhyQuestion why;
     Trace trace;
     ChipTrace chip_trace;
     FILE *junit;
@@ -59,8 +61,7 @@ bool has_world_extension(const char *path) {
 
 // Before the first tick, so that a typing mistake does not cost a long run.
 static bool check_plan(const Plan *plan, const WorldFile *file, Error *error) {
-    if (plan->why_room && name_find(file->world, NAMED_ROOM, plan->why_room, NULL, error) == NO_ID)
-        return failure(error, error->code, "--why: %s", error->message);
+    if (!why_question_check(plan->why, file->world, error)) return false;
     for (uint32_t i = 0; i < plan->trace.columns.count; i++)
         if (!world_file_check_path(file, plan->trace.columns.items[i].path, error))
             return failure(error, error->code, "--trace: %s", error->message);
@@ -95,7 +96,7 @@ static void play(Plan *plan, const char *path, Verdicts *verdicts, json_t *rows)
 static void report(const Plan *plan, const char *path, const Verdicts *verdicts, json_t *rows) {
     Arena arena = {0};
     Why why;
-    const bool has_why = plan->why_room && world_why(verdicts->file->world, plan->why_room, &arena, &why, NULL);
+    const bool has_why = why_question_answer(plan->why, verdicts->file->world, &arena, &why);
     if (plan->as_json) {
         json_t *json = json_of_run(path, verdicts);
         if (has_why) json_object_set_new(json, "why", json_of_why(&why));
@@ -137,9 +138,6 @@ static ExitStatus run_world(Plan *plan, const char *path) {
 
 static Plan read_plan(const Arguments *arguments) {
     if (!arguments->operands.count) usage_error(&usage, "name a world file");
-    size_t whys = 0;
-    for (uint32_t i = 0; i < arguments->given.count; i++) whys += arguments->given.items[i].option == WHY;
-    if (whys > 1) usage_error(&usage, "--why takes one room");
     // In "--junit *.yaml" the first world would be overwritten.
     const char *junit_path = arguments->values[JUNIT];
     if (junit_path && has_world_extension(junit_path))
@@ -147,7 +145,7 @@ static Plan read_plan(const Arguments *arguments) {
     Plan plan = {.has_ticks = arguments->values[TICKS] != NULL,
                  .as_json = arguments->values[JSON] != NULL,
                  .ticks = option_whole(arguments, TICKS, 0, 0, MAX_TICK),
-                 .why_room = arguments->values[WHY],
+                 .why = why_from_options(arguments, WHY),
                  .trace = trace_from_option(arguments, TRACE)};
     plan.chip_trace.name = arguments->values[TRACE_CHIP];
     if (plan.chip_trace.name && plan.trace.columns.count && !plan.as_json)

@@ -35,20 +35,14 @@ void pack_inspection(msgpack_packer *packer, World *world, Target target) {
     list_free(&details.bytes);
 }
 
-void pack_why(msgpack_packer *packer, const Why *why) {
-    msgpack_pack_map(packer, 4);
-    pack_text_member(packer, "room", why->room);
-    pack_real_member(packer, "change", why->change);
-    pack_text(packer, "routes");
-    msgpack_pack_array(packer, why->route_count);
-    for (uint32_t number = 0; number < why->route_count; number++) {
-        const Route *route = &why->routes[number];
-        msgpack_pack_map(packer, 3);
-        pack_text(packer, "via");
-        msgpack_pack_array(packer, route->via_count);
-        for (uint32_t i = 0; i < route->via_count; i++) pack_text(packer, route->via[i]);
-        pack_text_member(packer, "to", route->to);
-        pack_real_member(packer, "moles", route->moles);
+void pack_with_reals(msgpack_packer *packer, const Value *value) {
+    if (value->kind == VALUE_NUMBER) {
+        msgpack_pack_double(packer, value->number);
+    } else if (value->kind == VALUE_LIST || value->kind == VALUE_MAP) {
+        const bool is_map = value->kind == VALUE_MAP;
+        (is_map ? msgpack_pack_map : msgpack_pack_array)(packer, value->count);
+        for (size_t i = 0; i < (size_t)value->count * (is_map ? 2 : 1); i++) pack_with_reals(packer, &value->items[i]);
+    } else {
+        pack_value(packer, value);
     }
-    pack_text_member(packer, "text", why->text);
 }

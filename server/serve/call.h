@@ -10,6 +10,7 @@ typedef struct {
     uint64_t id;
     const Value *argument; // the first, which the others follow; NULL if it was left out
     const char *parameter; // its name
+    uint32_t argument_count;
     Arena *arena;
     msgpack_packer *result;
     bool answers_later; // set by a method that packs no result now

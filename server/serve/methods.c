@@ -5,6 +5,7 @@
 
 #include "common/commands/schedule.h"
 #include "common/questions/inspect.h"
+#include "common/questions/why_value.h"
 #include "common/state/hash.h"
 #include "common/things/target.h"
 #include "common/values/quantities.h"
@@ -98,11 +99,16 @@ static bool call_inspect(Call *call, Error *error) { return answer_for_target(ca
 static bool call_describe(Call *call, Error *error) { return answer_for_target(call, describe_for_answer, error); }
 
 static bool call_why(Call *call, Error *error) {
-    const char *room;
+    const char *texts[] = {NULL, NULL}; // the target, and what to follow
+    for (uint32_t i = 0; i < call->argument_count; i++) {
+        const char *name = method_table[METHOD_WHY].parameters[i].name;
+        const Value *argument = &call->argument[i];
+        if (argument->kind != VALUE_NIL && !read_text(argument, name, MAX_TARGET_BYTES, &texts[i], error)) return false;
+    }
     Why why;
-    if (!text_argument(call, &room, error) || !world_why(call->server->world, room, call->arena, &why, error))
-        return false;
-    pack_why(call->result, &why);
+    if (!world_why_of(call->server->world, texts[0], texts[1], call->arena, &why, error)) return false;
+    const Value answer = why_value(&why, call->arena);
+    pack_with_reals(call->result, &answer);
     return true;
 }
 
@@ -279,6 +285,7 @@ Handling method_call(Connection *connection, const RpcMessage *request, Arena *a
                  .connection = connection,
                  .id = request->id,
                  .argument = parsed.arguments.count ? parsed.arguments.items : NULL,
+                 .argument_count = parsed.arguments.count,
                  .parameter = method_table[parsed.method].parameters[0].name,
                  .arena = arena,
                  .result = connection_begin_message(connection)};

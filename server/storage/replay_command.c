@@ -6,9 +6,9 @@
 #include "common/cli/options.h"
 #include "common/cli/terminal.h"
 #include "common/cli/times.h"
+#include "common/cli/why_options.h"
 #include "common/questions/inspect.h"
 #include "common/state/hash.h"
-#include "common/world/names.h"
 #include "proto/rpc_value.h"
 #include "server/run/report.h"
 #include "server/run/trace.h"
@@ -21,14 +21,15 @@
 #include <signal.h>
 #include <time.h>
 
-enum { TO, AT, FROM, TRACE, WHY, JSON, HISTORY, FILTERS };
+enum { TO, AT, FROM, TRACE, WHY, OF, JSON, HISTORY, FILTERS };
 
 static const Option options[] = {
     [TO] = {"to", "TICK", "stop at this tick, after its commands", 0},
     [AT] = {"at", "TIME", "stop where the server was at a local time: [YYYY-MM-DD ]HH:MM[:SS]", 0},
     [FROM] = {"from", "TICK", "begin at the nearest checkpoint before this tick, and trace from it", 0},
     [TRACE] = {"trace", "PATH,...", "print these fields at each tick, as CSV", 0},
-    [WHY] = {"why", "ROOM", "say where the room's gas came from and went in the last tick", 0},
+    [WHY] = WHY_OPTION,
+    [OF] = OF_OPTION,
     [JSON] = {"json", NULL, "print one JSON object", 0},
     [HISTORY] = {"history", NULL, "list who sent which commands, and re-run nothing", 0},
     [FILTERS] = HISTORY_OPTIONS,
@@ -54,7 +55,8 @@ static const Usage usage = {
 };
 
 typedef struct {
-    const char *path, *why_room;
+    const char *path;
+    WhyQuestion why;
     bool as_json;
     uint64_t from_tick, last_tick;
     Trace trace;
@@ -95,8 +97,7 @@ static bool check_plan(const Plan *plan, const Replay *replay, bool has_end, Err
                        replay->checkpoints.items[0].tick, plan->last_tick);
     if (plan->from_tick > plan->last_tick || plan->from_tick > replay->to_tick)
         return failure(error, ERROR_BAD_REQUEST, "--from is past the last tick to be replayed");
-    if (plan->why_room && name_find(world, NAMED_ROOM, plan->why_room, NULL, error) == NO_ID)
-        return failure(error, error->code, "--why: %s", error->message);
+    if (!why_question_check(plan->why, world, error)) return false;
     // Only a warning, as the thing may be spawned later.
     for (uint32_t i = 0; i < plan->trace.columns.count; i++) {
         double value = 0;
@@ -119,7 +120,7 @@ static void report(Plan *plan, const Replay *replay) {
     const char *verdict = verdict_of(plan, replay);
     Arena arena = {0};
     Why why;
-    const bool has_why = plan->why_room && world_why(world, plan->why_room, &arena, &why, NULL);
+    const bool has_why = why_question_answer(plan->why, world, &arena, &why);
     if (plan->as_json) {
         json_t *json = json_pack("{ss sb sb ss sI sI so sI sI sO}", "name", world->name, "ok", ok, "verified",
                                  ok && !replay->other_rules, "result", verdict, "from", (json_int_t)replay->first_tick,
@@ -219,7 +220,7 @@ int replay_main(int argc, char **argv) {
     for (size_t row = 0; arguments.values[HISTORY] && row < JSON; row++)
         if (arguments.values[row]) usage_error(&usage, "--%s does not go with --history", options[row].name);
     const time_t at = arguments.values[AT] ? read_time(arguments.values[AT]) : 0;
-    Plan plan = {.why_room = arguments.values[WHY],
+    Plan plan = {.why = why_from_options(&arguments, WHY),
                  .as_json = arguments.values[JSON] != NULL,
                  .from_tick = option_whole(&arguments, FROM, 0, 0, MAX_TICK),
                  .progress = progress_start()};

@@ -132,7 +132,7 @@ START_TEST(a_bad_request_gets_an_error_and_changes_nothing) {
         {"get", "[7]", "bad_request"},
         {"get", "[\"nowhere.Pressure\"]", "not_found"},
         {"status", "[1]", "bad_request: status takes no parameters"},
-        {"why", "[\"line\"]", "not a room"},
+        {"why", "[\"line\", \"hat\"]", "did you mean \"heat\""},
         {"step", "[-1]", "bad_request"},
         {"step", "[1.5]", "bad_request"},
         {"rate", "[0]", "hz must be from"},
