@@ -84,8 +84,8 @@ ATMOS_API const char *atmos_species_name(unsigned species); // NULL past the las
 
 typedef struct {
     void *context;
-    void (*on_frame)(void *context, const AtmosFrame *frame); // a whole frame, applied, whose hash matched
-    void (*on_notice)(void *context, const char *code, const char *text);
+    void (*on_frame)(void *context, const AtmosFrame *frame);             // a whole frame, applied, whose hash matched
+    void (*on_notice)(void *context, const char *code, const char *text); // not for the clearing of an alarm
 } AtmosListener;
 
 // A client makes its own replica. One made here is fed by hand, as from a recording. `listener` may be NULL.
@@ -98,6 +98,17 @@ ATMOS_API bool atmos_replica_apply(AtmosReplica *replica, const void *bytes, siz
 
 ATMOS_API const AtmosFrame *atmos_replica_frame(const AtmosReplica *replica); // the last; NULL without a whole one
 ATMOS_API uint32_t atmos_replica_hash(const AtmosReplica *replica);           // worked out from what it holds
+
+// News of the world: a one-off, or an alarm that was raised or cleared.
+typedef struct {
+    uint64_t id, tick;
+    const char *code, *target, *text;
+    const char *state; // "raised" or "cleared"; NULL for a one-off
+    uint64_t alarm;    // with a state: the id of the notice that raised the alarm
+} AtmosNotice;
+
+// The notices of the last frame, good until the next. Start `cursor` at 0; NULL ends the walk.
+ATMOS_API const AtmosNotice *atmos_replica_next_notice(const AtmosReplica *replica, uint32_t *cursor);
 
 // Entries are good until the next frame. Start `cursor` at 0; NULL ends the walk.
 ATMOS_API const AtmosEntry *atmos_replica_next(const AtmosReplica *replica, uint32_t *cursor);

@@ -16,9 +16,10 @@ atmos_layer(common/things USES common/world)
 atmos_layer(common/thermo USES common/mixing common/things)
 atmos_layer(common/ic10 USES common/things)
 atmos_layer(common/devices USES common/ic10 common/thermo)
+atmos_layer(common/alarms USES common/thermo)
 
 # Whole worlds: making, saving and ticking them.
-atmos_layer(common/build USES common/devices common/mixing)
+atmos_layer(common/build USES common/alarms common/devices common/mixing)
 atmos_layer(common/state USES common/build)
 atmos_layer(common/tick USES common/state)
 

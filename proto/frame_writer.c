@@ -9,16 +9,25 @@ static void pack_whole(msgpack_packer *packer, const char *key, uint64_t number)
     msgpack_pack_uint64(packer, number);
 }
 
+static void pack_string(msgpack_packer *packer, const char *key, const char *text) {
+    pack_text(packer, key);
+    pack_text(packer, text);
+}
+
 static void pack_notices(msgpack_packer *packer, const Notice *notices, uint32_t count) {
     pack_text(packer, "notices");
     msgpack_pack_array(packer, count);
-    for (uint32_t i = 0; i < count; i++) {
-        msgpack_pack_map(packer, 3);
-        pack_text(packer, "code");
-        pack_text(packer, notices[i].code);
-        pack_text(packer, "text");
-        pack_text(packer, notices[i].text);
-        pack_whole(packer, "tick", notices[i].tick);
+    for (const Notice *notice = notices; notice < notices + count; notice++) {
+        const char *state = notice_state_word(notice->state);
+        msgpack_pack_map(packer, state ? 7 : 5);
+        pack_string(packer, "code", notice->code);
+        pack_string(packer, "text", notice->text);
+        pack_whole(packer, "tick", notice->tick);
+        pack_whole(packer, "id", notice->id);
+        pack_string(packer, "target", notice->target);
+        if (!state) continue;
+        pack_string(packer, "state", state);
+        pack_whole(packer, "alarm", notice->alarm_id);
     }
 }
 

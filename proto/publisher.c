@@ -55,11 +55,11 @@ struct Publisher {
     World *world;
     Moment moment;
     uint64_t seq;
-    uint64_t taken_seq;    // the last for which the world's changes were taken
-    uint64_t everyone_seq; // the last that was due to every subscriber, whatever its `every`
-    uint64_t pace_seq;     // the last at which the pause or the rate changed
-    uint64_t tick;         // as of taken_seq
-    uint32_t notice_count; // as of taken_seq
+    uint64_t taken_seq;      // the last for which the world's changes were taken
+    uint64_t everyone_seq;   // the last that was due to every subscriber, whatever its `every`
+    uint64_t pace_seq;       // the last at which the pause or the rate changed
+    uint64_t tick;           // as of taken_seq
+    uint64_t last_notice_id; // as of taken_seq
     PublishedEntries entries;
     PublishedBlocks blocks;
     LIST(Stream *) streams, preparing;
@@ -136,7 +136,7 @@ static void take_changes(Publisher *publisher) {
     World *world = publisher->world;
     publisher->taken_seq = publisher->seq;
     publisher->tick = world->tick;
-    publisher->notice_count = world->notices.list.count;
+    publisher->last_notice_id = world->notices.last_id;
     IdList gas = {0};
     if (publisher->blocks.region_count || publisher->entries.stale.watches_cells)
         gas = world_take_changes(world, READER_PUBLISHER, CHANGED_GAS);
@@ -216,7 +216,7 @@ static FrameContents part_contents(const Publisher *publisher, bool has_index) {
 
 // The frame that ends a delivery, with the records that have been gathered.
 static Frame *write_last(Publisher *publisher, const Stream *stream, uint64_t base, const PackedEntries *entries,
-                         uint32_t notices_seen) {
+                         uint64_t seen_notice_id) {
     FrameContents contents = part_contents(publisher, stream->key.index);
     contents.base = base;
     contents.more = false;
@@ -227,8 +227,9 @@ static Frame *write_last(Publisher *publisher, const Stream *stream, uint64_t ba
     contents.entries = entries;
     contents.blocks = &publisher->records;
     contents.marks = &publisher->marks;
-    contents.notice_count = publisher->notice_count - notices_seen;
-    if (contents.notice_count) contents.notices = &publisher->world->notices.list.items[notices_seen];
+    const NoticeSpan notices = notices_between(&publisher->world->notices, seen_notice_id, publisher->last_notice_id);
+    contents.notices = notices.items;
+    contents.notice_count = notices.count;
     Frame *frame = frame_write(&contents);
     if (publisher->records.capacity > 2 * PART_BYTES) list_free(&publisher->records);
     return frame;
@@ -286,7 +287,7 @@ static Frame *const *delta_for(Publisher *publisher, const Subscriber *subscribe
     stream->deltas_made++;
     stream->delta_bases[slot] = base;
     stream->deltas[slot] =
-        write_last(publisher, stream, base, changes_since(publisher, base), subscriber->notices_seen);
+        write_last(publisher, stream, base, changes_since(publisher, base), subscriber->seen_notice_id);
     return &stream->deltas[slot];
 }
 
@@ -328,8 +329,8 @@ static void build_snapshot(Publisher *publisher, Stream *stream) {
         block_append(&publisher->blocks, publisher->world, publisher->found.items[i], 0, &publisher->records,
                      &publisher->marks);
     }
-    const uint32_t skipped =
-        publisher->notice_count > SNAPSHOT_NOTICES ? publisher->notice_count - SNAPSHOT_NOTICES : 0;
+    const uint64_t skipped =
+        publisher->last_notice_id > SNAPSHOT_NOTICES ? publisher->last_notice_id - SNAPSHOT_NOTICES : 0;
     list_push(&stream->snapshot, write_last(publisher, stream, 0, &rest, skipped));
     packed_entries_free(&rest);
     stream->snapshot_bytes = 0;
@@ -441,6 +442,6 @@ bool publisher_deliver(Publisher *publisher, Subscriber *subscriber, Delivery *d
     }
     if (is_due) subscriber->due_tick = publisher->tick + subscriber->every;
     subscriber->seq = publisher->seq;
-    subscriber->notices_seen = publisher->notice_count;
+    subscriber->seen_notice_id = publisher->last_notice_id;
     return true;
 }

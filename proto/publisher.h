@@ -14,7 +14,8 @@ typedef struct {
     struct Stream *stream; // shared by all who want the same cells
     uint64_t seq;          // of the last frame that it was given; 0 while it waits for a snapshot
     uint64_t due_tick;
-    uint32_t every, notices_seen;
+    uint32_t every;
+    uint64_t seen_notice_id;
 } Subscriber;
 
 typedef struct {

@@ -14,6 +14,7 @@
       {"target", PARAMETER_TEXT})                                                                                      \
     X(WHY, why, OBSERVER, 0, "explain a room, network or thing; or what is changing fastest",                          \
       {"target", PARAMETER_TEXT}, {"of", PARAMETER_WORD})                                                              \
+    X(ALARMS, alarms, OBSERVER, 0, "list the alarms that stand", {0})                                                  \
     X(CHECK_SCRIPT, check_script, OBSERVER, 1, "show a script's error and warnings, without loading it",               \
       {"source", PARAMETER_SOURCE})                                                                                    \
     X(SCRIPT_WORDS, script_words, OBSERVER, 0, "list IC10's instructions, fields and constants", {0})                  \

@@ -5,6 +5,7 @@
 #include "common/cli/document_parse.h"
 #include "common/cli/json.h"
 #include "common/cli/script_file.h"
+#include "common/cli/terminal.h"
 #include "common/values/values.h"
 #include "proto/rpc_methods.h"
 
@@ -47,6 +48,21 @@ ExitStatus run_one_call(Session *session, const char *method, const AtmosValue *
     return session_run(session);
 }
 
+static bool is_list_of_alarms(const AtmosValue *result) {
+    return result->kind == ATMOS_LIST && result->count && atmos_member(&result->items[0], "code");
+}
+
+static void print_alarms(const AtmosValue *alarms) {
+    for (size_t i = 0; i < alarms->count; i++) {
+        json_t *alarm = json_of_result(&alarms->items[i]);
+        json_int_t tick = 0;
+        const char *code = "", *text = "";
+        json_unpack(alarm, "{sI ss ss}", "tick", &tick, "code", &code, "text", &text);
+        print_line(stdout, STYLE_PLAIN, "tick %" JSON_INTEGER_FORMAT ": %s [%s]", tick, text, code);
+        json_decref(alarm);
+    }
+}
+
 void show_reply(void *context, const AtmosValue *result, const AtmosError *error) {
     Session *session = context;
     if (error) {
@@ -58,6 +74,8 @@ void show_reply(void *context, const AtmosValue *result, const AtmosError *error
         print_json(json_of_result(result));
     else if (explanation && explanation->kind == ATMOS_STRING)
         print_text_lines("", explanation->string);
+    else if (is_list_of_alarms(result))
+        print_alarms(result);
     else
         print_result(result);
     session_end(session, STATUS_OK);

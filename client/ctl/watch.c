@@ -147,10 +147,38 @@ static void on_inspected(void *context, const AtmosValue *result, const AtmosErr
     if (!watch->unanswered) show(watch);
 }
 
+static json_t *json_of_public_notice(const AtmosNotice *notice) {
+    json_t *json = json_pack("{ss ss sI sI ss}", "code", notice->code, "text", notice->text, "tick",
+                             (json_int_t)notice->tick, "id", (json_int_t)notice->id, "target", notice->target);
+    if (!notice->state) return json;
+    json_object_set_new(json, "state", json_string(notice->state));
+    json_object_set_new(json, "alarm", json_integer((json_int_t)notice->alarm));
+    return json;
+}
+
+static void take_notices(Watch *watch) {
+    const AtmosReplica *replica = atmos_replica(watch->session->client);
+    uint32_t cursor = 0;
+    for (const AtmosNotice *notice = atmos_replica_next_notice(replica, &cursor); notice;
+         notice = atmos_replica_next_notice(replica, &cursor)) {
+        if (watch->draws) {
+            Text line = {0};
+            if (notice->alarm == notice->id && notice->state) text_printf(&line, "ALARM %s: ", notice->code);
+            text_printf(&line, "%s", notice->text);
+            table_add_notice(&watch->table, line.items);
+            list_free(&line);
+        } else {
+            if (!watch->notices) watch->notices = json_array();
+            json_array_append_new(watch->notices, json_of_public_notice(notice));
+        }
+    }
+}
+
 static void on_frame(void *context, const AtmosFrame *frame) {
     (void)frame;
     Watch *watch = context;
     AtmosClient *client = watch->session->client;
+    take_notices(watch);
     if (watch->unanswered) return;
     for (uint32_t i = 0; i < watch->targets.count; i++) {
         Watched *target = &watch->targets.items[i];
@@ -160,16 +188,6 @@ static void on_frame(void *context, const AtmosFrame *frame) {
         watch->unanswered++;
     }
     if (!watch->unanswered) show(watch);
-}
-
-static void on_notice(void *context, const char *code, const char *text) {
-    Watch *watch = context;
-    if (watch->draws) {
-        table_add_notice(&watch->table, text);
-        return;
-    }
-    if (!watch->notices) watch->notices = json_array();
-    json_array_append_new(watch->notices, json_pack("{ssss}", "code", code, "text", text));
 }
 
 static void show_among_notices(Watch *watch, Text *line) {
@@ -236,7 +254,7 @@ static ExitStatus follow(Watch *watch, const AtmosSubscription *subscription) {
     const ExitStatus found = session_find_server(session);
     if (found != STATUS_OK) return found;
     const AtmosOptions options = {
-        .listener = {watch, on_frame, on_notice}, .on_connect = on_connect, .on_disconnect = on_disconnect};
+        .listener = {watch, on_frame, NULL}, .on_connect = on_connect, .on_disconnect = on_disconnect};
     if (!session_connect(session, options)) return STATUS_BAD_INPUT;
     const bool hears_commands = watch->draws || watch->wants_commands;
     atmos_listen_to_people(session->client,

@@ -9,6 +9,7 @@
 #include "client/lib/errors.h"
 #include "client/lib/replica_blocks.h"
 #include "client/lib/replica_entries.h"
+#include "client/lib/replica_notices.h"
 #include "common/build/create.h"
 #include "common/tick/tick.h"
 #include "common/values/values.h"
@@ -26,6 +27,7 @@ struct AtmosReplica {
     AtmosFrame frame;
     ReplicaEntries entries;
     ReplicaBlocks blocks;
+    ReplicaNotices notices;
     World *world; // NULL until it holds a cell, or is asked for
     bool world_is_current;
 };
@@ -43,6 +45,7 @@ AtmosReplica *atmos_replica_create(const AtmosListener *listener) {
 static void make_empty(AtmosReplica *replica) {
     replica_entries_free(&replica->entries);
     replica_blocks_free(&replica->blocks);
+    replica_notices_free(&replica->notices);
     world_destroy(replica->world);
     *replica = (AtmosReplica){.listener = replica->listener};
 }
@@ -96,16 +99,17 @@ static bool apply_contents(AtmosReplica *replica, Members members) {
             replica_apply_blocks(&replica->blocks, (const uint8_t *)blocks->via.bin.ptr, blocks->via.bin.size));
 }
 
-static void announce_notices(const AtmosListener *listener, const msgpack_object *object) {
-    Arena arena = {0};
-    Value notices;
-    const bool is_list = value_of_object(object, &arena, &notices, NULL) && notices.kind == VALUE_LIST;
-    for (uint32_t i = 0; is_list && i < notices.count; i++) {
-        const Value *code = value_member(&notices.items[i], "code"), *text = value_member(&notices.items[i], "text");
-        if (code && text && code->kind == VALUE_STRING && text->kind == VALUE_STRING)
-            listener->on_notice(listener->context, code->string, text->string);
+// This callback cannot tell a clearing from new trouble, so it hears of none.
+static void announce_notices(const AtmosReplica *replica) {
+    for (uint32_t i = 0; i < replica->notices.list.count; i++) {
+        const AtmosNotice *notice = &replica->notices.list.items[i];
+        if (notice->state && strcmp(notice->state, "cleared") == 0) continue;
+        replica->listener.on_notice(replica->listener.context, notice->code, notice->text);
     }
-    arena_free(&arena);
+}
+
+const AtmosNotice *atmos_replica_next_notice(const AtmosReplica *replica, uint32_t *cursor) {
+    return *cursor < replica->notices.list.count ? &replica->notices.list.items[(*cursor)++] : NULL;
 }
 
 static bool refuse(AtmosReplica *replica, AtmosError *error, const char *code, const char *message) {
@@ -144,7 +148,8 @@ static bool finish_frame(AtmosReplica *replica, Members members, AtmosError *err
     if (members[PAUSED]) frame->paused = is_true(members[PAUSED]);
     if (members[RATE]) number_of_object(members[RATE], &frame->rate_hz);
     replica->state = REPLICA_FOLLOWING;
-    if (members[NOTICES] && replica->listener.on_notice) announce_notices(&replica->listener, members[NOTICES]);
+    replica_notices_read(&replica->notices, members[NOTICES]);
+    if (replica->listener.on_notice) announce_notices(replica);
     if (replica->listener.on_frame) replica->listener.on_frame(replica->listener.context, frame);
     return true;
 }

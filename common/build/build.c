@@ -1,5 +1,6 @@
 #include "common/build/build.h"
 
+#include "common/alarms/room_alarms.h"
 #include "common/devices/catalogue.h"
 #include "common/things/enlist.h"
 #include "common/things/power.h"
@@ -261,6 +262,7 @@ void world_finish_restoring(World *world) {
     world_wake_all(world);
     power_rebuild(world);
     zones_rebuild(world);
+    for (uint32_t room = 0; room < world->rooms.count; room++) alarms_room_regathered(world, room);
 }
 
 bool build_finish(Builder *builder, Error *error) {
@@ -274,6 +276,7 @@ bool build_finish(Builder *builder, Error *error) {
     if (!run_simulation(world)) return true;
     power_start(world);
     books_open(world);
+    rooms_remember_air(world);
     return true;
 }
 

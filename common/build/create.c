@@ -84,6 +84,7 @@ void world_destroy(World *world) {
     books_free(&world->books);
     changes_free(&world->changes);
     notices_free(&world->notices);
+    alarms_free(&world->alarms);
     list_free(&world->pool.members);
     list_free(&world->indoors_seeds);
     list_free(&world->unclean_pipes);

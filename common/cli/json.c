@@ -71,8 +71,12 @@ json_t *json_of_why(const Why *why) {
 }
 
 json_t *json_of_notice(const Notice *notice) {
-    return json_pack("{sssosI}", "code", notice->code, "text", json_of_text(notice->text), "tick",
-                     (json_int_t)notice->tick);
+    json_t *json = json_pack("{ss so sI sI ss}", "code", notice->code, "text", json_of_text(notice->text), "tick",
+                             (json_int_t)notice->tick, "id", (json_int_t)notice->id, "target", notice->target);
+    if (notice->state == NOTICE_ONE_OFF) return json;
+    json_object_set_new(json, "state", json_string(notice_state_word(notice->state)));
+    json_object_set_new(json, "alarm", json_integer((json_int_t)notice->alarm_id));
+    return json;
 }
 
 json_t *json_of_error(const char *file, const Error *error) {

@@ -43,8 +43,8 @@ static void build_queue(Schedule *schedule, uint64_t now) {
 }
 
 static void notice_refusal(World *world, uint32_t index, const Event *event, const Error *error) {
-    if (!notice_is_new(&world->notices, "event_refused", index)) return;
-    notice_add(&world->notices, world->tick, "event_refused", "the event \"%s\" on line %u was refused: %s",
+    if (!notice_is_new(world, "event_refused", index)) return;
+    notice_add(world, "event_refused", subject_of(SUBJECT_WORLD, 0), "the event \"%s\" on line %u was refused: %s",
                event->command->name, event->line, error->message);
 }
 

@@ -31,6 +31,7 @@ static const Member members[] = {WRITABLE_FIELD(Activate, Igniter, activate, 0, 
 const ThingType pipe_igniter_type = {
     DEVICE("pipe_igniter", "StructurePipeIgniter"),
     STATE(Igniter, members),
+    .traits = TRAIT(BURNER),
     .mounts_on_pipe = true,
     .draw_w = 5,
     .starts_on = true,

@@ -7,11 +7,11 @@
 
 static void notice_network(World *world, const Thing *thing, uint32_t network) {
     static const char code[] = "not_simulated";
-    if (!notice_is_new(&world->notices, code, (uint64_t)thing->serial << 32 | network)) return;
+    if (!notice_is_new(world, code, (uint64_t)thing->serial << 32 | network)) return;
     Text who = {0};
     text_printf(&who, "%s", thing->prefab);
     if (thing->name) text_printf(&who, " \"%s\"", thing->name);
-    notice_add(&world->notices, world->tick, code,
+    notice_add(world, code, subject_of_thing(thing),
                "%s at [%d, %d, %d] is not simulated, so pipe network \"%s\" may behave differently in the game",
                who.items, thing->at.x, thing->at.y, thing->at.z, world->pipes.items[network].name);
     list_free(&who);
@@ -29,7 +29,8 @@ static const Member *find_held_field(const Thing *thing, Field field) {
     const bool has_no_network = info->reading != READING_NONE && thing->pipes[info->port] == NO_ID;
     // Whatever draws power has On and Lock, but as fields that a script can write.
     const bool is_switch = field == FIELD_On || field == FIELD_Lock;
-    const bool is_held = has_no_network || field == FIELD_Error || (is_switch && !prefab_can_write(thing->prefab_info, field));
+    const bool is_held =
+        has_no_network || field == FIELD_Error || (is_switch && !prefab_can_write(thing->prefab_info, field));
     return is_held ? prefab_field_rule(thing->prefab_info, field) : NULL;
 }
 

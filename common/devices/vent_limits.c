@@ -43,7 +43,7 @@ static void notice_loss(World *world, const Thing *vent, Field field, Limit *lim
     limit->is_lost = false;
     const WriteOrigin wiper = limit->wiper;
     const uint64_t culprit = wiper.housing.serial ? wiper.housing.serial : vent->serial;
-    if (!notice_is_new(&world->notices, code, culprit << 32 | (uint64_t)field << 24 | wiper.line)) return;
+    if (!notice_is_new(world, code, culprit << 32 | (uint64_t)field << 24 | wiper.line)) return;
     Text text = {0};
     text_printf(&text, "Mode written to ");
     append_thing(world, vent, &text);
@@ -54,7 +54,7 @@ static void notice_loss(World *world, const Thing *vent, Field field, Limit *lim
         text_printf(&text, "line %u", limit->lost_origin.line);
     else
         append_origin(world, limit->lost_origin, &text);
-    notice_add(&world->notices, world->tick, code, "%s; write limits after each change of Mode", text.items);
+    notice_add(world, code, subject_of_thing(vent), "%s; write limits after each change of Mode", text.items);
     list_free(&text);
 }
 

@@ -82,7 +82,7 @@ static void notice_no_match(const Execution *execution, int32_t prefab_hash, boo
 
 static void notice_visits_spent(const Execution *execution) {
     static const char code[] = "batch_limit";
-    if (!notice_is_new(&execution->world->notices, code, execution->housing->serial)) return;
+    if (!notice_is_new(execution->world, code, execution->housing->serial)) return;
     chip_notice_add(execution->world, code,
                     "its batches have reached %d devices in one tick, so it goes on in the next",
                     BATCH_VISITS_PER_TICK);

@@ -3,6 +3,7 @@
 #include "common/ic10/chip_caches.h"
 #include "common/ic10/explain.h"
 #include "common/ic10/run.h"
+#include "common/ic10/spinning.h"
 #include "common/things/write_notices.h"
 
 static bool check_report(const ScriptReport *report, const char *script_name, Error *error) {
@@ -32,10 +33,10 @@ static void notice_warnings(World *world, const Thing *housing) {
     const Program *program = chip_of(housing)->program;
     for (uint32_t i = 0; i < program->report.warnings.count; i++) {
         const Finding *warning = &program->report.warnings.items[i];
-        if (!notice_is_new(&world->notices, warning->code, program->source_hash + i)) continue;
+        if (!notice_is_new(world, warning->code, program->source_hash + i)) continue;
         Text script = {0};
         append_script(world, housing, &script);
-        notice_add(&world->notices, world->tick, warning->code, "%s, %s", script.items, warning->text);
+        notice_add(world, warning->code, subject_of_thing(housing), "%s, %s", script.items, warning->text);
         list_free(&script);
     }
 }
@@ -50,6 +51,8 @@ bool housing_program(World *world, Thing *housing, const char *source, const cha
     if (!housing_load(world, housing, source, script_name, error)) return false;
     housing->error = false;
     thing_changed(world, housing);
+    alarm_clear(world, alarm_find(world, ALARM_CHIP_ERROR, subject_of_thing(housing)));
+    alarm_clear(world, alarm_find(world, ALARM_CHIP_SPINNING, subject_of_thing(housing)));
     notice_warnings(world, housing);
     return true;
 }
@@ -74,16 +77,21 @@ bool housing_append_error(const World *world, const Thing *housing, Text *text) 
     return true;
 }
 
+// A script that goes from one error to another gets a new alarm for it, but not at once, or it could flap.
 static void notice_fault(World *world, const Thing *housing) {
-    static const char code[] = "chip_error";
+    enum { LEAST_TICKS_OF_AN_ERROR = 20 };
     const Chip *chip = chip_of(housing);
-    const uint64_t place = (uint64_t)housing->serial << 32 | (uint64_t)chip->fault << 24 | chip->line;
-    if (!notice_is_new(&world->notices, code, chip->program->source_hash + place)) return;
+    const Subject subject = subject_of_thing(housing);
+    const uint32_t variant = (uint32_t)chip->fault << 24 | chip->line;
+    Alarm *standing = alarm_find(world, ALARM_CHIP_ERROR, subject);
+    if (standing && standing->variant != variant && world->tick >= standing->tick + LEAST_TICKS_OF_AN_ERROR)
+        alarm_clear(world, standing);
+    if (!alarm_is_new(world, ALARM_CHIP_ERROR, subject)) return;
     Text text = {0};
     append_script(world, housing, &text);
     text_printf(&text, ", ");
     chip_explain_fault(world, housing, &text);
-    notice_add(&world->notices, world->tick, code, "%s", text.items);
+    alarm_raise(world, ALARM_CHIP_ERROR, subject, "%s", text.items)->variant = variant;
     list_free(&text);
 }
 
@@ -91,6 +99,7 @@ void housing_run_chip(World *world, Thing *housing) {
     if (!thing_is_running(housing)) return;
     chip_run(world, housing);
     if (chip_of(housing)->fault) notice_fault(world, housing);
+    if (world->tick % SPIN_CHECK_TICKS == SPIN_CHECK_TICKS - 1) chip_check_spinning(world, housing);
 }
 
 bool machine_check_error(World *world, Thing *machine, bool has_networks) {

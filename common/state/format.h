@@ -27,6 +27,7 @@ typedef enum {
     RECORD_BOOKS, // from here on they are saved but not hashed
     RECORD_FLOWS,
     RECORD_LAST_TICK_FLOWS,
+    RECORD_NOTICES,
     RECORD_END,
 } RecordKind;
 

@@ -2,6 +2,7 @@
 
 #include "common/state/book_records.h"
 #include "common/state/grid_records.h"
+#include "common/state/notice_records.h"
 #include "common/state/thing_records.h"
 #include "common/state/world_records.h"
 
@@ -23,6 +24,7 @@ static const struct {
     [RECORD_BOOKS] = {put_books, take_books},
     [RECORD_FLOWS] = {put_flows, take_flows},
     [RECORD_LAST_TICK_FLOWS] = {put_last_tick_flows, take_last_tick_flows},
+    [RECORD_NOTICES] = {put_notices, take_notices},
     [RECORD_END] = {NULL, NULL},
 };
 

@@ -1,5 +1,6 @@
 #include "common/thermo/breaking.h"
 
+#include "common/thermo/damage_alarms.h"
 #include "common/things/spawn.h"
 
 static void destroy_later(World *world, Thing *thing) {
@@ -52,9 +53,10 @@ static void give_way(World *world, Thing *thing, Harm harm) {
         destroy_mounted_devices(world, thing, &news);
     }
     if (!bursts) destroy_later(world, thing);
-    const char *code = bursts ? "burst" : "broken";
-    if (notice_is_new(&world->notices, code, thing->serial))
-        notice_add(&world->notices, world->tick, code, "%s", news.items);
+    if (!bursts)
+        notice_add(world, "broken", subject_of_thing(thing), "%s", news.items);
+    else if (alarm_is_new(world, ALARM_BURST, burst_subject(thing)))
+        alarm_raise(world, ALARM_BURST, burst_subject(thing), "%s", news.items);
     list_free(&news);
 }
 

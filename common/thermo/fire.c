@@ -34,17 +34,21 @@ double burn_share(World *world, End vessel, double share, Via via) {
     return change.energy_j;
 }
 
-static bool is_inside_burner(const World *world, End end) {
-    return holder_kind(end.holder) == HOLDER_THING &&
-           thing_at(&world->things, holder_index(end.holder))->type->traits & TRAIT(BURNER);
+// A furnace, a combustor or a generator is built to burn, and so is a network that has an igniter.
+static bool burns_by_design(const World *world, Subject subject) {
+    if (subject.kind == SUBJECT_THING) return subject_thing(world, subject)->type->traits & TRAIT(BURNER);
+    if (subject.kind != SUBJECT_PIPE) return false;
+    FOR_EACH_LISTED (fixture, &world->things, &world->pipes.items[subject.index].fixtures)
+        if (fixture->type->traits & TRAIT(BURNER)) return true;
+    return false;
 }
 
 static void tell_of_fire(World *world, End end) {
-    if (is_inside_burner(world, end)) return;
-    if (!notice_is_new(&world->notices, "fire", notice_cause_of(world, end))) return;
+    const Subject subject = subject_of_end(world, end);
+    if (burns_by_design(world, subject) || !alarm_is_new(world, ALARM_FIRE, subject)) return;
     Text where = {0};
     append_place_words(world, end, &where);
-    notice_add(&world->notices, world->tick, "fire", "a fire is burning in %s", where.items);
+    alarm_raise(world, ALARM_FIRE, subject, "a fire is burning in %s", where.items);
     list_free(&where);
 }
 

@@ -10,12 +10,12 @@
 
 static void tell_of_ice(World *world, Place place, Species species) {
     const Holder around = holder_of_place(&world->grid, place);
-    if (ice_moles_at(world, place) < NOTICED_MOLES || !notice_is_new(&world->notices, "ice", around)) return;
+    if (ice_moles_at(world, place) < NOTICED_MOLES || !notice_is_new(world, "ice", around)) return;
     const Coord at = place_coord(&world->grid, place);
     Text room = {0};
     if (holder_kind(around) == HOLDER_ROOM)
         text_printf(&room, ", in room \"%s\"", world->rooms.items[holder_index(around)].name);
-    notice_add(&world->notices, world->tick, "ice", "%s is freezing into ice at cell/%d/%d/%d%s",
+    notice_add(world, "ice", subject_of_place(world, place), "%s is freezing into ice at cell/%d/%d/%d%s",
                species_table[species].name, at.x, at.y, at.z, room.count ? room.items : "");
     list_free(&room);
 }

@@ -1,5 +1,6 @@
 #include "common/thermo/leak.h"
 
+#include "common/thermo/damage_alarms.h"
 #include "common/thermo/ice.h"
 #include "common/thermo/phase.h"
 #include "common/thermo/pipe_damage.h"
@@ -58,6 +59,7 @@ static bool let_gas_through(World *world, const Leak *leak, double limit_kpa) {
 
 void piece_leak(World *world, Thing *piece) {
     const uint32_t pipe = piece->pipes[PORT_OWN];
+    if (thing_is_burst(piece)) alarm_of_burst(world, piece);
     if (!thing_is_burst(piece) || !world->rules.damage || pipe == NO_ID) {
         idle_pool_slot(&world->things, piece->pool_slot);
         return;

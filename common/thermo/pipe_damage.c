@@ -1,6 +1,7 @@
 #include "common/thermo/pipe_damage.h"
 
 #include "common/thermo/breaking.h"
+#include "common/thermo/damage_alarms.h"
 #include "common/thermo/exchange.h"
 #include "common/thermo/phase.h"
 #include "common/thermo/pipe_contacts.h"
@@ -69,6 +70,7 @@ static Thing *victim_among(Candidates found) {
 
 // Returns whether that changed anything.
 static bool harm_victim(World *world, uint32_t pipe, Thing *victim, double damage, Harm harm) {
+    alarm_of_harm(world, subject_of(SUBJECT_PIPE, pipe), harm);
     if (!victim || thing_is_burst(victim)) return false;
     world->pipes.items[pipe].victim_serial = victim->serial;
     mark_changed(&world->changes, CHANGED_PIPE, pipe);
@@ -100,31 +102,55 @@ static bool test_pressure(World *world, uint32_t pipe) {
     return harm_victim(world, pipe, victim, damage, (Harm){HARM_PRESSURE, across_kpa, limit_kpa});
 }
 
-static bool test_frost(World *world, uint32_t pipe) {
+Harm network_pressure(const World *world, uint32_t pipe) {
+    const double inside_kpa = atmosphere_felt_pressure_kpa(&world->atmospheres, world->pipes.items[pipe].atmosphere);
+    return (Harm){HARM_PRESSURE, inside_kpa, network_limit_kpa(world, pipe)};
+}
+
+Harm network_frost(const World *world, uint32_t pipe) {
     const AtmosphereId id = world->pipes.items[pipe].atmosphere;
-    const double limit = FROZEN_MOLES_PER_L * world->atmospheres.volumes[id].total_l;
-    if (atmosphere_total_moles(&world->atmospheres, id) <= limit) return false;
-    double moles = 0;
+    Harm frost = {HARM_FROST, 0, FROZEN_MOLES_PER_L * world->atmospheres.volumes[id].total_l};
+    if (atmosphere_total_moles(&world->atmospheres, id) <= frost.limit) return frost;
     FOR_EACH_BIT (species, frozen_species(world, id))
-        moles += atmosphere_moles(&world->atmospheres, id, (Species)species);
-    if (moles <= limit) return false;
-    const double damage = maths_clamp(maths_log2(moles / limit), 0.5, MOST_DAMAGE);
-    return harm_victim(world, pipe, victim_among(find_candidates(world, pipe)), damage,
-                       (Harm){HARM_FROST, moles, limit});
+        frost.amount += atmosphere_moles(&world->atmospheres, id, (Species)species);
+    return frost;
+}
+
+static double harmful_liquid_share(const World *world, uint32_t pipe) {
+    const PipeNetwork *network = &world->pipes.items[pipe];
+    return network->is_for_liquid ? 0 : atmosphere_liquid_share(&world->atmospheres, network->atmosphere);
+}
+
+Harm network_liquid(const World *world, uint32_t pipe) {
+    return (Harm){HARM_LIQUID, 100 * harmful_liquid_share(world, pipe), 100 * MOST_LIQUID_SHARE};
+}
+
+static bool test_frost(World *world, uint32_t pipe) {
+    const Harm frost = network_frost(world, pipe);
+    if (frost.amount <= frost.limit) return false;
+    const double damage = maths_clamp(maths_log2(frost.amount / frost.limit), 0.5, MOST_DAMAGE);
+    return harm_victim(world, pipe, victim_among(find_candidates(world, pipe)), damage, frost);
 }
 
 static bool test_liquid(World *world, uint32_t pipe) {
-    const PipeNetwork *network = &world->pipes.items[pipe];
-    const double share = atmosphere_liquid_share(&world->atmospheres, network->atmosphere);
-    if (network->is_for_liquid || share <= MOST_LIQUID_SHARE) return false;
-    const double damage = maths_clamp(maths_log10(100 * share) - 0.8, 0.2, MOST_DAMAGE);
-    return harm_victim(world, pipe, victim_among(find_candidates(world, pipe)), damage,
-                       (Harm){HARM_LIQUID, 100 * share, 100 * MOST_LIQUID_SHARE});
+    if (harmful_liquid_share(world, pipe) <= MOST_LIQUID_SHARE) return false;
+    const Harm liquid = network_liquid(world, pipe);
+    const double damage = maths_clamp(maths_log10(liquid.amount) - 0.8, 0.2, MOST_DAMAGE);
+    return harm_victim(world, pipe, victim_among(find_candidates(world, pipe)), damage, liquid);
+}
+
+// A network that is only a volume has no piece to harm, but the pipes that it stands for would burst in the game.
+static void warn_of_bare_network(World *world, uint32_t pipe) {
+    if (end_of_pipe(world, pipe).atmosphere == NO_ID) return;
+    const Harm loads[] = {network_pressure(world, pipe), network_frost(world, pipe), network_liquid(world, pipe)};
+    for (size_t i = 0; i < COUNT_OF(loads); i++)
+        if (loads[i].amount > loads[i].limit) alarm_of_harm(world, subject_of(SUBJECT_PIPE, pipe), loads[i]);
 }
 
 static void test_network(World *world, uint32_t pipe) {
     const Sleeper sleeper = {SLEEPERS_NETWORK_DAMAGE, pipe};
     if (!world->pipes.items[pipe].piece_volume_l) {
+        warn_of_bare_network(world, pipe);
         sleeper_sleep(&world->sleepers, sleeper);
         return;
     }
@@ -137,22 +163,30 @@ static void test_network(World *world, uint32_t pipe) {
         network_sleep_among_contacts(world, sleeper);
 }
 
-static void test_tank(World *world, Thing *tank) {
-    const Sleeper sleeper = {SLEEPERS_TANK_DAMAGE, tank->pool_slot};
-    if (thing_is_burst(tank)) {
-        sleeper_sleep(&world->sleepers, sleeper);
-        return;
-    }
+Harm tank_pressure(World *world, Thing *tank) {
     const Place place = thing_place(world, tank);
     const double own_limit_kpa = tank->fitting.max_pressure_kpa;
     const double limit_kpa = own_limit_kpa > 0 ? own_limit_kpa : network_limit_kpa(world, tank->pipes[PORT_OWN]);
     const double across_kpa = place_can_contain_atmos(&world->grid, place)
                                   ? fabs(overpressure_kpa(world, tank->atmosphere, place))
                                   : atmosphere_felt_pressure_kpa(&world->atmospheres, tank->atmosphere);
-    if (across_kpa >= limit_kpa)
-        thing_harm(world, tank, TANK_DAMAGE, (Harm){HARM_PRESSURE, across_kpa, limit_kpa});
-    else if (!tank->needs_clean_up)
-        sleeper_sleep_beside(world, sleeper, place);
+    return (Harm){HARM_PRESSURE, across_kpa, limit_kpa};
+}
+
+static void test_tank(World *world, Thing *tank) {
+    const Sleeper sleeper = {SLEEPERS_TANK_DAMAGE, tank->pool_slot};
+    if (thing_is_burst(tank)) {
+        alarm_of_burst(world, tank);
+        sleeper_sleep(&world->sleepers, sleeper);
+        return;
+    }
+    const Harm pressure = tank_pressure(world, tank);
+    if (pressure.amount >= pressure.limit) {
+        alarm_of_harm(world, subject_of_thing(tank), pressure);
+        thing_harm(world, tank, TANK_DAMAGE, pressure);
+    } else if (!tank->needs_clean_up) {
+        sleeper_sleep_beside(world, sleeper, thing_place(world, tank));
+    }
 }
 
 void harm_pipes_and_tanks(World *world) {

@@ -14,11 +14,6 @@ const IdList *changed_vessels(World *world) {
     return list;
 }
 
-uint64_t notice_cause_of(const World *world, End end) {
-    if (holder_kind(end.holder) != HOLDER_THING) return end.holder;
-    return (uint64_t)thing_at(&world->things, holder_index(end.holder))->serial << HOLDER_KIND_BITS | HOLDER_THING;
-}
-
 void append_place_words(const World *world, End end, Text *text) {
     const uint32_t index = holder_index(end.holder);
     if (holder_kind(end.holder) == HOLDER_ROOM) {

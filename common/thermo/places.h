@@ -6,8 +6,5 @@
 // Things.unclean, rid of the slots that have been freed, and with each vessel listed once.
 const IdList *changed_vessels(World *world);
 
-// One number for each room, network and vessel, and one each for all other cells indoors and outdoors.
-uint64_t notice_cause_of(const World *world, End end);
-
 // Such as: room "hab", pipe "fuel" or cell/1/0/2.
 void append_place_words(const World *world, End end, Text *text);

@@ -5,6 +5,7 @@
 
 #include "common/mixing/work.h"
 #include "common/thermo/breaking.h"
+#include "common/thermo/damage_alarms.h"
 #include "common/thermo/exchange.h"
 #include "common/things/structure.h"
 
@@ -41,6 +42,7 @@ static void judge_wall(World *world, Place place, Face face, double own_kpa) {
     const bool is_between_cells = place_atmosphere(grid, next) != NO_ID;
     const double across_kpa = is_between_cells ? own_kpa - other_kpa : fabs(own_kpa - other_kpa);
     if (!(across_kpa > limit_kpa)) return;
+    alarm_of_harm(world, subject_of_place(world, place), (Harm){HARM_PRESSURE, across_kpa, limit_kpa});
     list_push(&world->strained_walls,
               (StrainedWall){face & 1 ? beyond : at, mount, is_between_cells ? 2 : 1, across_kpa, limit_kpa});
 }
@@ -91,8 +93,8 @@ static int compare_walls(const void *a, const void *b) {
 static void harm_wall(World *world, const StrainedWall *wall) {
     Thing *thing = thing_in_mount(&world->things, wall->mount);
     if (!thing && world->things.count >= MAX_THINGS) {
-        if (notice_is_new(&world->notices, "too_many_things", 0))
-            notice_add(&world->notices, world->tick, "too_many_things",
+        if (notice_is_new(world, "too_many_things", 0))
+            notice_add(world, "too_many_things", subject_of(SUBJECT_WORLD, 0),
                        "some walls are spared: a damaged one counts as a thing, and a world holds at most %d",
                        MAX_THINGS);
         return;

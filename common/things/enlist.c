@@ -108,9 +108,14 @@ static void note_pressure_limit(World *world, const Thing *thing) {
     if (!world->loading) world_wake_all(world);
 }
 
+static void tell_alarms(World *world, const Thing *thing) {
+    if (thing->type->traits & ROOM_ROLE_TRAITS) world->alarms.roles_are_current = false;
+}
+
 void thing_enlist(World *world, Thing *thing) {
     Things *things = &world->things;
     tell_network(world, thing, 1);
+    tell_alarms(world, thing);
     note_pressure_limit(world, thing);
     if (thing->name) name_add(world, NAMED_THING, thing->index);
     if (thing->reference_id) id_map_put(&things->by_reference_id, (uint64_t)thing->reference_id, thing->index);
@@ -128,6 +133,7 @@ void thing_enlist(World *world, Thing *thing) {
 void thing_delist(World *world, Thing *thing) {
     Things *things = &world->things;
     tell_network(world, thing, -1);
+    tell_alarms(world, thing);
     if (thing->name) name_remove(world, thing->name);
     id_map_remove(&things->by_reference_id, (uint64_t)thing->reference_id);
     reference_id_retire(things, thing->reference_id);

@@ -33,9 +33,9 @@ void append_shortage_cause(const World *world, const CableNetwork *cable, Text *
 }
 
 void notice_shortage(World *world, uint32_t index) {
-    static const char code[] = "short_of_power";
+    const Subject subject = subject_of(SUBJECT_CABLE, index);
     const CableNetwork *cable = &world->cables.items[index];
-    if (!notice_is_new(&world->notices, code, index)) return;
+    if (!alarm_is_new(world, ALARM_SHORT_OF_POWER, subject)) return;
     Text text = {0};
     if (cable->overloaded_by.housing.serial) {
         text_printf(&text, " since a write by ");
@@ -43,8 +43,8 @@ void notice_shortage(World *world, uint32_t index) {
     }
     text_printf(&text, ": ");
     append_shortage_cause(world, cable, &text);
-    notice_add(&world->notices, world->tick, code,
-               "cable network \"%s\" is short of power%s, so nothing on it is powered", cable->name, text.items);
+    alarm_raise(world, ALARM_SHORT_OF_POWER, subject,
+                "cable network \"%s\" is short of power%s, so nothing on it is powered", cable->name, text.items);
     list_free(&text);
 }
 
@@ -52,9 +52,8 @@ void notice_overload(World *world, uint32_t index, double flow_w) {
     const CableNetwork *cable = &world->cables.items[index];
     const bool is_fuse = cable->fault == CABLE_FUSE_BLOWN;
     const char *code = is_fuse ? "fuse_blown" : "cable_burnt";
-    if (!notice_is_new(&world->notices, code, world->tick * MAX_NETWORKS + index)) return;
     notice_add(
-        &world->notices, world->tick, code,
+        world, code, subject_of(SUBJECT_CABLE, index),
         "cable network \"%s\" has %s: %.10g W would flow, and it is rated for %.10g W; it carries no power until "
         "it is repaired",
         cable->name, is_fuse ? "blown its fuse" : "burnt", flow_w, is_fuse ? cable->fuse_w : cable->rating_w);
@@ -62,8 +61,7 @@ void notice_overload(World *world, uint32_t index, double flow_w) {
 
 void notice_ring(World *world, uint32_t index) {
     static const char code[] = "cable_burnt";
-    if (!notice_is_new(&world->notices, code, world->tick * MAX_NETWORKS + index)) return;
-    notice_add(&world->notices, world->tick, code,
+    notice_add(world, code, subject_of(SUBJECT_CABLE, index),
                "cable network \"%s\" has burnt: it feeds itself through a ring of batteries, transformers or power "
                "controls; it carries no power until it is repaired",
                world->cables.items[index].name);

@@ -46,17 +46,16 @@ void append_origin(const World *world, WriteOrigin origin, Text *text) {
 
 bool write_notice_is_new(World *world, const char *code, const Thing *thing) {
     const Thing *housing = world->things.running_chip;
-    if (!housing) return notice_is_new(&world->notices, code, thing->serial);
+    if (!housing) return notice_is_new(world, code, thing->serial);
     const ScriptPosition position = position_of(housing);
-    return notice_is_new(&world->notices, code,
-                         position.source_hash + ((uint64_t)housing->serial << 32 | position.line));
+    return notice_is_new(world, code, position.source_hash + ((uint64_t)housing->serial << 32 | position.line));
 }
 
-__attribute__((format(printf, 4, 0))) static void finish(World *world, const char *code, Text *start,
-                                                         const char *format, va_list arguments) {
+__attribute__((format(printf, 5, 0))) static void finish(World *world, const char *code, const Thing *thing,
+                                                         Text *start, const char *format, va_list arguments) {
     char rest[1024];
     vsnprintf(rest, sizeof rest, format, arguments);
-    notice_add(&world->notices, world->tick, code, "%s: %s", start->items, rest);
+    notice_add(world, code, subject_of_thing(thing), "%s: %s", start->items, rest);
     list_free(start);
 }
 
@@ -68,7 +67,7 @@ void write_notice_add(World *world, const char *code, const Thing *thing, Field 
     append_origin(world, current_origin(world), &start);
     va_list arguments;
     va_start(arguments, format);
-    finish(world, code, &start, format, arguments);
+    finish(world, code, thing, &start, format, arguments);
     va_end(arguments);
 }
 
@@ -77,6 +76,6 @@ void chip_notice_add(World *world, const char *code, const char *format, ...) {
     append_origin(world, current_origin(world), &start);
     va_list arguments;
     va_start(arguments, format);
-    finish(world, code, &start, format, arguments);
+    finish(world, code, world->things.running_chip, &start, format, arguments);
     va_end(arguments);
 }

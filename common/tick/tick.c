@@ -1,6 +1,7 @@
 // One tick, with its steps numbered as in docs/rules.md.
 #include "common/tick/tick.h"
 
+#include "common/alarms/survey.h"
 #include "common/mixing/mixing.h"
 #include "common/mixing/outdoors.h"
 #include "common/thermo/breaking.h"
@@ -72,6 +73,7 @@ static void simulate(World *world) {
     rockets_move(world);   // 1
     indoors_update(world); // 2
     zones_update(world);
+    alarms_survey(world);
     if (sky_moves(&world->sky)) sky_set_time(world, world->tick + 1); // 2a
     act_before_mixing(world);                                         // 2b
 

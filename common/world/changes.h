@@ -26,6 +26,7 @@ typedef enum {
     READER_CHECKPOINT,
     READER_ROOMS,
     READER_BLOCK_COUNT,
+    READER_ALARMS,
     READER_COUNT
 } Reader;
 

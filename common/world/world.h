@@ -6,10 +6,10 @@
 #include "common/base/random.h"
 #include "common/gas/phase.h"
 #include "common/gas/radiation_curve.h"
+#include "common/world/alarms.h"
 #include "common/world/cable_network.h"
 #include "common/world/changes.h"
 #include "common/world/ice_stores.h"
-#include "common/world/notices.h"
 #include "common/world/rules.h"
 #include "common/world/sky.h"
 #include "common/world/sleepers.h"
@@ -29,6 +29,7 @@ typedef struct {
     bool sample_is_current;
     bool reads_planet; // its sample counted a cell with no atmosphere
     Sample *sample;    // made when the room is first read
+    RoomWatch watch;
 } Room;
 
 // The pieces of one network in one cell.
@@ -137,6 +138,7 @@ struct World {
     Books books;
     Changes changes;
     Notices notices;
+    Alarms alarms;
     // If set, hears each phase of a tick begin, and PHASE_COUNT at its end. The world itself reads no clock.
     void (*on_phase)(void *context, TickPhase phase);
     void *on_phase_context;

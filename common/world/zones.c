@@ -34,7 +34,13 @@ void zones_invalidate_around(World *world, Place place) {
         zones_invalidate_place(world, place_step(&world->grid, place, face));
 }
 
+static void tell_alarms(World *world, AtmosphereId cell) {
+    const Holder around = holder_of_place(&world->grid, world->cells[cell].place);
+    if (holder_kind(around) == HOLDER_ROOM) alarms_room_regathered(world, holder_index(around));
+}
+
 void zones_add_exposed(World *world, AtmosphereId cell) {
+    tell_alarms(world, cell);
     IdList *group = &world->zones.exposed[world->cells[cell].group];
     assert(group->count < ZONE_EXPOSED - 1);
     world->zones.of_cell[cell] = ZONE_EXPOSED | group->count;
@@ -155,6 +161,7 @@ static void seal(World *world, IdList *cells) {
     order_turns(world, cells->items, cells->count, zone->cells);
     for (uint32_t i = 0; i < cells->count; i++) {
         zones->of_cell[cells->items[i]] = number;
+        tell_alarms(world, cells->items[i]);
         zone->traits |= world->atmospheres.traits[cells->items[i]];
         zone->spans_rooms |= (world->cells[cells->items[i]].flags & CELL_BOUNDARY) != 0;
     }

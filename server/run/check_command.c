@@ -68,6 +68,7 @@ static bool check_world(Findings *findings, Error *error) {
     try_world(&file);
     for (uint32_t i = 0; i < file.world->notices.list.count; i++) {
         const Notice *notice = &file.world->notices.list.items[i];
+        if (notice->state == NOTICE_CLEARED) continue;
         Text text = {0};
         text_printf(&text, "tick %" PRIu64 ": %s", notice->tick, notice->text);
         warn(findings, 0, notice->code, text.items);

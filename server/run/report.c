@@ -11,11 +11,14 @@ void print_why(FILE *stream, const Why *why) {
     fprintf(stream, "%s\n", why->text);
 }
 
-void print_new_notices(const char *path, const World *world, uint32_t *seen) {
-    for (; *seen < world->notices.list.count; ++*seen) {
-        const Notice *notice = &world->notices.list.items[*seen];
+void print_new_notices(const char *path, const World *world, uint64_t *seen_id) {
+    const NoticeSpan fresh = notices_take(&world->notices, seen_id);
+    if (fresh.missed)
+        print_line(stderr, STYLE_PLAIN, "%s: %" PRIu64 " notices came too fast, and are left out", path, fresh.missed);
+    for (uint32_t i = 0; i < fresh.count; i++) {
+        const Notice *notice = &fresh.items[i];
         print_styled(stderr, STYLE_BOLD, "%s: ", path);
-        print_styled(stderr, STYLE_YELLOW, "notice:");
+        print_styled(stderr, notice->state == NOTICE_RAISED ? STYLE_RED : STYLE_YELLOW, "notice:");
         print_line(stderr, STYLE_PLAIN, " tick %" PRIu64 ": %s [%s]", notice->tick, notice->text, notice->code);
     }
 }
@@ -51,8 +54,12 @@ static json_t *json_of_failure(const Verdict *verdict) {
     if (verdict->line) json_object_set_new(json, "line", json_integer(verdict->line));
     if (!verdict->expectation) return json;
     Text wanted = {0};
-    append_bounds(&wanted, &verdict->expectation->wanted);
-    json_object_set_new(json, "get", json_string(verdict->expectation->wanted.path));
+    if (verdict->expectation->wanted.path) {
+        append_bounds(&wanted, &verdict->expectation->wanted);
+        json_object_set_new(json, "get", json_string(verdict->expectation->wanted.path));
+    } else {
+        append_alarm_condition(&wanted, &verdict->expectation->alarm);
+    }
     json_object_set_new(json, "wanted", json_string(wanted.items));
     json_object_set_new(json, "found", verdict->has_found ? json_of_number(verdict->found) : json_null());
     list_free(&wanted);
@@ -67,9 +74,10 @@ json_t *json_of_run(const char *path, const Verdicts *verdicts) {
             json_array_append_new(failed, json_of_failure(&verdicts->list.items[i]));
     for (uint32_t i = 0; i < world->notices.list.count; i++)
         json_array_append_new(notices, json_of_notice(&world->notices.list.items[i]));
-    return json_pack("{so ss sb sI sI sI sI so so so so}", "file", json_of_text(path), "name", world->name, "ok",
+    return json_pack("{so ss sb sI sI sI sI so so sI so so}", "file", json_of_text(path), "name", world->name, "ok",
                      !verdicts->failed, "ticks", (json_int_t)world->tick, "cells", (json_int_t)world->cell_count,
                      "passed", (json_int_t)verdicts->passed, "skipped", (json_int_t)verdicts->skipped, "failed", failed,
-                     "notices", notices, "hash", json_of_hash(world_hash(world)), "ledger_error",
-                     json_of_number(world_ledger_error(world)));
+                     "notices", notices, "notices_left_out",
+                     (json_int_t)(world->notices.last_id - world->notices.list.count), "hash",
+                     json_of_hash(world_hash(world)), "ledger_error", json_of_number(world_ledger_error(world)));
 }

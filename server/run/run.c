@@ -74,7 +74,7 @@ static void play(Plan *plan, const char *path, Verdicts *verdicts, json_t *rows)
     World *world = file->world;
     const uint64_t ticks = plan->has_ticks ? plan->ticks : file->ticks;
     Progress progress = progress_start();
-    uint32_t notices_seen = 0;
+    uint64_t notices_seen = 0;
     verdicts_tick_zero(verdicts);
     for (;;) {
         if (!plan->as_json) {

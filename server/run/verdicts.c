@@ -56,7 +56,9 @@ static void append_condition(Text *text, const Condition *condition) {
 }
 
 static void append_range(Text *text, const Expectation *expectation) {
-    if (expectation->first_tick == expectation->last_tick)
+    if (expectation->last_tick == UNTIL_THE_END)
+        text_printf(text, "at %s tick", expectation->kind == EXPECT_ONCE ? "some" : "any");
+    else if (expectation->first_tick == expectation->last_tick)
         text_printf(text, "at tick %" PRIu64, expectation->first_tick);
     else
         text_printf(text, "at %s tick from %" PRIu64 " to %" PRIu64,
@@ -70,8 +72,17 @@ static void append_when(Text *text, const Expectation *expectation) {
     append_condition(text, &expectation->when);
 }
 
+void append_alarm_condition(Text *text, const AlarmCondition *alarm) {
+    text_printf(text, "%s alarm", alarm->stands ? "an" : "no");
+    if (alarm->code != ALARM_CODE_COUNT) text_printf(text, " %s", alarm_code_names[alarm->code]);
+    if (alarm->target) text_printf(text, " of %s", alarm->target);
+}
+
 void append_expectation(Text *text, const Expectation *expectation) {
-    append_condition(text, &expectation->wanted);
+    if (expectation->wanted.path)
+        append_condition(text, &expectation->wanted);
+    else
+        append_alarm_condition(text, &expectation->alarm);
     text_printf(text, " ");
     append_range(text, expectation);
     append_when(text, expectation);
@@ -97,8 +108,13 @@ static double miss(const Condition *condition, double value) {
 // Starts a failure's message, for the caller to go on with what was found.
 static Text describe_wanted(const Expectation *expectation, bool with_range) {
     Text text = {0};
-    text_printf(&text, "%s: wanted ", expectation->wanted.path);
-    append_bounds(&text, &expectation->wanted);
+    if (expectation->wanted.path) {
+        text_printf(&text, "%s: wanted ", expectation->wanted.path);
+        append_bounds(&text, &expectation->wanted);
+    } else {
+        text_printf(&text, "wanted ");
+        append_alarm_condition(&text, &expectation->alarm);
+    }
     if (with_range) {
         text_printf(&text, " ");
         append_range(&text, expectation);
@@ -113,6 +129,36 @@ static void fail(Verdict *verdict, uint64_t tick, const Text *message) {
     verdict->message = message->items;
 }
 
+static bool alarm_matches(const World *world, const Alarm *alarm, const AlarmCondition *condition) {
+    if (condition->code != ALARM_CODE_COUNT && condition->code != alarm->code) return false;
+    if (!condition->target || strcmp(condition->target, alarm->target) == 0) return true;
+    Target target; // a thing with a name can also be given by its id or its place
+    return subject_thing(world, alarm->subject) && target_find(world, condition->target, &target, NULL) &&
+           target.kind == TARGET_THING && target.index == alarm->subject.index;
+}
+
+static const Alarm *find_alarm(const World *world, const AlarmCondition *condition) {
+    for (uint32_t i = 0; i < world->alarms.list.count; i++)
+        if (alarm_matches(world, &world->alarms.list.items[i], condition)) return &world->alarms.list.items[i];
+    return NULL;
+}
+
+static void check_alarm(const World *world, Verdict *verdict) {
+    const Expectation *expectation = verdict->expectation;
+    const Alarm *found = find_alarm(world, &expectation->alarm);
+    const bool met = (found != NULL) == expectation->alarm.stands;
+    if (expectation->kind == EXPECT_ONCE) {
+        if (met) verdict->state = VERDICT_PASSED;
+    } else if (!met) {
+        Text message = describe_wanted(expectation, false);
+        if (found)
+            text_printf(&message, ", found %s: %s", alarm_code_names[found->code], found->text);
+        else
+            text_printf(&message, ", found none");
+        fail(verdict, world->tick, &message);
+    }
+}
+
 static void check_now(World *world, Verdict *verdict) {
     const Expectation *expectation = verdict->expectation;
     const Condition *wanted = &expectation->wanted;
@@ -121,6 +167,10 @@ static void check_now(World *world, Verdict *verdict) {
         !(read_condition(world, &expectation->when, &value, NULL) && holds(&expectation->when, value)))
         return;
     verdict->was_checked = true;
+    if (!wanted->path) {
+        check_alarm(world, verdict);
+        return;
+    }
     Error error;
     // Wording an error searches every name, which is too slow for each tick of waiting for a thing to be spawned.
     const bool readable = read_condition(world, wanted, &value, expectation->kind == EXPECT_ONCE ? NULL : &error);
@@ -155,6 +205,8 @@ static void conclude(const World *world, Verdict *verdict) {
         text_printf(&message, ", but the run ended before that");
     else if (!verdict->was_checked)
         text_printf(&message, ", but its \"when\" never held");
+    else if (!expectation->wanted.path)
+        text_printf(&message, ", but that was never so");
     else if (verdict->has_found)
         text_printf(&message, ", found %.10g at the nearest, at tick %" PRIu64, verdict->found, verdict->tick);
     else
@@ -212,6 +264,13 @@ static void note_if_error_is_read(const World *world, const Condition *condition
         id_map_put(things, target.index, 0);
 }
 
+static void note_if_error_is_expected(const World *world, const AlarmCondition *condition, IdMap *things) {
+    if (!condition->stands || condition->code != ALARM_CHIP_ERROR) return;
+    for (const Alarm *alarm = world->alarms.list.items; alarm != world->alarms.list.items + world->alarms.list.count;
+         alarm++)
+        if (alarm_matches(world, alarm, condition)) id_map_put(things, alarm->subject.index, 0);
+}
+
 static void fail_broken_chips(Verdicts *verdicts) {
     const WorldFile *file = verdicts->file;
     const World *world = file->world;
@@ -219,6 +278,7 @@ static void fail_broken_chips(Verdicts *verdicts) {
     for (uint32_t i = 0; i < file->expectations.count; i++) {
         note_if_error_is_read(world, &file->expectations.items[i].wanted, &watched);
         note_if_error_is_read(world, &file->expectations.items[i].when, &watched);
+        note_if_error_is_expected(world, &file->expectations.items[i].alarm, &watched);
     }
     FOR_EACH_LISTED (thing, &world->things, &world->things.with_chips_step) {
         if (!thing->type->run_chip || !chip_of(thing)->fault || id_map_get(&watched, thing->index) != NO_ID) continue;

@@ -34,5 +34,6 @@ void verdicts_tick(Verdicts *verdicts);      // runs the next tick first
 void verdicts_finish(Verdicts *verdicts, bool cut_short);
 void verdicts_free(Verdicts *verdicts);
 
-void append_bounds(Text *text, const Condition *condition);          // "at most 60"
-void append_expectation(Text *text, const Expectation *expectation); // "hab.Pressure is at most 60 by tick 300"
+void append_bounds(Text *text, const Condition *condition);           // "at most 60"
+void append_alarm_condition(Text *text, const AlarmCondition *alarm); // "no alarm breach of hab"
+void append_expectation(Text *text, const Expectation *expectation);  // "hab.Pressure is at most 60 by tick 300"

@@ -23,6 +23,20 @@ void pack_bool_member(msgpack_packer *packer, const char *key, bool value) {
     pack_bool(packer, value);
 }
 
+void pack_alarms(msgpack_packer *packer, const Alarms *alarms) {
+    Alarm *in_order = alarms_in_order(alarms);
+    msgpack_pack_array(packer, alarms->list.count);
+    for (const Alarm *alarm = in_order; alarm < in_order + alarms->list.count; alarm++) {
+        msgpack_pack_map(packer, 5);
+        pack_whole_member(packer, "id", alarm->id);
+        pack_text_member(packer, "code", alarm_code_names[alarm->code]);
+        pack_text_member(packer, "target", alarm->target);
+        pack_text_member(packer, "text", alarm->text);
+        pack_whole_member(packer, "tick", alarm->tick);
+    }
+    free(in_order);
+}
+
 void pack_inspection(msgpack_packer *packer, World *world, Target target) {
     FieldValue values[FIELD_COUNT];
     const uint32_t count = target_inspect(world, target, values);

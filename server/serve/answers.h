@@ -12,3 +12,4 @@ void pack_bool_member(msgpack_packer *packer, const char *key, bool value);
 void pack_with_reals(msgpack_packer *packer, const Value *value); // whole numbers too are floats
 
 void pack_inspection(msgpack_packer *packer, World *world, Target target);
+void pack_alarms(msgpack_packer *packer, const Alarms *alarms);

@@ -98,6 +98,12 @@ static bool answer_for_target(Call *call, void (*pack)(msgpack_packer *, World *
 static bool call_inspect(Call *call, Error *error) { return answer_for_target(call, pack_inspection, error); }
 static bool call_describe(Call *call, Error *error) { return answer_for_target(call, describe_for_answer, error); }
 
+static bool call_alarms(Call *call, Error *error) {
+    (void)error;
+    pack_alarms(call->result, &call->server->world->alarms);
+    return true;
+}
+
 static bool call_why(Call *call, Error *error) {
     const char *texts[] = {NULL, NULL}; // the target, and what to follow
     for (uint32_t i = 0; i < call->argument_count; i++) {

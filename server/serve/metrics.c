@@ -1,5 +1,7 @@
 #include "server/serve/metrics.h"
 
+#include "common/questions/inspect.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -49,7 +51,7 @@ static void write_world(Server *server, Text *page) {
         {"atmosd_things", "Things in the world.", world->things.count},
         {"atmosd_pool_members", "Members of the dense pool.", world->pool.members.count},
         {"atmosd_ledger_error_ratio", "The worst imbalance of any species, or of energy.", world_ledger_error(world)},
-        {"atmosd_notices_total", "Notices that the world has raised.", world->notices.list.count},
+        {"atmosd_notices_total", "Notices that the world has raised.", (double)world->notices.last_id},
     };
     write_metrics(page, metrics, COUNT_OF(metrics));
     write_histogram(page, "atmosd_tick_duration_seconds", "How long a tick and its events take.", &ticker->durations);
@@ -63,6 +65,64 @@ static void write_world(Server *server, Text *page) {
         text_printf(page, "atmosd_tick_phase_seconds_total{phase=\"%s\"} %.9f\n",
                     phase < PHASE_COUNT ? phases[phase] : "publish",
                     seconds_of(phase < PHASE_COUNT ? ticker->phase_spans[phase] : server->fanout.pass_span));
+}
+
+static void write_alarms(const Alarms *alarms, Text *page) {
+    uint32_t standing[ALARM_CODE_COUNT] = {0};
+    for (uint32_t i = 0; i < alarms->list.count; i++) standing[alarms->list.items[i].code]++;
+    write_head(page, "atmosd_alarms", "gauge", "Alarms that stand.");
+    for (AlarmCode code = 0; code < ALARM_CODE_COUNT; code++)
+        text_printf(page, "atmosd_alarms{code=\"%s\"} %u\n", alarm_code_names[code], standing[code]);
+    write_head(page, "atmosd_alarms_raised_total", "counter", "Alarms that have been raised.");
+    for (AlarmCode code = 0; code < ALARM_CODE_COUNT; code++)
+        text_printf(page, "atmosd_alarms_raised_total{code=\"%s\"} %" PRIu64 "\n", alarm_code_names[code],
+                    alarms->raised_counts[code]);
+}
+
+enum { MOST_GAUGED = 200 }; // of each: rooms, pipe networks and cable networks
+
+static uint32_t gauged(uint32_t count) { return count < MOST_GAUGED ? count : MOST_GAUGED; }
+
+// A name needs no escaping, as it has only letters, digits, "_" and "-".
+static void write_gauges(World *world, TargetKind kind, Text *page) {
+    static const struct {
+        TargetKind kind;
+        Field field;
+        const char *name, *help;
+    } gauges[] = {
+        {TARGET_ROOM, FIELD_Pressure, "atmosd_room_pressure_kpa", "A room's pressure."},
+        {TARGET_ROOM, FIELD_Temperature, "atmosd_room_temperature_kelvin", "A room's temperature."},
+        {TARGET_ROOM, FIELD_RatioOxygen, "atmosd_room_oxygen_ratio", "The share of oxygen in a room."},
+        {TARGET_PIPE, FIELD_Pressure, "atmosd_pipe_pressure_kpa", "A pipe network's pressure."},
+        {TARGET_PIPE, FIELD_Temperature, "atmosd_pipe_temperature_kelvin", "A pipe network's temperature."},
+        {TARGET_CABLE, FIELD_Demand, "atmosd_cable_demand_watts", "What is drawn from a cable network."},
+        {TARGET_CABLE, FIELD_PowerPotential, "atmosd_cable_potential_watts", "What is on offer to a cable network."},
+    };
+    const uint32_t count = kind == TARGET_ROOM   ? world->rooms.count
+                           : kind == TARGET_PIPE ? world->pipes.count
+                                                 : world->cables.count;
+    const char *label = kind == TARGET_ROOM ? "room" : "network";
+    for (size_t row = 0; row < COUNT_OF(gauges); row++) {
+        if (gauges[row].kind != kind) continue;
+        write_head(page, gauges[row].name, "gauge", gauges[row].help);
+        for (uint32_t index = 0; index < gauged(count); index++) {
+            double value = 0;
+            if (!target_get(world, (Target){.kind = kind, .index = index}, gauges[row].field, &value, NULL)) continue;
+            const char *name = kind == TARGET_ROOM   ? world->rooms.items[index].name
+                               : kind == TARGET_PIPE ? world->pipes.items[index].name
+                                                     : world->cables.items[index].name;
+            text_printf(page, "%s{%s=\"%s\"} %.10g\n", gauges[row].name, label, name, value);
+        }
+    }
+}
+
+static void write_rooms_and_networks(World *world, Text *page) {
+    write_gauges(world, TARGET_ROOM, page);
+    write_gauges(world, TARGET_PIPE, page);
+    write_gauges(world, TARGET_CABLE, page);
+    const uint32_t all = world->rooms.count + world->pipes.count + world->cables.count;
+    const uint32_t shown = gauged(world->rooms.count) + gauged(world->pipes.count) + gauged(world->cables.count);
+    write_metrics(page, &(Metric){"atmosd_ungauged", "Rooms and networks past the limit for gauges.", all - shown}, 1);
 }
 
 static void write_clients(const Server *server, Text *page) {
@@ -126,6 +186,8 @@ static void write_process(const Server *server, Text *page) {
 
 void metrics_write(Server *server, Text *page) {
     write_world(server, page);
+    write_alarms(&server->world->alarms, page);
+    write_rooms_and_networks(server->world, page);
     write_clients(server, page);
     write_storage(store_counters(server->store), page);
     write_process(server, page);

@@ -37,9 +37,9 @@ void server_start_timeout_checks(Server *server) {
 }
 
 static void log_notices(Server *server) {
-    const Notices *notices = &server->world->notices;
-    for (; server->notices_logged < notices->list.count; server->notices_logged++) {
-        const Notice *notice = &notices->list.items[server->notices_logged];
+    const NoticeSpan fresh = notices_take(&server->world->notices, &server->logged_notice_id);
+    for (uint32_t i = 0; i < fresh.count; i++) {
+        const Notice *notice = &fresh.items[i];
         log_line(&server->log, LOG_LEVEL_NOTICE, "tick %" PRIu64 ": %s: %s", notice->tick, notice->code, notice->text);
     }
 }

@@ -18,7 +18,7 @@ struct Server {
     bool has_news; // a command, a pause or a new rate, of which subscribers have yet to hear
     uint64_t started;
     Text viewer_url; // empty without HTTP
-    uint32_t notices_logged;
+    uint64_t logged_notice_id;
 
     Log log;
     Guards guards;

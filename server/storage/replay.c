@@ -121,6 +121,7 @@ static bool advance(Replay *replay, uint64_t tick) {
         if (present_tick(replay) >= replay->to_tick) return false;
         if (replay->each_tick) replay->each_tick(replay->context, replay->simulation.world);
         simulation_tick(&replay->simulation);
+        notices_drop_all(&replay->simulation.world->notices);
     }
     return true;
 }
@@ -162,6 +163,7 @@ static void apply_command(Replay *replay, CommandId id, const BatchEntry *entry,
     if (replay->before_command) replay->before_command(replay->context, id, entry, stored);
     Error refusal;
     const bool accepted = simulation_apply(&replay->simulation, entry->command, &refusal);
+    notices_drop_all(&replay->simulation.world->notices);
     outcome_put(&replay->outcomes, accepted || stored == OUTCOME_ACCEPTED ? NULL : &refusal);
     if (accepted || stored != OUTCOME_ACCEPTED) return;
     if (!replay->is_comparable)

@@ -7,11 +7,12 @@ bool load_caveat(Loader *loader, Value *item) {
     static const char code[] = "caveat";
     const char *text = NULL;
     if (!read_text(item, "a caveat", MAX_CAVEAT_BYTES, &text, loader->error)) return false;
-    Notices *notices = &loader->world->notices;
+    const Subject all = subject_of(SUBJECT_WORLD, 0);
     loader->caveat_count++;
     if (loader->caveat_count <= MAX_CAVEAT_NOTICES)
-        notice_add(notices, 0, code, "%s", text);
+        notice_add(loader->world, code, all, "%s", text);
     else if (loader->caveat_count == MAX_CAVEAT_NOTICES + 1)
-        notice_add(notices, 0, code, "there are more than %d caveats; the world file has the rest", MAX_CAVEAT_NOTICES);
+        notice_add(loader->world, code, all, "there are more than %d caveats; the world file has the rest",
+                   MAX_CAVEAT_NOTICES);
     return true;
 }

@@ -170,9 +170,25 @@ bool check_event_names(Loader *loader) {
 }
 
 // A condition's keys come first among an expectation's.
-enum { GET, IS, WITHIN, MIN, MAX, CONDITION_KEY_COUNT, TICK = CONDITION_KEY_COUNT, TICKS, BY, FROM, WHEN, KEY_COUNT };
-static const char *const expectation_keys[KEY_COUNT] = {"get",  "is",    "within", "min",  "max",
-                                                        "tick", "ticks", "by",     "from", "when"};
+enum {
+    GET,
+    IS,
+    WITHIN,
+    MIN,
+    MAX,
+    CONDITION_KEY_COUNT,
+    TICK = CONDITION_KEY_COUNT,
+    TICKS,
+    BY,
+    FROM,
+    WHEN,
+    ALARM,
+    NO_ALARM,
+    TARGET,
+    KEY_COUNT
+};
+static const char *const expectation_keys[KEY_COUNT] = {"get", "is",   "within", "min",   "max",      "tick",  "ticks",
+                                                        "by",  "from", "when",   "alarm", "no_alarm", "target"};
 
 static bool read_tolerance(const Value *value, Condition *condition, Error *error) {
     condition->within = fabs(condition->is) * DEFAULT_TOLERANCE_SHARE + DEFAULT_TOLERANCE;
@@ -248,12 +264,57 @@ static bool read_range(Loader *loader, const Value *item, const Value *const *fo
            failure_at(error, last, ERROR_BAD_REQUEST, "the range of ticks ends before it starts");
 }
 
+// "alarm: none" is short for "no_alarm: any".
+static bool read_alarm_code(Loader *loader, const Value *value, AlarmCondition *alarm) {
+    enum { ANY = ALARM_CODE_COUNT, NONE, WORD_COUNT };
+    const char *words[WORD_COUNT] = {[ANY] = "any", [NONE] = "none"};
+    memcpy(words, alarm_code_names, sizeof alarm_code_names);
+    Nearest nearest = {.typed = value->kind == VALUE_STRING ? value->string : ""};
+    for (int word = 0; word < (alarm->stands ? WORD_COUNT : NONE); word++) {
+        nearest_offer(&nearest, words[word]);
+        if (!value_is_word(value, words[word])) continue;
+        alarm->code = word == NONE ? ALARM_CODE_COUNT : (AlarmCode)word;
+        alarm->stands &= word != NONE;
+        return true;
+    }
+    return failure_at(loader->error, value, ERROR_BAD_REQUEST, "this needs an alarm's code, such as breach, or any%s",
+                      nearest_hint(&nearest));
+}
+
+static bool read_alarm(Loader *loader, const Value *item, const Value *const *found, Expectation *expectation) {
+    Error *error = loader->error;
+    for (int key = 0; key < CONDITION_KEY_COUNT; key++)
+        if (found[key])
+            return failure_at(error, found[key] - 1, ERROR_BAD_REQUEST, "\"%s\" is for a field, not for an alarm",
+                              expectation_keys[key]);
+    if (found[ALARM] && found[NO_ALARM])
+        return failure_at(error, item, ERROR_BAD_REQUEST, "an expectation has \"alarm\" or \"no_alarm\", not both");
+    AlarmCondition *alarm = &expectation->alarm;
+    alarm->stands = found[ALARM] != NULL;
+    if (!read_alarm_code(loader, found[ALARM] ? found[ALARM] : found[NO_ALARM], alarm)) return false;
+    const char *target = NULL;
+    if (!read_text(found[TARGET], "target", TARGET_TEXT_BYTES, &target, error)) return false;
+    if (target && !check_target(loader->file, target, error)) return error_locate(error, found[TARGET]);
+    if (target) alarm->target = arena_copy_string(&loader->file->arena, target, strlen(target));
+    if (found[TICK] || found[TICKS] || found[BY] || found[FROM]) return read_range(loader, item, found, expectation);
+    expectation->kind = alarm->stands ? EXPECT_ONCE : EXPECT_ALWAYS;
+    expectation->last_tick = UNTIL_THE_END;
+    return true;
+}
+
+static bool read_wanted(Loader *loader, const Value *item, const Value *const *found, Expectation *expectation) {
+    if (found[ALARM] || found[NO_ALARM]) return read_alarm(loader, item, found, expectation);
+    if (found[TARGET])
+        return failure_at(loader->error, found[TARGET] - 1, ERROR_BAD_REQUEST, "\"target\" needs \"alarm\"");
+    return read_condition(loader, item, "an expectation", found, &expectation->wanted) &&
+           read_range(loader, item, found, expectation);
+}
+
 bool load_expectation(Loader *loader, Value *item) {
     const Value *found[KEY_COUNT], *when[CONDITION_KEY_COUNT];
     Expectation expectation = {.line = item->line};
     if (!read_keys(item, "an expectation", expectation_keys, KEY_COUNT, found, loader->error) ||
-        !read_condition(loader, item, "an expectation", found, &expectation.wanted) ||
-        !read_range(loader, item, found, &expectation))
+        !read_wanted(loader, item, found, &expectation))
         return false;
     if (found[WHEN] && (!read_keys(found[WHEN], "when", expectation_keys, CONDITION_KEY_COUNT, when, loader->error) ||
                         !read_condition(loader, found[WHEN], "when", when, &expectation.when)))

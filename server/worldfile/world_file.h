@@ -14,6 +14,8 @@ typedef struct {
     const char *name; // if not NULL, replaces the world's own
 } WorldSource;
 
+#define UNTIL_THE_END UINT64_MAX // as the last tick of an expectation
+
 // A field within bounds.
 typedef struct {
     const char *path;   // NULL for no condition
@@ -24,10 +26,18 @@ typedef struct {
     double min, max;   // infinite when not given
 } Condition;
 
+// That an alarm stands, or that none does.
+typedef struct {
+    bool stands;
+    AlarmCode code;     // ALARM_CODE_COUNT for any
+    const char *target; // NULL for any
+} AlarmCondition;
+
 typedef struct {
     enum { EXPECT_ALWAYS, EXPECT_ONCE } kind; // at every tick of the range, or at some tick of it
     uint64_t first_tick, last_tick;
-    Condition wanted, when;
+    Condition wanted, when; // `wanted` has no path if the expectation is about alarms
+    AlarmCondition alarm;
     uint32_t line;
 } Expectation;
 

@@ -239,12 +239,12 @@ START_TEST(each_notice_comes_once) {
     begin_hab(AT(2, 0, 2));
     start_publishing();
     int count = 0;
-    for (int i = 0; i < 25; i++) notice_add(&world->notices, 0, "test", "a word");
+    for (int i = 0; i < 25; i++) notice_add(world, "test", subject_of(SUBJECT_WORLD, 0), "a word");
     Observer observer = {.replica = atmos_replica_create(&(AtmosListener){&count, NULL, count_notice})};
     publisher_subscribe(publisher, &observer.subscriber, &(Subscription){.every = 2});
     ck_assert(observer_receive(publisher, &observer));
     ck_assert_int_eq(count, 20);
-    notice_add(&world->notices, 0, "test", "a word");
+    notice_add(world, "test", subject_of(SUBJECT_WORLD, 0), "a word");
     for (int i = 0; i < 6; i++) {
         tick();
         observer_receive(publisher, &observer);

@@ -142,7 +142,7 @@ START_TEST(a_fire_wakes_a_uniform_room_and_spreads_a_cell_a_tick) {
     ck_assert_double_eq(scene_get(world, "hall.Combustion"), 0);
     assert_near(scene_get(world, "hall.TotalMoles"), 8 * 20 * 4.5, 1e-5);
     ck_assert_uint_eq(world->zones.awake.count, 0);
-    ck_assert_uint_eq(count_notices(world, "fire"), 1);
+    ck_assert_uint_eq(count_notices(world, "fire"), 2); // raised, and cleared
     assert_contains(notice_text(world, "fire"), "room \"hall\"");
     world_destroy(world);
 }
