@@ -56,6 +56,9 @@ typedef struct {
     uint64_t bytes;   // on the wire, all parts together
     uint32_t hash;
     double rate_hz;
+    // Another after a rewind, after --fresh and with another world, and the same after a plain restart. When it
+    // changes, what you have gathered from earlier frames is not this world's past.
+    uint64_t stream;
 } AtmosFrame;
 
 typedef struct {

@@ -2,6 +2,8 @@
 
 #include "proto/rpc.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 static void pack_whole(msgpack_packer *packer, const char *key, uint64_t number) {
@@ -37,9 +39,10 @@ static void pack_frame(msgpack_packer *packer, const FrameContents *contents) {
     const bool has_index = contents->has_index && entries->index.count;
     const bool has_blocks = contents->blocks && contents->blocks->count;
     const bool has_marks = contents->marks && contents->marks->count;
+    const bool has_stream = !contents->base && !contents->more;
     rpc_pack_notification(packer, contents->base ? "delta" : "snapshot", 1);
     msgpack_pack_map(packer, 3U + (contents->base > 0) + (contents->more ? 1 : 2) + 2 * contents->has_pace + has_index +
-                                 has_blocks + has_marks + (contents->notice_count > 0));
+                                 has_stream + has_blocks + has_marks + (contents->notice_count > 0));
     pack_whole(packer, "seq", contents->seq);
     if (contents->base) pack_whole(packer, "base", contents->base);
     pack_whole(packer, "tick", contents->tick);
@@ -49,6 +52,12 @@ static void pack_frame(msgpack_packer *packer, const FrameContents *contents) {
     } else {
         pack_whole(packer, "time", contents->moment->time_us);
         pack_whole(packer, "hash", contents->hash);
+    }
+    if (has_stream) {
+        char stream[17];
+        snprintf(stream, sizeof stream, "%016" PRIx64, contents->moment->stream);
+        pack_text(packer, "stream");
+        pack_text(packer, stream);
     }
     if (contents->has_pace) {
         pack_text(packer, "paused");

@@ -108,6 +108,12 @@ Publisher *publisher_create(World *world) {
     return publisher;
 }
 
+Publisher *publisher_create_after(const Publisher *old, World *world) {
+    Publisher *publisher = publisher_create(world);
+    publisher->seq = old->seq + 1;
+    return publisher;
+}
+
 void publisher_destroy(Publisher *publisher) {
     if (!publisher) return;
     next_seq(publisher);
@@ -208,6 +214,12 @@ void publisher_subscribe(Publisher *publisher, Subscriber *subscriber, const Sub
     stream->subscriber_count++;
     publisher_unsubscribe(publisher, subscriber);
     *subscriber = (Subscriber){.stream = stream, .every = subscription->every};
+}
+
+Subscription subscription_of(const Subscriber *subscriber) {
+    const StreamKey *key = &subscriber->stream->key;
+    return (Subscription){
+        .from = key->from, .to = key->to, .cells = key->cells, .index = key->index, .every = subscriber->every};
 }
 
 static FrameContents part_contents(const Publisher *publisher, bool has_index) {

@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
     uint64_t time_us; // since 1970: observers measure their delay from it
+    uint64_t stream;  // the identity of the world and its timeline
     double rate_hz;
     bool paused;
     bool for_everyone; // a delta is due whatever `every` says: while paused, after a command and each second
@@ -35,10 +36,12 @@ typedef struct {
 typedef struct Publisher Publisher;
 
 Publisher *publisher_create(World *world);
+Publisher *publisher_create_after(const Publisher *old, World *world); // its `seq` goes on from the old one's
 void publisher_destroy(Publisher *publisher); // after every subscriber has left; retained frames stay good
 
 void publisher_subscribe(Publisher *publisher, Subscriber *subscriber, const Subscription *subscription); // replaces
 void publisher_unsubscribe(Publisher *publisher, Subscriber *subscriber); // does nothing if it is not subscribed
+Subscription subscription_of(const Subscriber *subscriber);               // which is subscribed
 
 // For a client that fell behind and has now drained: its next delivery is a snapshot.
 static inline void subscriber_start_again(Subscriber *subscriber) { subscriber->seq = 0; }

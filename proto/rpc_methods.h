@@ -36,6 +36,8 @@
     X(RESUME, resume, ADMIN, 0, "tick again", {0})                                                                     \
     X(RATE, rate, ADMIN, 1, "set the ticks a second", {"hz", PARAMETER_TEXT})                                          \
     X(SAVE, save, ADMIN, 0, "write a checkpoint", {0})                                                                 \
+    X(REWIND, rewind, ADMIN, 1, "go back to a tick, or by a span such as 10min; \"undo\" undoes that",                 \
+      {"to", PARAMETER_TEXT})                                                                                          \
     X(STEP, step, ADMIN, 0, "run n ticks at once, by default 1", {"n", PARAMETER_TEXT})
 
 typedef enum {

@@ -33,7 +33,7 @@ struct AtmosReplica {
 };
 
 // A frame's members, each NULL when it is absent.
-enum { SEQ, BASE, TICK, MORE, TIME, HASH, PAUSED, RATE, STATE, INDEX, BLOCKS, MARKS, NOTICES, MEMBER_COUNT };
+enum { SEQ, BASE, TICK, MORE, TIME, HASH, STREAM, PAUSED, RATE, STATE, INDEX, BLOCKS, MARKS, NOTICES, MEMBER_COUNT };
 typedef const msgpack_object *Members[MEMBER_COUNT];
 
 AtmosReplica *atmos_replica_create(const AtmosListener *listener) {
@@ -61,8 +61,8 @@ void replica_interrupt(AtmosReplica *replica) {
 }
 
 static bool sort_members(const msgpack_object *params, Members members) {
-    static const char *const keys[MEMBER_COUNT] = {"seq",  "base",  "tick",  "more",   "time",  "hash",   "paused",
-                                                   "rate", "state", "index", "blocks", "marks", "notices"};
+    static const char *const keys[MEMBER_COUNT] = {"seq",    "base", "tick",  "more",  "time",   "hash",  "stream",
+                                                   "paused", "rate", "state", "index", "blocks", "marks", "notices"};
     if (params->type != MSGPACK_OBJECT_ARRAY || !params->via.array.size) return false;
     const msgpack_object *map = &params->via.array.ptr[0];
     if (map->type != MSGPACK_OBJECT_MAP) return false;
@@ -84,6 +84,13 @@ static bool whole_of(const msgpack_object *object, uint64_t *whole) {
 
 static bool is_true(const msgpack_object *object) {
     return object && object->type == MSGPACK_OBJECT_BOOLEAN && object->via.boolean;
+}
+
+static uint64_t stream_of(const msgpack_object *object, uint64_t unchanged) {
+    char digits[17] = "";
+    if (!object || object->type != MSGPACK_OBJECT_STR || object->via.str.size >= sizeof digits) return unchanged;
+    memcpy(digits, object->via.str.ptr, object->via.str.size);
+    return strtoull(digits, NULL, 16);
 }
 
 static bool apply_contents(AtmosReplica *replica, Members members) {
@@ -145,6 +152,7 @@ static bool finish_frame(AtmosReplica *replica, Members members, AtmosError *err
     }
     frame->hash = (uint32_t)hash;
     whole_of(members[TIME], &frame->time_us);
+    frame->stream = stream_of(members[STREAM], frame->stream);
     if (members[PAUSED]) frame->paused = is_true(members[PAUSED]);
     if (members[RATE]) number_of_object(members[RATE], &frame->rate_hz);
     replica->state = REPLICA_FOLLOWING;

@@ -19,6 +19,7 @@ int64_t reference_id_next(Things *things) {
 }
 
 void reference_id_retire(Things *things, int64_t id) {
+    if (things->reuses_ids) return;
     if (id > things->last_reference_id) list_push(&things->newly_retired_ids, id);
 }
 

@@ -128,6 +128,7 @@ typedef struct {
     int64_t last_reference_id;         // the last one that was handed out rather than given
     ReferenceIdList retired_ids;       // those above it that removed things had, highest first
     ReferenceIdList newly_retired_ids; // see retired_ids_merge
+    bool reuses_ids; // retires none, as in 0.1.0. Set only while its history is replayed, and never saved
     IdMap by_reference_id, by_mount;
     IdList unsettled;          // devices whose Powered flag waits for power to be settled
     ThingList with_early_step; // things whose type has `before_mixing`, by rising serial

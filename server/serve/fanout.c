@@ -21,6 +21,7 @@ static void advance(Server *server, bool for_everyone) {
     publisher_advance(server->fanout.publisher,
                       (Moment){.time_us = (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_usec,
                                .rate_hz = server->ticker.rate_hz,
+                               .stream = store_stream(server->store),
                                .paused = server->ticker.paused,
                                .for_everyone = for_everyone});
 }
@@ -51,6 +52,19 @@ void fanout_subscribe(Connection *connection, const Subscription *subscription) 
     follow_commands(connection, subscription->commands);
     // Subscribing over and over without reading must not pile up snapshots.
     connection->lagging = connection->output.bytes[OUTPUT_SNAPSHOT] || connection->output.bytes[OUTPUT_DELTA];
+}
+
+void fanout_take_world(Server *server) {
+    Publisher *old = server->fanout.publisher;
+    server->fanout.publisher = publisher_create_after(old, server->world);
+    Connection *connection;
+    TAILQ_FOREACH (connection, &server->connections.lists[CLIENTS_SUBSCRIBERS].members, links[CLIENTS_SUBSCRIBERS]) {
+        const Subscription subscription = subscription_of(&connection->subscriber);
+        publisher_unsubscribe(old, &connection->subscriber);
+        fanout_subscribe(connection, &subscription);
+    }
+    publisher_destroy(old);
+    fanout_publish(server, true);
 }
 
 void fanout_unsubscribe(Connection *connection) {

@@ -16,6 +16,7 @@ typedef struct {
 
 void fanout_start(Server *server);
 void fanout_stop(Server *server);
+void fanout_take_world(Server *server); // after a rewind: every subscriber is due a snapshot
 
 // The snapshot follows when the connection is next served.
 void fanout_subscribe(Connection *connection, const Subscription *subscription);

@@ -12,6 +12,7 @@
 #include "common/values/values.h"
 #include "proto/describe.h"
 #include "server/serve/answers.h"
+#include "server/serve/rewinding.h"
 #include "server/serve/script_answers.h"
 #include "server/serve/server.h"
 #include "server/serve/submit.h"
@@ -171,6 +172,13 @@ static bool call_rate(Call *call, Error *error) {
 
 static bool call_save(Call *call, __attribute__((unused)) Error *error) {
     store_save(call->server->store, ticket_finish, answer_later(call));
+    return true;
+}
+
+static bool call_rewind(Call *call, Error *error) {
+    RewindTarget target;
+    if (!rewinding_read_target(call->server, call->argument, &target, error)) return false;
+    rewinding_start(call->server, call->connection->user->name, target, answer_later(call));
     return true;
 }
 

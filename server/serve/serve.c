@@ -12,6 +12,7 @@
 #include "server/serve/http.h"
 #include "server/serve/listener.h"
 #include "server/serve/opening.h"
+#include "server/serve/rewinding.h"
 #include "server/serve/systemd.h"
 #include "server/serve/tcp.h"
 
@@ -143,9 +144,15 @@ static void on_command_tried(void *context, const Deed *deed, uint64_t spent_ns)
     server_note_command(&daemon->server, deed, spent_ns);
 }
 
+static void on_world_replaced(void *context) {
+    Daemon *daemon = context;
+    rewinding_take_world(&daemon->server);
+}
+
 static bool open_world(Daemon *daemon, Error *error) {
     Server *server = &daemon->server;
-    const StoreCallbacks callbacks = {daemon, on_store_log, on_ticks_released, on_folder_restored, on_command_tried};
+    const StoreCallbacks callbacks = {daemon,           on_store_log,     on_ticks_released, on_folder_restored,
+                                      on_command_tried, on_world_replaced};
     server->folder = daemon->opening.folder.items;
     if (!users_load(&server->tokens.users, server->folder, error)) return false;
     server->store = opening_open(&daemon->opening, &server->settings, server->loop, callbacks, error);

@@ -60,13 +60,10 @@ void ticker_start(Server *server) {
     ticker->paused = server->settings.paused || ticker->is_paused_by_admin;
     ticker->rate_hz = server->settings.rate_hz;
     ticker->phase = PHASE_COUNT;
-    server->world->on_phase = on_phase;
-    server->world->on_phase_context = ticker;
     STAILQ_INIT(&ticker->steps);
     uv_timer_init(server->loop, &ticker->timer);
     ticker->timer.data = server;
-    restart_cadence(ticker);
-    server_wake(server);
+    ticker_take_world(server);
 }
 
 static Step take_step(Ticker *ticker, Step *queued) {
@@ -86,6 +83,15 @@ static void cut_steps_short(Ticker *ticker, const char *cause) {
                   step.ticks - step.left, step.ticks);
         ticket_finish(step.ticket, &error);
     }
+}
+
+void ticker_take_world(Server *server) {
+    Ticker *ticker = &server->ticker;
+    server->world->on_phase = on_phase;
+    server->world->on_phase_context = ticker;
+    cut_steps_short(ticker, "rewound");
+    restart_cadence(ticker);
+    server_wake(server);
 }
 
 // The ticks of a step take the place of the beats that came due meanwhile, so those are not overruns.

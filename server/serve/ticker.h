@@ -32,6 +32,7 @@ typedef struct {
 
 void ticker_start(Server *server);
 void ticker_stop(Server *server);
+void ticker_take_world(Server *server); // after a rewind: cuts steps short, and starts the cadence again
 
 void ticker_pause(Server *server); // also cuts steps short
 void ticker_resume(Server *server);

@@ -65,7 +65,8 @@ static bool recover_source(Backup *backup, Replay *replay, Error *error) {
         const Error cause = *error;
         return failure(error, cause.code, "%s; --to %" PRIu64 " copies it that far", cause.message, backup->tick);
     }
-    if (backup->to_tick != UINT64_MAX && backup->tick != backup->to_tick)
+    const bool was_abandoned = passed && replay->simulation.timeline != replay->to_timeline;
+    if (backup->to_tick != UINT64_MAX && (backup->tick != backup->to_tick || was_abandoned))
         return failure(error, ERROR_BAD_REQUEST, "tick %" PRIu64 " is not kept: the nearest is %" PRIu64,
                        backup->to_tick, backup->tick);
     if (replay->commands_skipped != backup->skipped.count)
@@ -79,7 +80,8 @@ static bool recover_source(Backup *backup, Replay *replay, Error *error) {
 }
 
 static bool write_copy(Backup *backup, const Replay *replay, const char *path, Error *error) {
-    Rewrite rewrite = {.simulation = &replay->simulation, .origin.digest = replay->origin.digest};
+    Rewrite rewrite = {.simulation = &replay->simulation,
+                       .origin = {.digest = replay->origin.digest, .identity = origin_new_identity()}};
     // The stored history does not lead to a world that lacks one of its commands.
     if (!backup->skipped.count) {
         rewrite.source = replay->database;

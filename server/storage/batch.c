@@ -1,6 +1,9 @@
 #include "server/storage/batch.h"
 
+#include "common/values/value_tree.h"
+
 #include <msgpack.h>
+#include <stdio.h>
 
 enum { ENTRY_COMMAND = 1 };
 enum { MEMBER_USER = 1, MEMBER_COMMAND, MEMBER_KEY };
@@ -52,6 +55,24 @@ bool batch_take(ByteReader *batch, uint32_t format, BatchEntry *entry) {
     if (batch->at == batch->end) return false;
     *entry = format == 1 ? take_format_1(batch) : take_entry(batch);
     return !batch->problem;
+}
+
+static const char rewind_name[] = "rewind";
+
+void batch_put_rewind(Bytes *batch, const char *user, uint64_t tick, uint32_t undone) {
+    char undo[32];
+    snprintf(undo, sizeof undo, "undo %u", undone);
+    const Value items[] = {value_of_number((double)tick), value_of_text(undo)};
+    batch_put(batch, (Sender){.user = user}, rewind_name,
+              &(Value){.kind = VALUE_LIST, .count = undone ? 2 : 1, .items = items});
+}
+
+bool batch_is_rewind(ByteReader batch, uint32_t format) {
+    BatchEntry entry;
+    // 0.1.0 had no rewinds.
+    if (format == 1 || !batch_take(&batch, format, &entry)) return false;
+    const ByteReader name = take_blob(&entry.command);
+    return bytes_left(name) == strlen(rewind_name) && memcmp(name.at, rewind_name, bytes_left(name)) == 0;
 }
 
 void batch_entry_describe(const BatchEntry *entry, Text *text) {

@@ -26,6 +26,11 @@ void batch_put(Bytes *batch, Sender sender, const char *command, const Value *ar
 // Returns false at the end of the batch, or with `batch->problem` set.
 bool batch_take(ByteReader *batch, uint32_t format, BatchEntry *entry);
 
+// A rewind has a row to itself. Its entry reads as the command `rewind`, with the tick that it went to, and for an undo
+// the number of the rewind that it undid.
+void batch_put_rewind(Bytes *batch, const char *user, uint64_t tick, uint32_t undone);
+bool batch_is_rewind(ByteReader batch, uint32_t format);
+
 // Appends the command and the start of its arguments, for a message.
 void batch_entry_describe(const BatchEntry *entry, Text *text);
 

@@ -45,6 +45,7 @@ Bytes checkpoint_next_part(const Simulation *simulation, CheckpointCursor *curso
     checkpoint->bytes += part.count;
     if (cursor->is_done) {
         checkpoint->tick = simulation->world->tick;
+        checkpoint->timeline = simulation->timeline;
         checkpoint->hash = cursor->world.hash;
         checkpoint->rules = RULES_VERSION;
         checkpoint->format = STATE_FORMAT;
@@ -93,6 +94,7 @@ static bool restore(Database *database, const Checkpoint *checkpoint, Simulation
         read = checkpoint_read_part(database, checkpoint->id, number, &part, error) &&
                checkpoint_take_part(restorer, simulation, part.items, part.count, error);
     list_free(&part);
+    simulation->timeline = checkpoint->timeline;
     simulation->world = restorer_finish(restorer, read ? error : NULL);
     return read && simulation->world;
 }

@@ -2,7 +2,8 @@
 
 #include "server/storage/sql.h"
 
-enum { ID, TIME, TICK, RULES, HASH, JOURNAL_ID, JOURNAL_BYTES, BYTES, PARTS, CHECKSUM, FORMAT, COLUMN_COUNT };
+enum { ID, TIME, TICK, RULES, HASH, JOURNAL_ID, JOURNAL_BYTES, BYTES, PARTS, CHECKSUM, FORMAT, TIMELINE, PARENT };
+enum { COLUMN_COUNT = PARENT + 1, NO_PARENT = -1 };
 
 #define SPARE_ROW_PART UINT32_MAX
 
@@ -70,7 +71,8 @@ bool checkpoint_adopt_parts(Database *database, const char *query) {
 
 static int64_t row_checksum(const int64_t columns[COLUMN_COUNT]) {
     const int64_t checksum = sql_checksum((Numbers){columns, CHECKSUM}, NULL, 0);
-    return columns[FORMAT] == 1 ? checksum : sql_checksum(NUMBERS(checksum, columns[FORMAT]), NULL, 0);
+    if (columns[FORMAT] == 1 && !columns[TIMELINE] && columns[PARENT] == NO_PARENT) return checksum;
+    return sql_checksum(NUMBERS(checksum, columns[FORMAT], columns[TIMELINE], columns[PARENT]), NULL, 0);
 }
 
 bool checkpoint_seal(Database *database, const Checkpoint *checkpoint, Error *error) {
@@ -83,15 +85,18 @@ bool checkpoint_seal(Database *database, const Checkpoint *checkpoint, Error *er
                                      [JOURNAL_BYTES] = (int64_t)checkpoint->journal_bytes,
                                      [BYTES] = (int64_t)checkpoint->bytes,
                                      [PARTS] = checkpoint->part_count,
-                                     [FORMAT] = checkpoint->format};
+                                     [FORMAT] = checkpoint->format,
+                                     [TIMELINE] = checkpoint->timeline,
+                                     [PARENT] = checkpoint->is_fork ? (int64_t)checkpoint->parent : NO_PARENT};
     columns[CHECKSUM] = row_checksum(columns);
     Bytes spare = {0};
     for (int i = 0; i < COLUMN_COUNT; i++) put_u64(&spare, (uint64_t)columns[i]);
     const bool has_spare = checkpoint_write_part(database, checkpoint->id, SPARE_ROW_PART, &spare, error);
     list_free(&spare);
     if (!has_spare) return false;
-    sqlite3_stmt *statement = sql_prepare(database, "INSERT INTO checkpoints VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                                          (Numbers){columns, COLUMN_COUNT}, error);
+    sqlite3_stmt *statement =
+        sql_prepare(database, "INSERT INTO checkpoints VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                    (Numbers){columns, COLUMN_COUNT}, error);
     return sql_commit(database, statement, COMMIT_TO_DISK, error);
 }
 
@@ -106,13 +111,17 @@ static Checkpoint checkpoint_of(const int64_t columns[COLUMN_COUNT]) {
                         .bytes = (uint64_t)columns[BYTES],
                         .part_count = (uint32_t)columns[PARTS],
                         .format = (uint32_t)columns[FORMAT],
+                        .timeline = (uint32_t)columns[TIMELINE],
+                        .is_fork = columns[PARENT] != NO_PARENT,
+                        .parent = (uint32_t)columns[PARENT],
                         .damaged = row_checksum(columns) != columns[CHECKSUM]};
 }
 
 typedef void ColumnReader(sqlite3_stmt *statement, int64_t columns[COLUMN_COUNT]);
 
 static void read_columns(sqlite3_stmt *statement, int64_t columns[COLUMN_COUNT]) {
-    for (int i = 0; i < COLUMN_COUNT; i++) columns[i] = sql_column(statement, i, 1); // only `format` can be absent
+    static const int64_t in_format_1[COLUMN_COUNT] = {[FORMAT] = 1, [PARENT] = NO_PARENT};
+    for (int i = 0; i < COLUMN_COUNT; i++) columns[i] = sql_column(statement, i, in_format_1[i]);
 }
 
 static void read_spare_columns(sqlite3_stmt *statement, int64_t columns[COLUMN_COUNT]) {

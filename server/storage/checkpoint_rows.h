@@ -13,6 +13,9 @@ typedef struct {
     uint64_t bytes;
     uint32_t rules, part_count;
     uint32_t format; // of its parts. An upgraded database holds checkpoints of several formats
+    uint32_t timeline;
+    bool is_fork;    // a rewind made it, and its timeline begins with it
+    uint32_t parent; // of a fork: the timeline that its world was taken from
     bool damaged;    // set on reading
 } Checkpoint;
 

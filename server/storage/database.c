@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
+#include <uv.h>
 
 enum {
     APPLICATION_ID = 0x41544D53, // "ATMS"
@@ -27,9 +28,12 @@ static const char *const upgrades[STORAGE_FORMAT] = {
     " body BLOB NOT NULL, PRIMARY KEY(checkpoint, part));",
 
     "ALTER TABLE origin ADD final_checkpoint INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE origin ADD identity INTEGER NOT NULL DEFAULT 0;"
     "ALTER TABLE journal ADD format INTEGER NOT NULL DEFAULT 1;"
     "ALTER TABLE journal ADD outcomes BLOB;"
-    "ALTER TABLE checkpoints ADD format INTEGER NOT NULL DEFAULT 1;",
+    "ALTER TABLE checkpoints ADD format INTEGER NOT NULL DEFAULT 1;"
+    "ALTER TABLE checkpoints ADD timeline INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE checkpoints ADD parent INTEGER NOT NULL DEFAULT -1;",
 };
 
 static bool read_format(Database *database, int64_t *format, Error *error) {
@@ -68,6 +72,16 @@ bool database_begin_writing(Database *database, Error *error) {
         sql_execute(database, "UPDATE origin SET final_checkpoint = 0 WHERE final_checkpoint <> 0; COMMIT", error);
     if (!database->has_begun_writing) sqlite3_exec(database->sqlite, "ROLLBACK", NULL, NULL, NULL);
     return database->has_begun_writing;
+}
+
+bool database_begin_transaction(Database *database, Error *error) {
+    return sql_choose_commit(database, COMMIT_TO_DISK, error) && sql_execute(database, "BEGIN IMMEDIATE", error);
+}
+
+bool database_end_transaction(Database *database, bool keep, Error *error) {
+    if (keep && sql_execute(database, "COMMIT", error)) return true;
+    sqlite3_exec(database->sqlite, "ROLLBACK", NULL, NULL, NULL);
+    return false;
 }
 
 // If this fails, each read is a transaction of its own, and reports the cause.
@@ -230,15 +244,25 @@ void database_abandon(Database *database) {
     free_database(database);
 }
 
+uint64_t origin_new_identity(void) {
+    uint64_t identity = 0;
+    if (uv_random(NULL, NULL, &identity, sizeof identity, 0, NULL) != 0) return uv_hrtime();
+    return identity;
+}
+
 bool origin_read(Database *database, Origin *origin, Error *error) {
-    int64_t columns[4] = {0};
+    int64_t columns[5] = {0};
     const bool read = sql_read_numbers(database, "SELECT * FROM origin", columns, COUNT_OF(columns), error);
-    *origin = (Origin){.digest = (uint64_t)columns[1], .scratch = columns[2] == 1, .final_checkpoint = columns[3]};
+    *origin = (Origin){.digest = (uint64_t)columns[1],
+                       .scratch = columns[2] == 1,
+                       .final_checkpoint = columns[3],
+                       .identity = (uint64_t)columns[4]};
     return read;
 }
 
 bool origin_write(Database *database, const Origin *origin, Error *error) {
-    const Numbers columns = NUMBERS((int64_t)origin->digest, origin->scratch, origin->final_checkpoint);
-    sqlite3_stmt *statement = sql_prepare(database, "REPLACE INTO origin VALUES(1, ?, ?, ?)", columns, error);
+    const Numbers columns =
+        NUMBERS((int64_t)origin->digest, origin->scratch, origin->final_checkpoint, (int64_t)origin->identity);
+    sqlite3_stmt *statement = sql_prepare(database, "REPLACE INTO origin VALUES(1, ?, ?, ?, ?)", columns, error);
     return sql_commit(database, statement, COMMIT_TO_DISK, error);
 }

@@ -32,6 +32,10 @@ void database_abandon(Database *database); // touches no file, for when its path
 // and clears Origin.final_checkpoint.
 bool database_begin_writing(Database *database, Error *error);
 
+// Writes between these two reach the disk together or not at all. The second returns true if they have.
+bool database_begin_transaction(Database *database, Error *error);
+bool database_end_transaction(Database *database, bool keep, Error *error);
+
 // Reads between these two see one moment. A server's log grows meanwhile, so do nothing slow between them.
 void database_begin_reading(Database *database);
 void database_end_reading(Database *database);
@@ -53,7 +57,9 @@ typedef struct {
     // After a clean stop, the checkpoint that holds everything; otherwise 0. It is the only proof that an unreadable
     // end of the journal held no command.
     int64_t final_checkpoint;
+    uint64_t identity; // random, and new in a backup. 0 in a world that 0.1.0 made
 } Origin;
 
+uint64_t origin_new_identity(void);
 bool origin_read(Database *database, Origin *origin, Error *error);
 bool origin_write(Database *database, const Origin *origin, Error *error);

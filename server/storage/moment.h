@@ -4,8 +4,9 @@
 #include "server/storage/database.h"
 
 typedef struct {
-    uint64_t last_tick;
-    bool reaches_back; // something was stored at or before that time
+    uint64_t last_tick; // of the newest timeline
+    bool reaches_back;  // something was stored at or before that time
+    uint32_t timeline_then;
     uint64_t tick_then;
     bool is_ambiguous; // the clock was set back past that time, so it may have come twice
 } Moment;

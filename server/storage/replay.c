@@ -1,6 +1,7 @@
 // A replay loads one checkpoint, and then takes the journal's rows in order: it ticks up to the row's tick, compares
 // hashes, and applies the row's commands. It verifies each later checkpoint as it passes it. Once its hashes can no
 // longer be compared, as under other rules, it loads the next checkpoint instead, and so rejoins the stored history.
+// At a rewind it loads the next timeline's fork, so it also verifies the futures that were abandoned.
 #include "server/storage/replay.h"
 
 #include "common/state/hash.h"
@@ -70,6 +71,7 @@ static CheckpointLoad start_from(Replay *replay, const Checkpoint *checkpoint, E
 static bool is_too_late(const Replay *replay, const Checkpoint *checkpoint) {
     for (uint32_t i = 0; i < replay->skipped.count; i++)
         if (checkpoint->journal_id >= replay->skipped.items[i].row) return true;
+    if (checkpoint->timeline != replay->from_timeline) return checkpoint->timeline > replay->from_timeline;
     return checkpoint->tick > replay->from_tick;
 }
 
@@ -77,7 +79,7 @@ static bool is_too_late(const Replay *replay, const Checkpoint *checkpoint) {
 static bool load_first_checkpoint(Replay *replay, Error *error) {
     const uint32_t count = replay->checkpoints.count;
     // Asked for all of history, it must not skip to a later checkpoint of tick 0.
-    uint32_t early = replay->from_tick ? count : 0;
+    uint32_t early = replay->from_tick || replay->from_timeline ? count : 0;
     while (early && is_too_late(replay, &replay->checkpoints.items[early - 1])) early--;
     for (uint32_t attempt = 0; attempt < count; attempt++) {
         replay->start = attempt < early ? early - 1 - attempt : attempt;
@@ -101,9 +103,24 @@ static bool read_tables(Replay *replay, Error *error) {
     return checkpoints_salvage(replay->database, &replay->checkpoints, error);
 }
 
+// Recovery names no timeline, since damage could hide the newest, and it must not stop short of that unawares.
+static uint32_t timeline_at(const Replay *replay, uint64_t tick) {
+    const uint32_t last = replay->has_timeline ? replay->timeline : NEWEST_TIMELINE;
+    return tick == UINT64_MAX || !replay->past.count ? last : past_timeline_at(&replay->past, tick);
+}
+
+static void find_timelines(Replay *replay) {
+    replay->past = past_of(&replay->checkpoints, replay->has_timeline ? replay->timeline : NEWEST_TIMELINE);
+    const bool wants_all = !replay->from_tick && replay->to_tick;
+    replay->from_timeline = wants_all ? 0 : timeline_at(replay, replay->from_tick);
+    replay->to_timeline = timeline_at(replay, replay->to_tick);
+}
+
 bool replay_begin(Replay *replay, Error *error) {
     database_begin_reading(replay->database);
-    const bool begun = read_tables(replay, error) && load_first_checkpoint(replay, error);
+    const bool has_tables = read_tables(replay, error);
+    find_timelines(replay);
+    const bool begun = has_tables && load_first_checkpoint(replay, error);
     if (begun) {
         const Checkpoint *start = &replay->checkpoints.items[replay->start];
         replay->journal_id = start->journal_id;
@@ -115,11 +132,23 @@ bool replay_begin(Replay *replay, Error *error) {
     return begun;
 }
 
+static bool must_stop(const Replay *replay) {
+    if (replay->is_cancelled && atomic_load(replay->is_cancelled)) return true;
+    return replay->simulation.timeline >= replay->to_timeline && present_tick(replay) >= replay->to_tick;
+}
+
+static bool is_in_past(const Replay *replay) {
+    return !replay->past.count || past_timeline_at(&replay->past, present_tick(replay)) == replay->simulation.timeline;
+}
+
+// Later commands may name things by the ids that 0.1.0 gave them, so its history must hand out the same ones.
+static void follow_rules(Replay *replay, uint32_t rules) { replay->simulation.world->things.reuses_ids = rules == 1; }
+
 // Returns false if it stopped at `to_tick` first.
 static bool advance(Replay *replay, uint64_t tick) {
     while (present_tick(replay) < tick) {
-        if (present_tick(replay) >= replay->to_tick) return false;
-        if (replay->each_tick) replay->each_tick(replay->context, replay->simulation.world);
+        if (must_stop(replay)) return false;
+        if (replay->each_tick && is_in_past(replay)) replay->each_tick(replay->context, replay->simulation.world);
         simulation_tick(&replay->simulation);
         notices_drop_all(&replay->simulation.world->notices);
     }
@@ -142,6 +171,7 @@ static bool pass_checkpoints(Replay *replay) {
         const Checkpoint *checkpoint = &replay->checkpoints.items[replay->next_checkpoint];
         if (!checkpoint->damaged) {
             if (checkpoint->journal_id > replay->journal_id) break;
+            follow_rules(replay, checkpoint->rules);
             if (!advance(replay, checkpoint->tick)) return false;
             compare(replay, checkpoint->rules, true, checkpoint->hash);
         }
@@ -208,9 +238,10 @@ static const char *fault_of(const Replay *replay, const BufferedRow *buffered) {
 }
 
 // Returns false if it stopped at `to_tick` first.
-static bool pass_row(Replay *replay, const BufferedRow *buffered) {
+static bool reach_row(Replay *replay, const BufferedRow *buffered) {
     const JournalRow *row = &buffered->row;
     if (buffered->intact) {
+        follow_rules(replay, row->rules);
         if (!advance(replay, row->tick)) return false;
         // A checkpoint can overtake a mark that was being written.
         if (row->tick == present_tick(replay)) compare(replay, row->rules, row->has_hash, row->hash);
@@ -218,10 +249,26 @@ static bool pass_row(Replay *replay, const BufferedRow *buffered) {
         warn(replay, "row %" PRId64 " of the journal is damaged; it holds no command", row->id);
         replay->found_damage = true;
     }
-    apply_batch(replay, buffered);
-    replay->journal_id = row->id;
-    replay->journal_bytes += journal_row_bytes(row);
     return true;
+}
+
+// Loads the world that the rewind in this row made.
+static bool load_fork(Replay *replay, const JournalRow *row) {
+    for (uint32_t i = replay->next_checkpoint; i < replay->checkpoints.count; i++) {
+        const Checkpoint *fork = &replay->checkpoints.items[i];
+        if (fork->damaged || !fork->is_fork || fork->journal_id != row->id) continue;
+        database_begin_reading(replay->database);
+        const bool loaded =
+            !checkpoint_is_gone(replay->database, fork->id) && start_from(replay, fork, NULL) == CHECKPOINT_LOADED;
+        database_end_reading(replay->database);
+        if (!loaded) return false;
+        replay->next_checkpoint = i + 1;
+        replay->rewinds++;
+        replay->outcomes.count = 0;
+        outcome_put(&replay->outcomes, NULL);
+        return true;
+    }
+    return false;
 }
 
 static bool has_reached_final_checkpoint(const Replay *replay) {
@@ -276,7 +323,19 @@ static bool pass_history(Replay *replay, Error *error) {
         if (!buffered) break;
         const char *fault = fault_of(replay, buffered);
         if (fault) return end_early(replay, fault, error);
-        if (!pass_row(replay, buffered)) return true;
+        if (!reach_row(replay, buffered)) return true;
+        const JournalRow *row = &buffered->row;
+        if (batch_is_rewind(reader_of(row->commands, row->command_bytes), row->format)) {
+            replay->met_rewind = replay->simulation.timeline >= replay->to_timeline;
+            if (replay->met_rewind) return true;
+            if (replay->commands_skipped)
+                return failure(error, ERROR_BAD_REQUEST, "a command from before a rewind cannot be left out");
+            if (!load_fork(replay, row)) return end_early(replay, "a rewind whose checkpoint cannot be read", error);
+        } else {
+            apply_batch(replay, buffered);
+        }
+        replay->journal_id = row->id;
+        replay->journal_bytes += journal_row_bytes(row);
     }
     if (replay->journal.rest == JOURNAL_UNREADABLE) return end_early(replay, "damaged", error);
     return !a_checkpoint_needs_more_rows(replay) || end_early(replay, "missing", error);
@@ -284,18 +343,20 @@ static bool pass_history(Replay *replay, Error *error) {
 
 bool replay_run(Replay *replay, Error *error) {
     const bool passed = pass_history(replay, error);
+    follow_rules(replay, RULES_VERSION);
     journal_reader_free(&replay->journal);
     if (replay->each_tick) replay->each_tick(replay->context, replay->simulation.world);
     return passed;
 }
 
 bool replay_is_at_its_start(const Replay *replay) {
-    return !replay->commands && present_tick(replay) == replay->first_tick;
+    return !replay->commands && !replay->rewinds && present_tick(replay) == replay->first_tick;
 }
 
 void replay_free(Replay *replay) {
     simulation_free(&replay->simulation);
     list_free(&replay->checkpoints);
+    list_free(&replay->past);
     list_free(&replay->outcomes);
     journal_reader_free(&replay->journal);
 }

@@ -91,10 +91,12 @@ static void each_tick(void *context, World *world) {
 
 static bool check_plan(const Plan *plan, const Replay *replay, bool has_end, Error *error) {
     World *world = replay->simulation.world;
-    if (has_end && (replay->to_tick < replay->first_tick || replay->to_tick > plan->last_tick))
+    const uint64_t first_tick = replay->past.count ? past_first_tick(&replay->past) : UINT64_MAX;
+    const bool starts_late = replay->simulation.timeline == replay->to_timeline && replay->to_tick < replay->first_tick;
+    if (has_end && (replay->to_tick < first_tick || starts_late || replay->to_tick > plan->last_tick))
         return failure(error, ERROR_BAD_REQUEST,
                        "tick %" PRIu64 " is not kept: history runs from tick %" PRIu64 " to %" PRIu64, replay->to_tick,
-                       replay->checkpoints.items[0].tick, plan->last_tick);
+                       first_tick, plan->last_tick);
     if (plan->from_tick > plan->last_tick || plan->from_tick > replay->to_tick)
         return failure(error, ERROR_BAD_REQUEST, "--from is past the last tick to be replayed");
     if (!why_question_check(plan->why, world, error)) return false;
@@ -128,6 +130,7 @@ static void report(Plan *plan, const Replay *replay) {
                                  (json_int_t)replay->commands, "hashes_matched", (json_int_t)replay->hashes_matched,
                                  "problems", plan->problems);
         if (replay->other_rules) json_object_set_new(json, "other_rules", json_integer(replay->other_rules));
+        if (replay->rewinds) json_object_set_new(json, "rewinds", json_integer((json_int_t)replay->rewinds));
         if (has_why) json_object_set_new(json, "why", json_of_why(&why));
         if (plan->rows) json_object_set(json, "trace", plan->rows);
         print_json(json);
@@ -140,6 +143,9 @@ static void report(Plan *plan, const Replay *replay) {
                    " stored hash%s matched, hash %016" PRIx64,
                    world->name, replay->first_tick, world->tick, replay->commands, replay->commands == 1 ? "" : "s",
                    replay->hashes_matched, replay->hashes_matched == 1 ? "" : "es", world_hash(world));
+        if (replay->rewinds)
+            print_line(stream, STYLE_PLAIN, "That includes what %" PRIu64 " rewind%s left behind.", replay->rewinds,
+                       replay->rewinds == 1 ? "" : "s");
         if (replay->other_rules)
             print_line(stream, STYLE_PLAIN,
                        "Some of it was made under rules version %u. This release has version %d, and cannot check "
@@ -162,7 +168,10 @@ static ExitStatus run_plan(Plan *plan, const Arguments *arguments, Replay *repla
     if (arguments->values[AT]) {
         error_set(&error, ERROR_BAD_REQUEST, NULL, "its history does not reach back to %s", arguments->values[AT]);
         if (!moment.reaches_back) return refuse(plan, &error, STATUS_BAD_INPUT);
+        replay->has_timeline = true;
+        replay->timeline = moment.timeline_then;
         replay->to_tick = moment.tick_then;
+        plan->last_tick = moment.tick_then;
         if (moment.is_ambiguous)
             print_line(stderr, STYLE_YELLOW,
                        "%s: warning: the server's clock was set back, so %s may have come twice; taking tick %" PRIu64,

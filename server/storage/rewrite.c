@@ -4,6 +4,7 @@
 #include "server/storage/rewrite.h"
 
 #include "server/storage/journal.h"
+#include "server/storage/retention.h"
 
 #include <unistd.h>
 
@@ -46,21 +47,24 @@ static bool copy_rows(Rewrite *rewrite, Database *destination, const Checkpoint 
 static void choose_checkpoints(Rewrite *rewrite, Checkpoints *kept) {
     Checkpoints all = {0};
     if (!checkpoints_salvage(rewrite->source, &all, NULL)) rewrite->left_damage_behind = true;
-    int64_t unchecked_id = rewrite->journal_id; // the rows after it can be read
+    int64_t unchecked_id = rewrite->journal_id;        // the rows after it can be read
+    uint32_t timeline = rewrite->simulation->timeline; // only a sound fork leads to the one before
     for (uint32_t i = all.count; i > 0; i--) {
         const Checkpoint *checkpoint = &all.items[i - 1];
-        const bool is_later =
-            checkpoint->journal_id > unchecked_id || checkpoint->tick > rewrite->simulation->world->tick;
+        const Simulation *present = rewrite->simulation;
+        const bool is_later = checkpoint->journal_id > unchecked_id ||
+                              (checkpoint->timeline == present->timeline && checkpoint->tick > present->world->tick);
         if (is_later && !checkpoint->damaged) continue;
         if (!checkpoint_verify(rewrite->source, checkpoint, NULL)) {
             rewrite->left_damage_behind = true;
             continue;
         }
-        if (!copy_rows(rewrite, NULL, checkpoint, unchecked_id, NULL)) {
+        if (checkpoint->timeline != timeline || !copy_rows(rewrite, NULL, checkpoint, unchecked_id, NULL)) {
             rewrite->left_damage_behind = true;
             break;
         }
         unchecked_id = checkpoint->journal_id;
+        if (checkpoint->is_fork) timeline--;
         list_push(kept, *checkpoint);
     }
     list_free(&all);
@@ -84,7 +88,6 @@ static bool copy_history(Rewrite *rewrite, Database *destination, Error *error) 
     bool copied = true;
     if (kept.count) {
         const Checkpoint *oldest = &kept.items[kept.count - 1];
-        rewrite->oldest_tick = oldest->tick;
         rewrite->checkpoint = kept.items[0];
         copied = copy_rows(rewrite, destination, oldest, rewrite->journal_id, error);
     }
@@ -106,7 +109,6 @@ static bool append_mark(Rewrite *rewrite, Database *destination, Error *error) {
 }
 
 static bool fill(Rewrite *rewrite, Database *destination, Error *error) {
-    rewrite->oldest_tick = rewrite->simulation->world->tick;
     if (rewrite->source && !(copy_history(rewrite, destination, error) && append_mark(rewrite, destination, error)))
         return false;
     if (!rewrite->checkpoint.id || rewrite->checkpoint.id != rewrite->current_checkpoint) {
@@ -116,6 +118,8 @@ static bool fill(Rewrite *rewrite, Database *destination, Error *error) {
         if (!checkpoint_write(destination, rewrite->simulation, &rewrite->checkpoint, error)) return false;
     }
     rewrite->origin.final_checkpoint = rewrite->checkpoint.id;
+    // With no limit on its size, this is to find where history begins.
+    if (!history_trim(destination, UINT64_MAX, &rewrite->oldest_tick, error)) return false;
     return origin_write(destination, &rewrite->origin, error) && database_finish_draft(destination, error);
 }
 

@@ -7,7 +7,8 @@
 typedef struct {
     World *world;
     Schedule schedule;
-    Arena arguments; // of the command that is being applied
+    uint32_t timeline; // how many rewinds came before it; see timeline.h
+    Arena arguments;   // of the command that is being applied
 } Simulation;
 
 void simulation_free(Simulation *simulation);

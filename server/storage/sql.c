@@ -40,13 +40,18 @@ bool sql_finish(Database *database, sqlite3_stmt *statement, int status, Error *
     return succeeded;
 }
 
-bool sql_commit(Database *database, sqlite3_stmt *statement, Commit how, Error *error) {
-    if (!statement) return false;
+bool sql_choose_commit(Database *database, Commit how, Error *error) {
+    if (!sqlite3_get_autocommit(database->sqlite)) return true;
     const bool waits = how == COMMIT_TO_DISK && !database->is_draft;
     if (waits != database->commits_wait_for_disk &&
         !sql_execute(database, waits ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL", error))
         return false;
     database->commits_wait_for_disk = waits;
+    return true;
+}
+
+bool sql_commit(Database *database, sqlite3_stmt *statement, Commit how, Error *error) {
+    if (!statement || !sql_choose_commit(database, how, error)) return false;
     return sql_finish(database, statement, sqlite3_step(statement), error);
 }
 

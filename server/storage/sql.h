@@ -48,6 +48,9 @@ typedef enum {
     COMMIT_TO_DISK,   // outlives a power cut
 } Commit;
 
+// For the commits that follow. Inside a transaction it does nothing.
+bool sql_choose_commit(Database *database, Commit how, Error *error);
+
 // Runs a statement that writes. It returns false at once for NULL, so it can take the result of sql_prepare.
 bool sql_commit(Database *database, sqlite3_stmt *statement, Commit how, Error *error);
 

@@ -74,9 +74,9 @@ static void take_over(Store *store, Replay *replay) {
     store->journal_bytes = replay->journal_bytes;
     store->phase = SAVE_PRUNING;
     store->need = replay_is_at_its_start(replay) ? NEED_NONE : NEED_AT_CLOSE;
-    if (replay->found_damage || !replay->is_comparable) store->need = NEED_NOW;
+    if (replay->found_damage || !replay->is_comparable || store->checkpoint.is_fork) store->need = NEED_NOW;
     if (replay->found_damage) store->file = FILE_DAMAGED;
-    store->writer.oldest_tick = replay->checkpoints.items[0].tick;
+    store->writer.oldest_tick = past_first_tick(&replay->past);
     store->counters.recovered = true;
     store->counters.checkpoints_damaged = replay->damaged_checkpoints;
     store->simulation = replay->simulation;
@@ -130,7 +130,7 @@ static bool recover(Store *store, Error *error) {
 static bool update_origin(Store *store, const StoreOptions *options, Error *error) {
     Writer *writer = &store->writer;
     const Origin stored = writer->origin;
-    writer->origin = (Origin){.digest = stored.digest};
+    writer->origin = (Origin){.digest = stored.digest, .identity = stored.identity};
     if (!stored.digest && options->start == STORE_CONTINUE) writer->origin.digest = options->digest;
     if (!stored.scratch && (writer->origin.digest == stored.digest || store->file == FILE_DAMAGED)) return true;
     return database_begin_writing(writer->database, error) && origin_write(writer->database, &writer->origin, error);
@@ -175,7 +175,8 @@ static bool create(Store *store, const StoreOptions *options, Error *error) {
     Simulation *simulation = &store->simulation;
     if (!simulation->world) return failure(error, ERROR_BAD_REQUEST, "%s holds no world to resume", options->directory);
     schedule_apply(&simulation->schedule, simulation->world, NULL, NULL);
-    writer->origin = (Origin){.digest = options->digest, .scratch = options->start == STORE_SCRATCH};
+    writer->origin = (Origin){
+        .digest = options->digest, .scratch = options->start == STORE_SCRATCH, .identity = origin_new_identity()};
     Rewrite rewrite = {.simulation = simulation, .origin = writer->origin};
     Error cause;
     if (rewrite_database(&rewrite, folder->draft_path, &cause)) {
@@ -203,6 +204,7 @@ bool startup_load(Store *store, const StoreOptions *options, Error *error) {
     const bool loaded = should_resume(options) ? resume(store, options, error) : create(store, options, error);
     if (!loaded) return false;
     Writer *writer = &store->writer;
+    store->origin = writer->origin;
     folder_note_files(&writer->folder);
     writer->database_bytes = folder_database_bytes(&writer->folder);
     store->counters.durable_tick = store->simulation.world->tick;

@@ -5,6 +5,7 @@
 #include "server/storage/batch.h"
 #include "server/storage/startup.h"
 #include "server/storage/store_loop.h"
+#include "server/storage/timeline.h"
 
 #include <assert.h>
 #include <signal.h>
@@ -58,7 +59,8 @@ World *store_world(const Store *store) { return store->simulation.world; }
 const StoreCounters *store_counters(const Store *store) { return &store->counters; }
 
 bool store_may_tick(const Store *store) {
-    return !store->committing.waiters.count && store->phase != SAVE_COPYING && store->journal != JOURNAL_STALLED;
+    return !store->committing.waiters.count && !store->rewind && store->phase != SAVE_COPYING &&
+           store->journal != JOURNAL_STALLED;
 }
 
 void store_tick(Store *store) {
@@ -141,9 +143,24 @@ void store_save(Store *store, StoreDone *done, void *context) {
     store_loop_wake(store);
 }
 
+uint32_t store_rewind_count(const Store *store) { return store->simulation.timeline; }
+uint64_t store_stream(const Store *store) { return timeline_identity(&store->origin, store->simulation.timeline); }
+bool store_is_rewinding(const Store *store) { return store->rewind != NULL; }
+
+void store_rewind(Store *store, const char *user, RewindTarget target, StoreDone *done, void *context) {
+    assert(store->stage == STAGE_RUNNING && !store->rewind);
+    assert(target.tick <= store->simulation.world->tick && target.undone <= store->simulation.timeline);
+    store->rewind = allocate_zeroed(1, sizeof *store->rewind);
+    store->rewind->target = target;
+    store->rewind->user = copy_string(user);
+    store->rewinder = (Waiter){done, context};
+    store_loop_wake(store);
+}
+
 void store_close(Store *store, StoreDone *done, void *context) {
     assert(store->stage == STAGE_RUNNING);
     store->stage = STAGE_DRAINING;
+    if (store->rewind) atomic_store(&store->rewind->is_cancelled, true);
     store->closer = (Waiter){done, context};
     store_loop_wake(store);
 }

@@ -36,6 +36,8 @@ typedef struct {
     void (*folder_restored)(void *context);
     // A command has been tried, which took `spent_ns`. It comes before the command's own StoreDone.
     void (*command_tried)(void *context, const Deed *deed, uint64_t spent_ns);
+    // A rewind has put another World in the place of the old, which is freed when this returns.
+    void (*world_replaced)(void *context);
 } StoreCallbacks;
 
 enum { DEFAULT_HISTORY_BYTES = 128 << 20 };
@@ -62,11 +64,14 @@ bool store_is_kept(const char *directory); // it exists, and was not made as scr
 // A changed world file is ERROR_BAD_REQUEST; anything else is ERROR_STORAGE. Returns NULL on failure.
 Store *store_open(uv_loop_t *loop, const StoreOptions *options, Error *error);
 
-// Read it freely, and change it only through the store. It is good until store_close calls back.
+// Read it freely, and change it only through the store. It is good until a rewind, or until store_close calls back.
 World *store_world(const Store *store);
 
-// False while a batch is being committed, while the world is being copied out for a checkpoint, and while the disk
-// is so slow that a crash would lose over a second of ticks.
+uint32_t store_rewind_count(const Store *store); // in all of this world's life, so also the number of the last one
+uint64_t store_stream(const Store *store); // changes with each rewind, and is another for each new world or backup
+
+// False while a batch is being committed or a rewind made, while the world is being copied out for a checkpoint, and
+// while the disk is so slow that a crash would lose over a second of ticks.
 bool store_may_tick(const Store *store);
 
 // Runs one tick and its events. Progress and checkpoints are written as the loop turns, so in a long run of ticks
@@ -95,6 +100,16 @@ void store_sync(Store *store, StoreDone *done, void *context);
 
 // Calls `done` once a checkpoint that holds at least the present state is on disk.
 void store_save(Store *store, StoreDone *done, void *context);
+
+typedef struct {
+    uint64_t tick;   // the end of this tick, which is not past the present one
+    uint32_t undone; // or, unless it is 0: just before the rewind of this number
+} RewindTarget;
+
+// Puts the world back, and calls `done` once that is on the disk. ERROR_IO and ERROR_STORAGE are as for a command.
+// Only one may be under way.
+void store_rewind(Store *store, const char *user, RewindTarget target, StoreDone *done, void *context);
+bool store_is_rewinding(const Store *store);
 
 // Finishes all that was asked for, writes a last checkpoint, frees the store with its world, and calls `done`, with
 // an error if progress could not be stored. Call nothing else on the store after this.

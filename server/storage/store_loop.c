@@ -6,7 +6,6 @@
 #include "server/storage/audit.h"
 #include "server/storage/batch.h"
 #include "server/storage/repair.h"
-#include "server/storage/retention.h"
 
 #include <unistd.h>
 
@@ -14,7 +13,13 @@ enum {
     MARK_INTERVAL_MS = 450,         // a crash may lose 1 s of ticks; this marks every tick at the usual 2 Hz
     MOST_UNSTORED_MS = 900,         // past this, ticks wait for a disk that has stalled
     MOST_REPLAY_NS = 700 * 1000000, // leaves time to write the checkpoint before a replay would take 1 s
-    HASH_REST_FACTOR = 50,          // rows go without a hash rather than spend over 2% of the time on it
+    // A small world's checkpoints are cheap, and closer ones make a rewind quicker.
+    LEAST_REPLAY_NS = 30 * 1000000,
+    LEAST_REPLAY_TICKS = 128,
+    REPLAY_NS_PER_CHECKPOINT_BYTE = 200,
+    JOURNAL_SHARES =
+        16, // history is dropped a checkpoint at a time, so the journal between two must be a small part of it
+    HASH_REST_FACTOR = 50, // rows go without a hash rather than spend over 2% of the time on it
     CHECKPOINT_RETRY_MS = 5000,
     WATCH_INTERVAL_MS = 1000, // how soon an idle store notices that its files are gone
     REPAIR_REST_FACTOR = 50,  // a repair blocks the loop, so ones that fail get at most 2% of the time
@@ -38,10 +43,17 @@ static void fall_behind(Store *store) {
     store->behind_since_ms = now_ms(store);
 }
 
+static bool replay_is_long(const Store *store) {
+    if (store->replay_ns >= MOST_REPLAY_NS) return true;
+    return store->replay_ns >= LEAST_REPLAY_NS &&
+           store->replay_ns >= store->checkpoint.bytes * REPLAY_NS_PER_CHECKPOINT_BYTE &&
+           present_tick(store) >= store->checkpoint.tick + LEAST_REPLAY_TICKS;
+}
+
 void store_loop_note_change(Store *store, uint64_t start_ns) {
-    const bool was_short = store->replay_ns < MOST_REPLAY_NS;
     store->replay_ns += uv_hrtime() - start_ns;
-    if (store->journal == JOURNAL_CURRENT || (was_short && store->replay_ns >= MOST_REPLAY_NS)) store_loop_wake(store);
+    const bool checkpoint_is_due = store->phase == SAVE_IDLE && !is_writing(store) && replay_is_long(store);
+    if (store->journal == JOURNAL_CURRENT || checkpoint_is_due) store_loop_wake(store);
     if (store->journal == JOURNAL_CURRENT) fall_behind(store);
     if (store->need == NEED_NONE) store->need = NEED_AT_CLOSE;
 }
@@ -118,12 +130,17 @@ static void apply_batch(Store *store) {
     }
 }
 
-static void refuse_batch(Store *store, const Error *write_error) {
+static Error error_of_row(const Store *store, const Error *write_error) {
     Error error = *write_error;
     if (store->writer.row_fate == ROW_UNKNOWN)
         error_set(&error, ERROR_IO, NULL,
                   "the outcome is unknown: the command was not applied, but a restart may find it on the disk (%s)",
                   write_error->message);
+    return error;
+}
+
+static void refuse_batch(Store *store, const Error *write_error) {
+    const Error error = error_of_row(store, write_error);
     store->counters.commands_refused += store->committing.waiters.count;
     answer(&store->committing.waiters, &error);
 }
@@ -140,10 +157,42 @@ static void finish_batch(Store *store, const Error *error) {
     list_free(&batch->waiters);
 }
 
+static void adopt_rewound_world(Store *store, Rewind *rewind) {
+    const Simulation abandoned = store->simulation;
+    store->simulation = rewind->simulation;
+    rewind->simulation = abandoned;
+    store->checkpoint = rewind->fork;
+    store->counters.checkpoints++;
+    store->counters.bytes_written += rewind->fork.bytes;
+    store->counters.checkpoint_tick = rewind->fork.tick;
+    store->counters.durable_tick = rewind->fork.tick;
+    store->replay_ns = 0;
+    // No replay leads to a fork, so a second checkpoint is all that could stand in for it after damage.
+    store->need = NEED_NOW;
+    outcome_put(&store->outcomes, NULL);
+    fall_behind(store);
+    if (store->callbacks.world_replaced) store->callbacks.world_replaced(store->callbacks.context);
+    BatchEntry entry;
+    ByteReader batch = reader_of(rewind->entry.items, rewind->entry.count);
+    if (batch_take(&batch, STORAGE_FORMAT, &entry)) report_command(store, &entry, 1, 0, uv_hrtime());
+}
+
+static void finish_rewind(Store *store, const Error *write_error) {
+    Rewind *rewind = store->rewind;
+    store->rewind = NULL;
+    store->writer.rewind = NULL;
+    if (rewind->found_damage && store->file == FILE_SOUND) store->file = FILE_DAMAGED;
+    Error error = rewind->refusal;
+    if (rewind->simulation.world && store->writer.row_fate == ROW_STORED) adopt_rewound_world(store, rewind);
+    if (error.code == ERROR_NONE && write_error) error = error_of_row(store, write_error);
+    rewind_free(rewind);
+    store->rewinder.done(store->rewinder.context, error.code == ERROR_NONE ? NULL : &error);
+}
+
 static void finish_row(Store *store, const Error *error) {
     const JournalRow *row = &store->writer.row;
     const bool has_batch = store->committing.waiters.count;
-    const bool held_ticks = has_batch || store->journal == JOURNAL_STALLED;
+    const bool held_ticks = has_batch || store->writer.rewind || store->journal == JOURNAL_STALLED;
     const bool is_stored = store->writer.row_fate == ROW_STORED || store->writer.row_fate == ROW_VOIDED;
     if (is_stored) {
         if (has_batch || row->tick > store->counters.durable_tick) remove_recovery_note(store);
@@ -158,6 +207,7 @@ static void finish_row(Store *store, const Error *error) {
     answer(&store->syncing, error);
     answer_held_replies(store, error);
     if (has_batch) finish_batch(store, error);
+    if (store->writer.rewind) finish_rewind(store, error);
     if (held_ticks) release_ticks(store);
 }
 
@@ -290,7 +340,8 @@ static void on_written(uv_work_t *work, int status) {
     if (writer->result == WRITE_FOUND_FILES_LOST) store->file = FILE_LOST;
     // The files may have been moved away and back.
     if (writer->result == WRITE_SUCCEEDED && store->file == FILE_LOST) store->file = FILE_SOUND;
-    const bool repaired = writer->result != WRITE_SUCCEEDED && repair_if_due(store);
+    // A rewind is finished first, as a repair writes the world that is in memory.
+    const bool repaired = writer->result != WRITE_SUCCEEDED && !writer->rewind && repair_if_due(store);
     if (!repaired) finish_task(store, task);
     run(store);
 }
@@ -320,14 +371,27 @@ static void hash_if_affordable(Store *store, JournalRow *row) {
     }
 }
 
-// With the oldest batch, if there is one.
+static bool may_rewind(const Store *store) {
+    return store->rewind && (store->phase == SAVE_IDLE || store->phase == SAVE_PRUNING);
+}
+
+static void hand_over_rewind(Store *store) {
+    store->last_checkpoint_id++;
+    store->rewind->timeline = store->simulation.timeline;
+    store->rewind->fork = (Checkpoint){.id = store->last_checkpoint_id, .journal_bytes = store->journal_bytes};
+    store->writer.rewind = store->rewind;
+}
+
+// With a rewind or the oldest batch, if there is one.
 static void start_row(Store *store) {
     JournalRow *row = &store->writer.row;
     *row = journal_mark(store->journal_id + 1, present_tick(store));
     row->outcomes = store->outcomes.items;
     row->outcome_bytes = store->outcomes.count;
     hash_if_affordable(store, row);
-    if (store->queued.count) {
+    if (may_rewind(store)) {
+        hand_over_rewind(store);
+    } else if (store->queued.count) {
         store->committing = store->queued.items[0];
         store->queued.count--;
         memmove(store->queued.items, store->queued.items + 1, store->queued.count * sizeof(Batch));
@@ -401,18 +465,18 @@ static bool start_upkeep(Store *store) {
 }
 
 static bool wants_checkpoint(const Store *store) {
+    if (store->rewind) return false;
     if (store->to_save.count) return true;
     if (store->stage != STAGE_RUNNING || now_ms(store) < store->checkpoint_retry_ms) return false;
-    // History is dropped a checkpoint at a time, so the journal between two must be a small part of it.
-    const uint64_t most_journal_bytes = store->writer.history_bytes / MOST_CHECKPOINTS / 2;
-    return store->need == NEED_NOW || store->replay_ns >= MOST_REPLAY_NS ||
+    const uint64_t most_journal_bytes = store->writer.history_bytes / JOURNAL_SHARES;
+    return store->need == NEED_NOW || replay_is_long(store) ||
            store->journal_bytes - store->checkpoint.journal_bytes > most_journal_bytes;
 }
 
 static bool wants_row(const Store *store) {
     if (store->phase == SAVE_COPYING) return false;
     if (store->queued.count || store->held_replies.count || store->to_sync.count) return true;
-    if (store->journal == JOURNAL_STALLED) return true;
+    if (store->journal == JOURNAL_STALLED || may_rewind(store)) return true;
     return store->journal == JOURNAL_BEHIND && store->stage == STAGE_RUNNING && now_ms(store) >= store->next_mark_ms;
 }
 

@@ -11,7 +11,7 @@ void store_check(const Store *store) {
     const WriterTask task = store->writer.task;
     const bool makes_checkpoint = store->phase == SAVE_COPYING || store->phase == SAVE_WRITING;
     const bool has_requests = store->queued.count || store->committing.waiters.count || store->held_replies.count ||
-                              store->to_sync.count || store->to_save.count;
+                              store->to_sync.count || store->to_save.count || store->rewind;
 
     // Closing.
     assert((store->stage == STAGE_RUNNING) == !store->closer.done);
@@ -35,6 +35,9 @@ void store_check(const Store *store) {
     assert(IMPLIES(task == TASK_SEAL, store->phase == SAVE_WRITING && !store->unwritten_bytes));
     assert(IMPLIES(task == TASK_PRUNE, store->phase == SAVE_PRUNING));
     assert(store->checkpoint.journal_id <= store->journal_id);
+
+    // A rewind.
+    assert(IMPLIES(store->writer.rewind, task == TASK_ROW && !store->committing.waiters.count && !makes_checkpoint));
 
     // The file.
     assert((store->audit == AUDIT_DONE) == !store->audited);

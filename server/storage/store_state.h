@@ -16,7 +16,10 @@
 //   file         SOUND -> DAMAGED or LOST, and back when repair.c has written a new one
 //   audit        RUNNING -> OBSOLETE -> DONE, once, after a recovery
 //
-// Ticks wait while a batch is being committed, while the journal is STALLED, and during COPYING.
+// A rewind waits until no checkpoint is being made, and then takes the next row in place of a batch (rewind.h).
+//
+// Ticks wait while a batch is being committed, from the request for a rewind to its end, while the journal is STALLED,
+// and during COPYING.
 #pragma once
 
 #include "server/storage/checkpoint.h"
@@ -84,6 +87,7 @@ struct Store {
     Simulation simulation;
     StoreCounters counters;
     StoreCallbacks callbacks;
+    Origin origin; // the loop's own copy
 
     Stage stage;
     JournalState journal;
@@ -107,6 +111,8 @@ struct Store {
     LIST(HeldReply) held_replies;
     Waiters to_sync, syncing;
     Receipts receipts;
+    Rewind *rewind; // NULL unless one has been asked for. It is the writer's while `writer.rewind` is set
+    Waiter rewinder;
 
     int64_t journal_id; // of the last row written
     uint64_t journal_bytes;

@@ -13,12 +13,17 @@ static bool should_stop(Writer *writer, int steps) {
     return steps == MOST_STEPS_IN_A_TASK || (steps && atomic_load(&writer->commands_wait));
 }
 
+static bool commit_row(Writer *writer) {
+    if (writer->rewind) return rewind_write(writer->database, writer->rewind, &writer->row, &writer->error);
+    if (writer->must_flush_row) return journal_replace(writer->database, &writer->row, &writer->error);
+    return journal_append(writer->database, &writer->row, &writer->error);
+}
+
 static bool write_row(Writer *writer) {
     // After a failed flush the kernel may never write those pages of the log, and a power cut would then lose all that
     // follows them. Folding copies them into the file, and lets the log start again.
     if (writer->must_flush_row) database_fold_log(writer->database);
-    const bool written = writer->must_flush_row ? journal_replace(writer->database, &writer->row, &writer->error)
-                                                : journal_append(writer->database, &writer->row, &writer->error);
+    const bool written = commit_row(writer);
     if (written)
         writer->row_fate = ROW_STORED;
     else if (database_failure_may_have_committed(writer->database))
@@ -106,7 +111,9 @@ void writer_run(Writer *writer) {
         writer->result = database_failure_is_damage(writer->database) ? WRITE_FOUND_DAMAGE : WRITE_FAILED;
     if (!folder_files_are_in_place(&writer->folder)) note_files_lost(writer);
     if (writer->result != WRITE_SUCCEEDED) {
-        if (writer->row_fate != ROW_ABSENT && writer->row.command_bytes) void_row(writer);
+        // A rewind that is stored has its fork beside it, so it stands.
+        const bool stands = writer->rewind && writer->row_fate == ROW_STORED;
+        if (writer->row_fate != ROW_ABSENT && writer->row.command_bytes && !stands) void_row(writer);
         // A folded log starts again from its beginning, so on a full disk this can make room for the next write.
         database_fold_log(writer->database);
         folder_files_are_in_place(&writer->folder);

@@ -5,6 +5,7 @@
 #include "server/storage/checkpoint_rows.h"
 #include "server/storage/folder.h"
 #include "server/storage/journal.h"
+#include "server/storage/rewind.h"
 
 #include <stdatomic.h>
 
@@ -47,6 +48,7 @@ typedef struct {
     JournalRow row;
     bool must_flush_row;      // to show that a disk which has failed works again
     int64_t keeps_rows_since; // pruning spares rows of this time or later, for the keys of `once` in them
+    Rewind *rewind;           // NULL unless the row is to carry one
     Checkpoint checkpoint;
     Parts parts; // freed as they are written
     uint32_t next_part, part_number;

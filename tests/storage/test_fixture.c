@@ -214,7 +214,30 @@ START_TEST(a_world_of_the_first_release_has_the_new_rules_off_until_told) {
 }
 END_TEST
 
-TEST_SUITE("fixture", a_world_of_the_first_release_has_the_new_rules_off_until_told,
-           it_is_served_with_its_file_and_goes_on, its_history_replays, its_history_leads_to_the_stored_values,
-           only_a_server_that_writes_raises_the_format, a_checkpoint_of_every_type_opens_whole,
-           so_does_one_whose_mixer_runs_but_for_its_gas, a_killed_world_of_every_type_opens_whole_and_goes_on)
+START_TEST(its_journal_hands_out_the_ids_that_the_first_release_did) {
+    Served served = serve_in_folder(copy_of_killed(&(Killed){.folder = "reused-id-format-1"}), ARGUMENTS("--paused"));
+    ck_assert_double_eq(call(&served, "get", "[\"new.Setting\"]").number, 42);
+    call(&served, "spawn", "[{\"name\": \"brief\", \"type\": \"lever\", \"at\": [0, 0, 0], \"id\": 2}]");
+    call(&served, "remove", "[\"brief\"]");
+    call(&served, "spawn", "[{\"name\": \"next\", \"type\": \"lever\", \"at\": [0, 0, 0]}]");
+    ck_assert_double_eq(call(&served, "get", "[\"next.ReferenceId\"]").number, 3);
+}
+END_TEST
+
+START_TEST(a_tick_that_other_rules_ran_cannot_be_rewound_to) {
+    Served served = serve_in_folder(copy_of_killed_fixture(), ARGUMENTS("--paused"));
+    call(&served, "save", "[]");
+    const Reply upgraded = status_of(&served);
+    call(&served, "step", "[5]");
+    assert_contains(try_call(&served, "rewind", "[25]").error.message, "was run under rules version 1");
+    call(&served, "rewind", "[30]");
+    assert_state(&served, upgraded);
+}
+END_TEST
+
+TEST_SUITE("fixture", its_journal_hands_out_the_ids_that_the_first_release_did,
+           a_tick_that_other_rules_ran_cannot_be_rewound_to,
+           a_world_of_the_first_release_has_the_new_rules_off_until_told, it_is_served_with_its_file_and_goes_on,
+           its_history_replays, its_history_leads_to_the_stored_values, only_a_server_that_writes_raises_the_format,
+           a_checkpoint_of_every_type_opens_whole, so_does_one_whose_mixer_runs_but_for_its_gas,
+           a_killed_world_of_every_type_opens_whole_and_goes_on)

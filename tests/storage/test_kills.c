@@ -6,6 +6,8 @@
 #include "server/worldfile/world_file.h"
 #include "tests/storage/stored.h"
 
+#include <math.h>
+
 enum { USUAL_KILLS = 6, MOST_IN_A_ROUND = 4096 };
 
 // The hall is never at rest, so that a checkpoint has several parts.
@@ -173,4 +175,63 @@ START_TEST(no_kill_loses_an_acknowledged_command_or_changes_a_hash) {
 }
 END_TEST
 
-TEST_SUITE("kills", no_kill_loses_an_acknowledged_command_or_changes_a_hash)
+// Returns whether the rewind was acknowledged.
+static bool rewind_and_kill(Served *served, const char *to, long wait_ns) {
+    uv_loop_t loop;
+    uv_loop_init(&loop);
+    AtmosClient *client = connect_admin(&loop, served);
+    Reply greeted = {0}, rewound = {0};
+    atmos_call_json(client, "status", "[]", note_reply, &greeted);
+    while (!greeted.answered) uv_run(&loop, UV_RUN_ONCE);
+    atmos_call_json(client, "rewind", to, note_reply, &rewound);
+    for (const uint64_t end_ns = uv_hrtime() + (uint64_t)wait_ns; uv_hrtime() < end_ns;) {
+        uv_run(&loop, UV_RUN_NOWAIT);
+        nanosleep(&(struct timespec){.tv_nsec = 50000}, NULL);
+    }
+    process_stop(&served->process, SIGKILL);
+    while (!rewound.answered) uv_run(&loop, UV_RUN_ONCE);
+    atmos_close(client);
+    close_loop(&loop);
+    if (was_answered(&rewound)) ck_assert_str_eq(rewound.error.code, "");
+    return was_answered(&rewound);
+}
+
+START_TEST(a_kill_leaves_a_rewind_whole_or_not_begun) {
+    const uint64_t kills = 2 * setting("ATMOS_KILLS", USUAL_KILLS);
+    Random random = {setting("ATMOS_SEED", 1)};
+    const char *world = write_temp_file("station.yaml", station);
+    Served served = serve_world(world, "--paused");
+    uint64_t acknowledged = 0, found = 0;
+    Reply abandoned = {0};
+    double wait_ns = 4e6; // it follows the time that a rewind takes, so that kills fall around its commit
+    for (uint64_t kill = 0; kill < kills; kill++) {
+        Reply wanted = {0};
+        for (int part = 0; part < 2; part++) {
+            wanted = status_of(&served);
+            call(&served, "step", formatted("[%u]", 1 + random_below(&random, 3)));
+            Sent sent;
+            choose_command(&random, &sent);
+            try_call(&served, sent.method, sent.arguments);
+        }
+        const bool undoes = abandoned.answered && !random_below(&random, 3);
+        if (undoes) wanted = abandoned;
+        const Reply before = status_of(&served);
+        const char *to = undoes ? "[\"undo\"]" : formatted("[%.0f]", wanted.number);
+        const bool was_acknowledged = rewind_and_kill(&served, to, (long)(wait_ns * (0.5 + random_unit(&random))));
+
+        served = serve_again(served, world, "--paused");
+        const bool is_rewound = was_acknowledged || status_of(&served).hash != before.hash;
+        assert_state(&served, is_rewound ? wanted : before);
+        if (is_rewound) abandoned = before;
+        acknowledged += was_acknowledged;
+        found += is_rewound;
+        wait_ns = is_rewound ? wait_ns / 1.5 : fmin(wait_ns * 2, 3e8);
+    }
+    served_stop(&served);
+    assert_status(run_program(ATMOSD, "replay", served.state_folder), 0);
+    printf("%lu kills during a rewind; %lu rewinds stood, of which %lu had been acknowledged\n", kills, found,
+           acknowledged);
+}
+END_TEST
+
+TEST_SUITE("kills", a_kill_leaves_a_rewind_whole_or_not_begun, no_kill_loses_an_acknowledged_command_or_changes_a_hash)

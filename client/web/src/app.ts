@@ -18,7 +18,7 @@ import { Toasts } from "./ui/toasts";
 import type { Notice } from "./world/frames";
 import { parsePlace } from "./world/places";
 import { Station } from "./world/station";
-import type { Continuity } from "./world/stream";
+import { type Continuity, startsAfresh } from "./world/stream";
 
 const MAP_KEYS: KeyHelp[] = [
   [["←", "↑", "↓", "→"], "On the map: move the cursor; with Shift, pan"],
@@ -131,22 +131,33 @@ export class App implements Context {
 
   private frameArrived(notices: Notice[], continuity: Continuity): void {
     if (continuity === "new") this.openWorld();
+    if (continuity === "rewound") this.showRewind();
     if (continuity === "gone back") this.panel.notices.forgetAfter(this.station.replica.tick);
     const added = this.panel.notices.add(notices);
     // Those from before the world was opened are not news. They wait in the list, as do those for its file's author.
-    const news = continuity === "new" ? [] : added.filter(({ code }) => code !== "event_refused");
+    const news = startsAfresh(continuity) ? [] : added.filter(({ code }) => code !== "event_refused");
     for (const { text } of news) this.toasts.show("notice", text);
     this.hasHadFrame = true;
     this.isPanelStale = true;
     this.map.redraw();
   }
 
-  /** Nothing of the world before may stay on show. What was picked stays picked if this world has it too. */
   private openWorld(): void {
-    this.panel.notices.clear();
-    this.toasts.clear("notice");
     this.tools.update(); // the legend needs its contents before the map can measure it
     this.map.openWorld();
+    this.forgetPast();
+  }
+
+  /** It is the same place, so the view stays where it is. */
+  private showRewind(): void {
+    this.forgetPast();
+    this.toasts.show("notice", `The world was rewound to tick ${this.station.replica.tick}.`);
+  }
+
+  /** Nothing of the world before may stay on show. What was picked stays picked if this world has it too. */
+  private forgetPast(): void {
+    this.panel.notices.clear();
+    this.toasts.clear("notice");
     const { selected } = this.map;
     if (selected && !parsePlace(selected) && !this.station.catalogue.entries.has(selected)) this.select(undefined);
     this.panel.rebuild();

@@ -36,6 +36,28 @@ test("plots and notices belong to the world on show", async (t) => {
     assert.equal(await page.locator(".toast").count(), 0);
   });
 
+  await t.test("a rewind drops plots and notices, says so, and leaves the view where it is", async () => {
+    await viewer.button("Level up").click();
+    await server.call("rewind", 40);
+    await expectPlot("0:20 to 0:20");
+    await viewer.expectText(".toast", /rewound to tick 40/);
+    assert.equal(await page.getByLabel("Level", { exact: true }).inputValue(), "1");
+    await viewer.button("Dismiss").click();
+    await server.call("step", 20);
+    await expectPlot("0:20 to 0:30");
+  });
+
+  await t.test("another world of the same name has no past either", async () => {
+    const other = await serve(t, leakyWorld("first"), "--paused");
+    await other.call("step", 400);
+    await other.stop();
+    await server.stop("SIGKILL");
+    Object.assign(server, { state: other.state, options: other.options });
+    await server.start();
+    await expectPlot("3:20 to 3:20");
+    await expectNoticeCount("");
+  });
+
   await t.test("another world has no past, though it is at a later tick", async () => {
     const other = await serve(t, leakyWorld("second"), "--paused");
     await other.call("step", 400);

@@ -13,6 +13,7 @@ export interface Frame {
   tick: number;
   more?: boolean;
   hash?: number;
+  stream?: string;
   paused?: boolean;
   rate?: number;
   state?: Record<string, Record<string, number | null> | null>;

@@ -13,6 +13,7 @@ const layerKey = (x: number, z: number): number => x * 2 ** 21 + z;
 
 export class Replica {
   tick = 0;
+  stream = "";
   paused = false;
   rate = 0;
   readonly state = new Map<string, Map<string, number>>();
@@ -45,6 +46,7 @@ export class Replica {
     if (frame.base !== undefined && frame.base !== this.seq) throw new Error("A frame was missed.");
     this.seq = frame.seq;
     this.tick = frame.tick;
+    this.stream = frame.stream ?? this.stream;
     this.paused = frame.paused ?? this.paused;
     this.rate = frame.rate ?? this.rate;
     for (const [key, fields] of Object.entries(frame.state ?? {})) this.applyFields(nameOfKey(key), fields, watch);

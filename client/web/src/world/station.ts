@@ -5,7 +5,7 @@ import type { Frame } from "./frames";
 import { History } from "./history";
 import { type Coord, type Place, placeTarget, slotOf, step } from "./places";
 import { type Fields, type FieldWatcher, Follower, type Replica } from "./replica";
-import { type Continuity, continuityOf, markOf, type StreamMark } from "./stream";
+import { type Continuity, continuityOf, markOf, type StreamMark, startsAfresh } from "./stream";
 import type { ThingType } from "./types";
 
 export interface Structure {
@@ -38,7 +38,7 @@ export class Station {
     const continuity = continuityOf(this.mark, mark, hasReconnected);
     this.mark = mark;
     this.frameCount++;
-    if (continuity === "new") this.history.clear();
+    if (startsAfresh(continuity)) this.history.clear();
     this.history.advance(frame.tick);
     if (continuity === "continued") for (const change of changes) this.history.record(...change);
     return continuity;

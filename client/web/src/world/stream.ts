@@ -2,20 +2,24 @@
 import type { Replica } from "./replica";
 
 /** A world that was killed comes back a few ticks earlier: it has "gone back", and its past up to there still holds. */
-export type Continuity = "continued" | "gone back" | "new";
+export type Continuity = "continued" | "gone back" | "rewound" | "new";
 
 export interface StreamMark {
-  worldName: string | undefined;
+  stream: string;
   tick: number;
 }
 
-export function markOf(replica: Replica): StreamMark {
-  const world = replica.index.get("world");
-  return { worldName: world?.kind === "world" ? world.name : undefined, tick: replica.tick };
+export function markOf({ stream, tick }: Replica): StreamMark {
+  return { stream, tick };
 }
 
-/** Frames do not say which stream they are of, so a new one is known by another name, or by a start at tick 0. */
+/** Only a rewind changes the stream of a server that has not restarted. */
 export function continuityOf(before: StreamMark | undefined, now: StreamMark, hasReconnected: boolean): Continuity {
-  if (!before || before.worldName !== now.worldName || (hasReconnected && now.tick === 0)) return "new";
+  if (!before) return "new";
+  if (before.stream !== now.stream) return hasReconnected ? "new" : "rewound";
   return now.tick < before.tick ? "gone back" : "continued";
+}
+
+export function startsAfresh(continuity: Continuity): boolean {
+  return continuity === "new" || continuity === "rewound";
 }
