@@ -110,7 +110,8 @@ void rewinding_start(Server *server, const char *user, RewindTarget target, Tick
 
 void rewinding_take_world(Server *server) {
     server->world = store_world(server->store);
-    server->notices_logged = server->world->notices.list.count; // a replay raised them again
+    notices_drop_all(&server->world->notices);
+    server->logged_notice_id = server->world->notices.last_id;
     if (server->stopping) return;
     ticker_take_world(server);
     fanout_take_world(server);
