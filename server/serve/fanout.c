@@ -59,7 +59,8 @@ void fanout_take_world(Server *server) {
     server->fanout.publisher = publisher_create_after(old, server->world);
     Connection *connection;
     TAILQ_FOREACH (connection, &server->connections.lists[CLIENTS_SUBSCRIBERS].members, links[CLIENTS_SUBSCRIBERS]) {
-        const Subscription subscription = subscription_of(&connection->subscriber);
+        Subscription subscription = subscription_of(&connection->subscriber);
+        subscription.commands = connection->next_deed != 0;
         publisher_unsubscribe(old, &connection->subscriber);
         fanout_subscribe(connection, &subscription);
     }

@@ -172,6 +172,35 @@ START_TEST(commands_that_come_together_share_frames_and_all_are_counted) {
 }
 END_TEST
 
+START_TEST(users_keys_and_followers_outlive_a_rewind) {
+    Served served = serve_world(shared_world(), "--paused");
+    assert_status(served_ctl(&served, "step", "2"), 0);
+    const char *token = add_user(&served, "ada", "builder"), *injection = once("a", "inject", ONE_MOLE);
+    Wire ada = sign_in(&served, OVER_TCP, token), follower = wire_open(&served, OVER_TCP);
+    wire_call(&ada, "once", injection);
+    wire_call(&follower, "subscribe", "[{\"commands\": true}]");
+    assert_status(served_ctl(&served, "rewind", "1"), 0);
+    wire_call(&ada, "once", injection);
+    wire_call(&ada, "set", "[\"hatch.Open\", 1]");
+    const char *heard = "";
+    while (!strstr(heard, "ada set ok;")) {
+        const RpcMessage *message = wire_next(&follower);
+        if (object_is_text(&message->method, "commands"))
+            heard = summary_of(object_member(message->params.via.array.ptr, "commands"));
+    }
+    wire_close(&follower);
+    wire_close(&ada);
+
+    kill_and_restart(&served, ARGUMENTS("--paused"));
+    ada = sign_in(&served, OVER_TCP, token);
+    wire_call(&ada, "once", injection);
+    ck_assert_double_eq(moles_injected(&ada), 0);
+    ck_assert_str_eq(summary_of(wire_call(&ada, "history", "[]")), "ada inject ok;admin rewind ok;ada set ok;");
+    wire_close(&ada);
+    served_stop(&served);
+}
+END_TEST
+
 static bool is_paused(Served *served) { return strstr(served_ctl(served, "status", "--json").out, "\"paused\":true"); }
 
 START_TEST(only_an_admins_pause_outlives_the_server) {
@@ -194,6 +223,7 @@ START_TEST(only_an_admins_pause_outlives_the_server) {
 }
 END_TEST
 
-TEST_SUITE("together", a_key_is_applied_once_across_connections_and_crashes, a_key_outlasts_the_history_that_held_it,
-           history_says_who_did_what_live_and_stopped, subscribers_hear_at_once_between_ticks,
-           commands_that_come_together_share_frames_and_all_are_counted, only_an_admins_pause_outlives_the_server)
+TEST_SUITE("together", users_keys_and_followers_outlive_a_rewind, a_key_is_applied_once_across_connections_and_crashes,
+           a_key_outlasts_the_history_that_held_it, history_says_who_did_what_live_and_stopped,
+           subscribers_hear_at_once_between_ticks, commands_that_come_together_share_frames_and_all_are_counted,
+           only_an_admins_pause_outlives_the_server)
