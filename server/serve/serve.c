@@ -160,6 +160,9 @@ static bool open_world(Daemon *daemon, Error *error) {
     server->world = store_world(server->store);
     server->durable = daemon->opening.start != STORE_SCRATCH;
 
+    // A new world does not inherit the pause of the one that was here before.
+    if (!store_counters(server->store)->recovered && !folder_mark_paused(server->folder, false, error)) return false;
+
     bool was_exposed = false;
     if (!folder_admin_token(daemon->opening.folder.items, server->tokens.admin, &was_exposed, error)) return false;
     if (was_exposed)

@@ -54,9 +54,7 @@ static void on_phase(void *context, TickPhase phase) {
 
 void ticker_start(Server *server) {
     Ticker *ticker = &server->ticker;
-    // A new world does not inherit the pause of the one that was here before.
-    ticker->is_paused_by_admin = store_counters(server->store)->recovered && folder_is_marked_paused(server->folder);
-    ticker_store_pause(server);
+    ticker->is_paused_by_admin = folder_is_marked_paused(server->folder);
     ticker->paused = server->settings.paused || ticker->is_paused_by_admin;
     ticker->rate_hz = server->settings.rate_hz;
     ticker->phase = PHASE_COUNT;
