@@ -132,6 +132,7 @@ START_TEST(devices_act_in_the_order_of_their_build_of_the_game) {
         Sketch sketch = {.head = is_new ? TAG("GameVersion", "0.2.6100.1") : TAG("GameVersion", "0.2.5499.1")};
         for (int i = 0; i < 3; i++) add_pipe(&sketch, "StructurePipeStraight", i + 1, 1, 1, 5.5 - i, "");
         fill_network(&sketch, 1, 1000, AIR);
+        fill_network(&sketch, 2, 10, TAG("Nitrogen", "3") TAG("Energy", "18540"));
         add_thing(&sketch, "StructureVolumePump", 0, 1, 1, 5, PUMPING);
         add_thing(&sketch, "StructureVolumePump", 0, 1, 1, 4, PUMPING);
         ck_assert((value_after(import_sketch(&sketch).path, 5, "pipe-2.TotalMoles") < 1e-3) == is_new);
@@ -139,7 +140,47 @@ START_TEST(devices_act_in_the_order_of_their_build_of_the_game) {
 }
 END_TEST
 
-TEST_SUITE("import pipes", a_generator_takes_its_input_from_the_pipe_that_holds_fuel,
+// A pump feeds pipe-2 from pipe-1, and a device with a higher id leads on to pipe-3.
+START_TEST(the_gas_of_an_old_save_shows_which_device_acted_last) {
+    static const struct {
+        const char *prefab, *between;
+        double share_between; // of what has left pipe-1
+    } cases[] = {{"StructureVolumePump", "", 0}, {"StructureValve", TAG("Nitrogen", "1e-4") TAG("Energy", "0.618"), 0.5}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Sketch sketch = {.head = TAG("GameVersion", "0.2.4258.1")};
+        for (int n = 0; n < 3; n++) add_pipe(&sketch, "StructurePipeStraight", n + 1, 1, 1, 5.5 - n, "");
+        fill_network(&sketch, 1, 1000, AIR);
+        for (int n = 2; n <= 3; n++) fill_network(&sketch, n, 10, cases[i].between);
+        add_thing(&sketch, "StructureVolumePump", 0, 1, 1, 5, PUMPING);
+        add_thing(&sketch, cases[i].prefab, 0, 1, 1, 4, PUMPING);
+        ck_assert_double_eq_tol(value_after(import_sketch(&sketch).path, 1, "pipe-2.TotalMoles"), 3 * cases[i].share_between, 1e-3);
+    }
+}
+END_TEST
+
+START_TEST(a_loop_at_a_dead_end_keeps_running) {
+    Sketch sketch = {0};
+    for (int x = 1; x <= 3; x += 2) {
+        add_pipe(&sketch, "StructurePipeStraight", x == 1 ? 1 : 2, x, 1, 5.5, "");
+        add_pipe(&sketch, "StructurePipeStraight", x == 1 ? 2 : 1, x, 1, 4.5, "");
+        add_thing(&sketch, "StructureVolumePump", 0, x, 1, 5, PUMPING);
+    }
+    add_thing(&sketch, "StructureStirlingEngine", 0, 1, 1, 6, RUNNING);
+    const Imported base = import_sketch(&sketch);
+    assert_contains(base.world, "on pipe-1, is not simulated");
+    assert_lacks(base.world, "is cut off");
+}
+END_TEST
+
+START_TEST(a_connector_adds_its_own_volume_and_not_its_tanks) {
+    Sketch sketch = {0};
+    const int connector = add_thing(&sketch, "StructureTankConnector", 0, 1, 1, 1, TAG("PipeNetworkId", "1"));
+    add_atmosphere(&sketch, formatted(TAG("ThingReferenceId", "%d"), add_item(&sketch, "DynamicGasTankAdvanced", connector, "")), 790, AIR);
+    assert_near(value_after(import_sketch(&sketch).path, 1, "pipe-1.TotalMoles"), 300.0 * 100 / 890, 1e-6);
+}
+END_TEST
+
+TEST_SUITE("import pipes", the_gas_of_an_old_save_shows_which_device_acted_last, a_loop_at_a_dead_end_keeps_running, a_connector_adds_its_own_volume_and_not_its_tanks, a_generator_takes_its_input_from_the_pipe_that_holds_fuel,
            loose_ends_go_to_ports_by_their_kind_of_pipe, a_loose_end_goes_to_the_nearest_device_that_needs_one,
            what_is_left_out_is_named_with_its_network_everywhere, a_dead_end_that_the_game_has_is_still_filled,
            the_report_gives_doubts_and_places_as_data, pieces_keep_their_insulation_and_damage,
