@@ -46,12 +46,37 @@ static bool door_can_air_pass(const Thing *door) {
     return (door_of(door)->open && !never_air_pass) || structure_can_air_pass(door);
 }
 
-static const Member members[] = {DOOR_MEMBERS, {0}};
+typedef struct {
+    Door door;
+    ThingRef next_leaf; // of a gate that spans several faces
+} LeafDoor;
+
+static Thing *next_leaf(const World *world, const Thing *leaf) {
+    return thing_of(&world->things, THING_STATE(LeafDoor, leaf)->next_leaf);
+}
+
+// The walk ends at a leaf that has moved already, so the leaves may form a ring.
+static void leaf_written(World *world, Thing *door, Field field, double before) {
+    door_written(world, door, field, before);
+    if (field != FIELD_Open || door_of(door)->open == before) return;
+    const bool open = door_of(door)->open;
+    for (Thing *leaf = next_leaf(world, door); leaf && door_of(leaf)->open != open; leaf = next_leaf(world, leaf)) {
+        door_of(leaf)->open = open;
+        door_of(leaf)->setting = open;
+        structure_refresh(world, leaf);
+        thing_changed(world, leaf);
+    }
+}
+
+static bool has_a_leaf(const ThingType *type) { return type->written == leaf_written; }
+
+static const Member members[] = {
+    DOOR_MEMBERS, KEY_MEMBER("next_leaf", LeafDoor, next_leaf, .accepts = has_a_leaf), {0}};
 
 #define LEAF_DOOR(type_name, prefab_name, watts, limit_kpa, more_traits)                                               \
     {                                                                                                                  \
-        DOOR(type_name, prefab_name, more_traits), STATE(Door, members),                                               \
-            .draw_w = (watts), .max_pressure_kpa = (limit_kpa), .written = door_written,                               \
+        DOOR(type_name, prefab_name, more_traits), STATE(LeafDoor, members),                                           \
+            .draw_w = (watts), .max_pressure_kpa = (limit_kpa), .written = leaf_written,                               \
             .ignores_rewrite = door_ignores_rewrite, .can_air_pass = door_can_air_pass                                 \
     }
 

@@ -28,7 +28,7 @@ Site site_or_blank(const Base *base, Coord at) {
 }
 
 Piece *piece_add(Base *base, ThingKind kind, uint32_t origin, Coord at) {
-    Piece piece = {.kind = kind, .origin = origin, .at = at, .power = NO_ID, .power_out = NO_ID};
+    Piece piece = {.kind = kind, .origin = origin, .at = at, .next_leaf = NO_ID, .power = NO_ID, .power_out = NO_ID};
     for (int port = 0; port < MOST_DATA_PORTS; port++) piece.data[port] = NO_ID;
     for (int port = 0; port < PIPE_PORT_COUNT; port++) piece.networks[port] = NO_ID;
     for (int pin = 0; pin < PIN_COUNT; pin++) piece.pins[pin] = NO_ID;

@@ -52,7 +52,8 @@ typedef struct {
     bool is_power_guessed, is_data_guessed; // no socket that has been seen says where its cable is
     Coord at;
     Face face;
-    uint64_t turn; // devices act by rising turn
+    uint32_t next_leaf; // of a gate, round a ring
+    uint64_t turn;      // devices act by rising turn
     const char *name, *label;
     const SavedThing *chip; // NULL for none
     uint32_t networks[PIPE_PORT_COUNT], pins[PIN_COUNT];

@@ -31,7 +31,7 @@ typedef enum {
     X(BURIED, "buried", GUESS, "Sealed as terrain, because the save shows no air passing these openings", "")          \
     X(TERRAIN, "terrain", GUESS, "Sealed as terrain, because nothing built explains these faces", "")                  \
     X(PANEL_BY_PLACE, "panel_by_place", GUESS, "Unknown prefabs taken to seal the room that they bound", "")           \
-    X(GATE, "gate", GUESS, "Gates taken to span more faces, each a door that moves by itself", "")                     \
+    X(GATE, "gate", GUESS, "Gates taken to span more faces", "")                                                       \
     X(SHARED_FACE, "shared_face", GUESS, "Doors that never pass air, because a finished panel shares their face", "")  \
     X(NEARBY, "nearby_network", GUESS, "Connected to the pipes that end beside them", "")                              \
     X(CELL, "cell", GUESS, "On the edge between two spaces, and put in this cell", "")                                 \

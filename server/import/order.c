@@ -2,8 +2,8 @@
 //
 // Today's game goes through them in the order of the save. Older builds went from last to first, and some shuffled them
 // at every load, so their saves do not state it. Falling ids come close. But a valve, tank or passive vent leaves its
-// two sides level, so the save also shows whether it acted before or after a machine that works on the same network. And a
-// machine whose input is empty, though another was feeding it, acted after that one.
+// two sides level, so the save also shows whether it acted before or after a machine that works on the same network.
+// And a machine whose input is empty, though another was feeding it, acted after that one.
 #include "server/import/base.h"
 
 #include <math.h>
@@ -71,7 +71,7 @@ static bool is_empty(const Base *base, uint32_t network) {
 static uint8_t *find_chains(const Base *base) {
     uint8_t *lengths = allocate_zeroed(base->networks.count + 1, sizeof *lengths);
     LIST(const Piece *) machines = {0};
-    FOR_EACH_PIECE (piece, base) {
+    FOR_EACH_PIECE(piece, base) {
         if (!was_working_on_pipes(base, piece)) continue;
         const uint32_t own = piece->networks[PORT_OWN];
         if (own != NO_ID && piece_has_trait(piece, TRAIT(VENT)) && is_empty(base, own)) lengths[own] = 1;
@@ -80,9 +80,11 @@ static uint8_t *find_chains(const Base *base) {
     for (int length = 1; length <= LONGEST_CHAIN; length++) {
         for (uint32_t i = 0; i < machines.count; i++) {
             const uint32_t *networks = machines.items[i]->networks;
-            if (lengths[networks[PORT_INPUT]] != length - 1 || (length == 1 && is_empty(base, networks[PORT_INPUT]))) continue;
+            if (lengths[networks[PORT_INPUT]] != length - 1 || (length == 1 && is_empty(base, networks[PORT_INPUT])))
+                continue;
             for (Port outlet = PORT_OUTPUT; outlet <= PORT_OUTPUT2; outlet++)
-                if (networks[outlet] != NO_ID && is_empty(base, networks[outlet])) lengths[networks[outlet]] = (uint8_t)length;
+                if (networks[outlet] != NO_ID && is_empty(base, networks[outlet]))
+                    lengths[networks[outlet]] = (uint8_t)length;
         }
     }
     list_free(&machines);
@@ -100,7 +102,8 @@ void order_devices(Base *base) {
         if (piece->origin == NO_ID) continue;
         const bool levels = only_levels(piece) && was_working_on_pipes(base, piece);
         Stage stage = levels ? stage_of_leveller(base, piece, is_disturbed) : STAGE_BY_ID;
-        if (stage == STAGE_BY_ID && piece->networks[PORT_INPUT] != NO_ID) stage += chain_lengths[piece->networks[PORT_INPUT]];
+        if (stage == STAGE_BY_ID && piece->networks[PORT_INPUT] != NO_ID)
+            stage += chain_lengths[piece->networks[PORT_INPUT]];
         const int64_t id = saved_of(base, piece)->id;
         piece->turn = (uint64_t)stage << STAGE_SHIFT | (uint64_t)(id < MAX_REFERENCE_ID ? MAX_REFERENCE_ID - id : 0);
     }

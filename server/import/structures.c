@@ -158,7 +158,11 @@ static void widen_gate(Base *base, uint32_t origin) {
                 mount_piece(base, gate.kind, origin, side.cell, (Mount)axis, gate.is_airtight);
         }
     }
-    if (base->pieces.count > pieces_before) guess_about(base, GUESS_GATE, &base->pieces.items[from->piece]);
+    if (base->pieces.count == pieces_before) return;
+    guess_about(base, GUESS_GATE, &base->pieces.items[from->piece]);
+    base->pieces.items[from->piece].next_leaf = pieces_before;
+    for (uint32_t i = pieces_before; i < base->pieces.count; i++)
+        base->pieces.items[i].next_leaf = i + 1 < base->pieces.count ? i + 1 : from->piece;
 }
 
 static bool fills_a_gap(const Base *base, Coord at) {

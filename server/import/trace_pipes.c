@@ -151,7 +151,8 @@ void trace_pipes(Base *base) {
         if (!empty || is_untraced[piece - base->pieces.items]) continue;
         const bool had_a_pipe = empty == ports_of(base, piece) && ran_without_error(saved_of(base, piece));
         // Furnaces, trays and connectors work with some of their ports, or none.
-        const bool needs_them = !type_has_port(type_of(piece), PORT_VESSEL) || type_draws_power(type_of(piece)) || piece_has_trait(piece, TRAIT(TANK));
+        const bool needs_them = !type_has_port(type_of(piece), PORT_VESSEL) || type_draws_power(type_of(piece)) ||
+                                piece_has_trait(piece, TRAIT(TANK));
         if (had_a_pipe || needs_them) guess_about(base, had_a_pipe ? GUESS_UNTRACED : GUESS_OPEN_PORT, piece);
     }
     FOR_EACH_PIECE(piece, base) disconnect_if_shut(base, piece);

@@ -66,6 +66,8 @@ static void put_structure(const Base *base, const Piece *piece, Collection *thin
     if (!piece->is_airtight)
         collection_put_number(thing, "build_state", fmin(saved_of(base, piece)->build_state, type->finished_state - 1));
     if (piece->always_blocks_air) collection_put(thing, "always_block_air", value_of_boolean(true));
+    if (piece->next_leaf != NO_ID && type_find_member(type, "next_leaf"))
+        collection_put_text(thing, "next_leaf", base->pieces.items[piece->next_leaf].name);
     if (type->max_pressure_kpa == 0) return;
     if (piece->origin == NO_ID || piece->is_unbreakable)
         collection_put_text(thing, "max_pressure", "none");

@@ -145,7 +145,8 @@ START_TEST(the_gas_of_an_old_save_shows_which_device_acted_last) {
     static const struct {
         const char *prefab, *between;
         double share_between; // of what has left pipe-1
-    } cases[] = {{"StructureVolumePump", "", 0}, {"StructureValve", TAG("Nitrogen", "1e-4") TAG("Energy", "0.618"), 0.5}};
+    } cases[] = {{"StructureVolumePump", "", 0},
+                 {"StructureValve", TAG("Nitrogen", "1e-4") TAG("Energy", "0.618"), 0.5}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Sketch sketch = {.head = TAG("GameVersion", "0.2.4258.1")};
         for (int n = 0; n < 3; n++) add_pipe(&sketch, "StructurePipeStraight", n + 1, 1, 1, 5.5 - n, "");
@@ -153,7 +154,8 @@ START_TEST(the_gas_of_an_old_save_shows_which_device_acted_last) {
         for (int n = 2; n <= 3; n++) fill_network(&sketch, n, 10, cases[i].between);
         add_thing(&sketch, "StructureVolumePump", 0, 1, 1, 5, PUMPING);
         add_thing(&sketch, cases[i].prefab, 0, 1, 1, 4, PUMPING);
-        ck_assert_double_eq_tol(value_after(import_sketch(&sketch).path, 1, "pipe-2.TotalMoles"), 3 * cases[i].share_between, 1e-3);
+        ck_assert_double_eq_tol(value_after(import_sketch(&sketch).path, 1, "pipe-2.TotalMoles"),
+                                3 * cases[i].share_between, 1e-3);
     }
 }
 END_TEST
@@ -175,12 +177,15 @@ END_TEST
 START_TEST(a_connector_adds_its_own_volume_and_not_its_tanks) {
     Sketch sketch = {0};
     const int connector = add_thing(&sketch, "StructureTankConnector", 0, 1, 1, 1, TAG("PipeNetworkId", "1"));
-    add_atmosphere(&sketch, formatted(TAG("ThingReferenceId", "%d"), add_item(&sketch, "DynamicGasTankAdvanced", connector, "")), 790, AIR);
+    add_atmosphere(&sketch,
+                   formatted(TAG("ThingReferenceId", "%d"), add_item(&sketch, "DynamicGasTankAdvanced", connector, "")),
+                   790, AIR);
     assert_near(value_after(import_sketch(&sketch).path, 1, "pipe-1.TotalMoles"), 300.0 * 100 / 890, 1e-6);
 }
 END_TEST
 
-TEST_SUITE("import pipes", the_gas_of_an_old_save_shows_which_device_acted_last, a_loop_at_a_dead_end_keeps_running, a_connector_adds_its_own_volume_and_not_its_tanks, a_generator_takes_its_input_from_the_pipe_that_holds_fuel,
+TEST_SUITE("import pipes", the_gas_of_an_old_save_shows_which_device_acted_last, a_loop_at_a_dead_end_keeps_running,
+           a_connector_adds_its_own_volume_and_not_its_tanks, a_generator_takes_its_input_from_the_pipe_that_holds_fuel,
            loose_ends_go_to_ports_by_their_kind_of_pipe, a_loose_end_goes_to_the_nearest_device_that_needs_one,
            what_is_left_out_is_named_with_its_network_everywhere, a_dead_end_that_the_game_has_is_still_filled,
            the_report_gives_doubts_and_places_as_data, pieces_keep_their_insulation_and_damage,

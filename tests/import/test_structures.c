@@ -189,11 +189,19 @@ static double share_kept(const Imported *base) {
     return value_after(base->path, 50, "room-1.TotalMoles") / value_after(base->path, 0, "room-1.TotalMoles");
 }
 
-START_TEST(a_gate_is_whole_at_build_state_0) {
+START_TEST(a_gate_is_whole_at_build_state_0_and_moves_as_one) {
     Sketch sketch = hall(0, 2, 0);
     const Imported base = import_sketch(&sketch);
     assert_near(share_kept(&base), 1, 1e-9);
     assert_lacks(base.report, "terrain");
+
+    const char *opened = write_temp_file(
+        "opened.yaml",
+        formatted("%s\nevents:\n  - {tick: 1, set: [gate.Open, 1]}\n  - {tick: 3, set: [gate.Open, 0]}\n", base.world));
+    for (int z = 0; z < 3; z++) {
+        ck_assert_double_eq(value_after(opened, 2, formatted("face/4/0/%d/+x.CanAirPass", z)), 1);
+        ck_assert_double_eq(value_after(opened, 4, formatted("face/4/0/%d/+x.CanAirPass", z)), 0);
+    }
 }
 END_TEST
 
@@ -231,9 +239,10 @@ START_TEST(a_wall_past_its_limit_breaks_only_if_it_was_breaking) {
 }
 END_TEST
 
-TEST_SUITE("import structures", a_gate_is_whole_at_build_state_0, an_even_room_is_sealed_whatever_its_build_states,
-           a_room_that_was_leaking_goes_on_leaking, a_wall_past_its_limit_breaks_only_if_it_was_breaking,
-           a_prefab_and_its_state_decide, an_unknown_wall_is_unfinished_beside_a_further_built_one,
-           gas_that_is_held_outweighs_any_build_state, air_must_pass_both_structures_on_a_face,
-           a_bare_face_is_sealed_and_reported, an_unfinished_frame_leaks_unless_it_is_buried, a_grating_joins_two_rooms,
-           a_gate_spans_the_faces_around_it, a_wall_vent_crosses_its_wall)
+TEST_SUITE("import structures", a_gate_is_whole_at_build_state_0_and_moves_as_one,
+           an_even_room_is_sealed_whatever_its_build_states, a_room_that_was_leaking_goes_on_leaking,
+           a_wall_past_its_limit_breaks_only_if_it_was_breaking, a_prefab_and_its_state_decide,
+           an_unknown_wall_is_unfinished_beside_a_further_built_one, gas_that_is_held_outweighs_any_build_state,
+           air_must_pass_both_structures_on_a_face, a_bare_face_is_sealed_and_reported,
+           an_unfinished_frame_leaks_unless_it_is_buried, a_grating_joins_two_rooms, a_gate_spans_the_faces_around_it,
+           a_wall_vent_crosses_its_wall)
