@@ -64,7 +64,7 @@ static void offer_to_nearest(const Directory *directory, const LooseEnd *end) {
     uint32_t nearest = NO_ID;
     int least = UNSURE_RANK;
     uint32_t listing = id_map_get(&directory->first_by_cell, coord_key(cell_of_steps(end->at)));
-    for (; listing != NO_ID; listing = directory->listings.items[listing].next) {
+    for (; listing < directory->listings.count; listing = directory->listings.items[listing].next) {
         const uint32_t seeker = directory->listings.items[listing].seeker;
         const Origin *origin = origin_of(directory, seeker);
         const int from_piece = squared_distance(origin->steps, end->at);

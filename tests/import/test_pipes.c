@@ -1,5 +1,6 @@
 // Ports that no table places, pieces of pipe, and networks with a device that is not simulated.
 #include "tests/import/saves.h"
+#include "tests/support/served.h"
 
 #define PUMPING RUNNING TAG("OutputSetting", "10")
 
@@ -73,6 +74,12 @@ START_TEST(what_is_left_out_is_named_with_its_network_everywhere) {
         assert_contains(notices_after(save, 1), "pump (StructureVolumePump), on pipe-2, is cut off");
         ck_assert_double_eq(value_after(save, 100, "pipe-3.TotalMoles"), 0);
     }
+}
+END_TEST
+
+START_TEST(a_server_names_it_too) {
+    Served served = serve_world(save_with("ModCompressor", RUNNING), "--paused");
+    assert_contains(served_stop(&served).err, "on pipe-3, is not simulated");
 }
 END_TEST
 
@@ -184,9 +191,10 @@ START_TEST(a_connector_adds_its_own_volume_and_not_its_tanks) {
 }
 END_TEST
 
-TEST_SUITE("import pipes", the_gas_of_an_old_save_shows_which_device_acted_last, a_loop_at_a_dead_end_keeps_running,
-           a_connector_adds_its_own_volume_and_not_its_tanks, a_generator_takes_its_input_from_the_pipe_that_holds_fuel,
-           loose_ends_go_to_ports_by_their_kind_of_pipe, a_loose_end_goes_to_the_nearest_device_that_needs_one,
-           what_is_left_out_is_named_with_its_network_everywhere, a_dead_end_that_the_game_has_is_still_filled,
-           the_report_gives_doubts_and_places_as_data, pieces_keep_their_insulation_and_damage,
-           a_canister_keeps_its_gas_in_its_holder, devices_act_in_the_order_of_their_build_of_the_game)
+TEST_SUITE("import pipes", a_server_names_it_too, the_gas_of_an_old_save_shows_which_device_acted_last,
+           a_loop_at_a_dead_end_keeps_running, a_connector_adds_its_own_volume_and_not_its_tanks,
+           a_generator_takes_its_input_from_the_pipe_that_holds_fuel, loose_ends_go_to_ports_by_their_kind_of_pipe,
+           a_loose_end_goes_to_the_nearest_device_that_needs_one, what_is_left_out_is_named_with_its_network_everywhere,
+           a_dead_end_that_the_game_has_is_still_filled, the_report_gives_doubts_and_places_as_data,
+           pieces_keep_their_insulation_and_damage, a_canister_keeps_its_gas_in_its_holder,
+           devices_act_in_the_order_of_their_build_of_the_game)

@@ -1,5 +1,6 @@
 // Saves that crowd everything into a few cells, with clashing ids, labels and places.
 #include "common/base/random.h"
+#include "common/devices/catalogue.h"
 #include "common/tick/tick.h"
 #include "server/worldfile/world_file.h"
 #include "tests/import/saves.h"
@@ -25,6 +26,36 @@ static const char *any_point(Random *random, const char *tag, double step, doubl
     return point(tag, axes[0], axes[1], axes[2]);
 }
 
+static const char *any_prefab(Random *random, const char *usual) {
+    switch (random_below(random, 6)) {
+    case 0:
+        return ANY_OF(random, "DynamicGasTank", "ItemGasFilterOxygen", "ItemBatteryCell", "ItemGasCanisterEmpty",
+                      "ItemCoalOre", "ItemPotato", "ItemIntegratedCircuit10", "CircuitboardAdvAirlockControl", "",
+                      "&lt;1&gt;");
+    case 1: return prefab_table[random_below(random, prefab_count)].name;
+    case 2: {
+        const char *simulated = thing_types[1 + random_below(random, THING_KIND_COUNT - 1)]->prefab;
+        return simulated ? simulated : "";
+    }
+    default: return formatted("Structure%s", usual);
+    }
+}
+
+static void add_any_values(Text *out, Random *random) {
+    static const char *const tags[] = {
+#define X(name, ...) #name,
+#include "server/import/saved_tags.def"
+#undef X
+        "ParentSlotId", "CableNetworkId", "PadNetworkId"};
+    for (size_t i = 0; i < COUNT_OF(tags); i++) {
+        if (random_below(random, 4)) continue;
+        const char *value = random_below(random, 2) ? any_number(random) : formatted("%u", random_below(random, IDS));
+        text_printf(out, TAG("%s", "%s"), tags[i], value, tags[i]);
+    }
+    text_printf(out, TAG("LinkedDeviceReferences", TAG("long", "%u")) TAG("DamageState", TAG("Brute", "%s")),
+                random_below(random, IDS), any_number(random));
+}
+
 static void add_any_thing(Sketch *sketch, Random *random) {
     Text *out = &sketch->things;
     text_printf(out, "<Thing>%s", any_point(random, "WorldPosition", random_below(random, 4) ? 1 : 0.5, 1));
@@ -35,10 +66,8 @@ static void add_any_thing(Sketch *sketch, Random *random) {
                "PipeOneWayValve", "GasMixer", "Filtration", "TankSmall", "TankBig", "PipeAnalysizer", "GasSensor",
                "WallHeater", "CircuitHousing", "CircuitHousing", "LogicButton", "LogicSwitch", "LogicMemory",
                "ConsoleLED5", "Diode", "WallLight", "Furnace", "Mod");
-    text_printf(out, TAG("PrefabName", "%s"),
-                random_below(random, 9) ? formatted("Structure%s", prefab)
-                                        : ANY_OF(random, "DynamicGasTank", "ItemGasFilterOxygen", "", "&lt;1&gt;"));
-    text_printf(out, TAG("CurrentBuildState", "%s"), ANY_OF(random, "2", "2", "2", "1", "0", "-1", ""));
+    text_printf(out, TAG("PrefabName", "%s"), any_prefab(random, prefab));
+    text_printf(out, TAG("CurrentBuildState", "%s"), ANY_OF(random, "2", "2", "2", "1", "0", "-1", "", ""));
     text_printf(out, TAG("CustomName", "%s"),
                 ANY_OF(random, "", "", "", "room 1", "Twin", "twin", "no", "7", "pipe-1-2", "&#xB;"));
     text_printf(out, TAG("SourceCode", "%s"),
@@ -51,6 +80,7 @@ static void add_any_thing(Sketch *sketch, Random *random) {
     if (!random_below(random, 3))
         text_printf(out, TAG("PipeNetworkId", "%u") TAG("IsBurst", "%s"), 1 + (unsigned)sketch->last_id++ % 4,
                     ANY_OF(random, "None", "None", "true"));
+    add_any_values(out, random);
     text_printf(out, TAG("Setting", "%s") "<States>", any_number(random));
     for (const char *const *name = ARGUMENTS("OnOff", "Open", "Mode", "Lock", "Color", "Powered"); *name; name++)
         if (random_below(random, 2))
@@ -71,7 +101,9 @@ static void add_any_atmosphere(Sketch *sketch, Random *random) {
 START_TEST(every_save_loads_with_the_moles_that_were_reported) {
     for (uint64_t seed = 1; seed <= SEEDS; seed++) {
         Random random = {seed};
-        Sketch sketch = {0};
+        Sketch sketch = {.head = formatted(TAG("GameVersion", "%s") TAG("WorldName", "%s") TAG("SunTime", "%s"),
+                                           ANY_OF(&random, "0.2.4258.1", "0.2.6400.1"),
+                                           ANY_OF(&random, "Moon", "Vulcan", "Mars", "Mod"), any_number(&random))};
         for (unsigned i = 0; i < 6; i++)
             text_printf(&sketch.rooms, TAG("Room", TAG("RoomId", "%u") TAG("Grids", "%s")), i % 4,
                         any_point(&random, "Grid", 2, 10));

@@ -128,6 +128,8 @@ j loop</SourceCode></ThingSaveData>
     <AtmosphereSaveData><Position><x>13</x><y>1</y><z>3</z></Position><Oxygen>15.498</Oxygen><Nitrogen>54.244</Nitrogen><CarbonDioxide>7.749</CarbonDioxide><Energy>495562.2</Energy><Volume>8000</Volume></AtmosphereSaveData>
     <AtmosphereSaveData><Position><x>1</x><y>1</y><z>-1</z></Position><CarbonDioxide>8.102</CarbonDioxide><Energy>51635.7</Energy><Volume>7250</Volume></AtmosphereSaveData>
     <AtmosphereSaveData><Position><x>1</x><y>1</y><z>-3</z></Position><CarbonDioxide>5.728</CarbonDioxide><Energy>36505.7</Energy><Volume>5125</Volume></AtmosphereSaveData>
+    <AtmosphereSaveData><Position><x>3</x><y>1</y><z>9</z></Position><Oxygen>0.131</Oxygen><Nitrogen>0.27</Nitrogen><CarbonDioxide>8.66</CarbonDioxide><Chlorine>0.058</Chlorine><Energy>57459.8</Energy><Volume>8000</Volume></AtmosphereSaveData>
+    <AtmosphereSaveData><Position><x>7</x><y>1</y><z>9</z></Position><Oxygen>0.131</Oxygen><Nitrogen>0.27</Nitrogen><CarbonDioxide>8.66</CarbonDioxide><Chlorine>0.058</Chlorine><Energy>57459.8</Energy><Volume>8000</Volume></AtmosphereSaveData>
     <AtmosphereSaveData><NetworkReferenceId>31</NetworkReferenceId><Oxygen>1.293</Oxygen><Nitrogen>3.879</Nitrogen><Energy>31406.6</Energy><Volume>140</Volume></AtmosphereSaveData>
     <AtmosphereSaveData><NetworkReferenceId>32</NetworkReferenceId><Oxygen>0.246</Oxygen><Nitrogen>0.739</Nitrogen><Energy>5981.3</Energy><Volume>30</Volume></AtmosphereSaveData>
     <AtmosphereSaveData><ThingReferenceId>501</ThingReferenceId><Oxygen>105.085</Oxygen><Energy>649667.0</Energy><Volume>64</Volume></AtmosphereSaveData>
