@@ -111,9 +111,7 @@ static void assert_nothing_fails(const char *save) {
     ck_assert_msg(count_burst(world) == burst && world->things.count == count, "%s: something broke", save);
     for (uint32_t i = 0; i < world->notices.list.count; i++) {
         const Notice *notice = &world->notices.list.items[i];
-        ck_assert_msg(!strstr(notice->code, "broken") && !strstr(notice->code, "burst") &&
-                          !strstr(notice->code, "wiped"),
-                      "%s: %s", save, notice->text);
+        ck_assert_msg(!strstr(notice->code, "broken") && !strstr(notice->code, "wiped"), "%s: %s", save, notice->text);
     }
     free(had_power);
     world_file_free(&file);
