@@ -1,9 +1,10 @@
 include(worldfile/embed.cmake)
 
 # See common/layer.cmake.
+atmos_layer(server/threads USES common/cli LINKS PkgConfig::UV)
 atmos_layer(server/import USES common/cli LINKS PkgConfig::EXPAT PkgConfig::ZIP)
 atmos_layer(server/worldfile USES server/import)
-atmos_layer(server/run USES server/worldfile)
+atmos_layer(server/run USES server/threads server/worldfile)
 atmos_layer(server/storage USES server/run proto LINKS PkgConfig::UV PkgConfig::SQLITE)
 atmos_layer(server/web USES common/base LINKS atmos_web_files)
 atmos_layer(server/serve USES server/storage server/web LINKS PkgConfig::WEBSOCKETS PkgConfig::NETTLE)

@@ -6,6 +6,7 @@
 #include "common/things/power.h"
 #include "common/things/spawn.h"
 #include "common/world/empty_blocks.h"
+#include "common/world/gathering.h"
 #include "common/world/indoors.h"
 #include "common/world/names.h"
 

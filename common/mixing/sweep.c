@@ -13,6 +13,7 @@ typedef struct {
 
 typedef struct {
     TurnRun run;
+    FlowList *flows;
     uint32_t crossing_count;
     Crossing crossings[TURNS_PER_RUN * FACE_COUNT];
 } Pending;
@@ -38,7 +39,7 @@ static void note_crossings(World *world, Pending *pending, AtmosphereId id, uint
     }
 }
 
-static void book_crossing(World *world, const Crossing *crossing, uint8_t traits) {
+static void book_crossing(const World *world, FlowList *flows, const Crossing *crossing, uint8_t traits) {
     const Atmospheres *atmospheres = &world->atmospheres;
     Moved moved;
     moved.parts = traits & ATMOSPHERE_RARE;
@@ -48,7 +49,7 @@ static void book_crossing(World *world, const Crossing *crossing, uint8_t traits
         moved.amounts.rare = atmospheres->rare[crossing->member];
         line_add_scaled(&moved.amounts.rare, &crossing->rare_before, -1);
     }
-    book_move(&world->books, atmospheres, crossing->from, crossing->to, crossing->via, &moved);
+    flows_add_move(flows, atmospheres, crossing->from, crossing->to, crossing->via, &moved);
 }
 
 static void level_wet_members(World *world, const TurnRun *run) {
@@ -76,7 +77,8 @@ static void take_pending_turns(World *world, Pending *pending, uint8_t traits, W
     world->kernel->take_turns(&world->atmospheres, world->cells, &pending->run,
                               placeholders ? traits | ATMOSPHERE_PLACEHOLDER : traits);
     // Booked first, while each member's line holds all of the energy that the turn brought it.
-    for (uint32_t i = 0; i < pending->crossing_count; i++) book_crossing(world, &pending->crossings[i], traits);
+    for (uint32_t i = 0; i < pending->crossing_count; i++)
+        book_crossing(world, pending->flows, &pending->crossings[i], traits);
     if (traits & ATMOSPHERE_WET) level_wet_members(world, &pending->run);
     if (traits & ATMOSPHERE_BURNING) spread_fire(&world->atmospheres, &pending->run);
     if (placeholders) outdoors_collect_placeholders(world, weather);
@@ -116,11 +118,12 @@ static unsigned gather_run(const Cell *cells, const AtmosphereId *ids, size_t co
     return flags;
 }
 
-void sweep(World *world, CellSpan cells, CellSpan ahead, uint8_t traits, Weather *weather) {
+void sweep(World *world, CellSpan cells, CellSpan ahead, uint8_t traits, Weather *weather, FlowList *flows) {
     // A cell that is created during the sweep may be a small one.
     if (weather && world->grid.has_small_cells) traits |= ATMOSPHERE_SMALL;
     const unsigned special = weather ? CELL_BOUNDARY | CELL_FRONTIER | CELL_MET_PLACEHOLDER : CELL_BOUNDARY;
     Pending pending;
+    pending.flows = flows;
     for (uint32_t next = 0; next < cells.count; next += pending.run.count) {
         const unsigned flags = gather_run(world->cells, cells.ids + next, cells.count - next, &pending.run);
         pending.run.ahead = (next + pending.run.count <= ahead.count ? ahead.ids : cells.ids) + next;

@@ -106,6 +106,11 @@ uint8_t cells_work(const World *world, CellSpan cells, uint8_t traits) {
     return work;
 }
 
+Findings cells_examine(const World *world, CellSpan cells, uint8_t traits) {
+    if (traits & (ATMOSPHERE_RARE | ATMOSPHERE_WET)) traits = cells_traits(world, cells);
+    return (Findings){traits, cells_work(world, cells, traits)};
+}
+
 uint8_t zone_work(World *world, Zone *zone) {
     if (zone->work_is_known) return zone->work;
     cells_prepare(world, cells_of_zone(zone), zone->traits);

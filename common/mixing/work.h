@@ -15,6 +15,13 @@ void cells_prepare(World *world, CellSpan cells, uint8_t traits);
 // `traits` holds at least those of every cell, and the cells are prepared.
 uint8_t cells_work(const World *world, CellSpan cells, uint8_t traits);
 
+typedef struct {
+    uint8_t traits, work;
+} Findings;
+
+// Both of those, for prepared cells that have just taken their turns with `traits`.
+Findings cells_examine(const World *world, CellSpan cells, uint8_t traits);
+
 static inline CellSpan cells_of_zone(const Zone *zone) { return (CellSpan){zone->cells, zone->count}; }
 static inline CellSpan cells_of_list(const IdList *list) { return (CellSpan){list->items, list->count}; }
 

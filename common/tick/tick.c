@@ -15,6 +15,7 @@
 #include "common/things/rocket.h"
 #include "common/tick/validate.h"
 #include "common/world/empty_blocks.h"
+#include "common/world/gathering.h"
 #include "common/world/indoors.h"
 #include "common/world/waiting_heat.h"
 #include "common/world/watchers.h"

@@ -58,18 +58,17 @@ void book_gas(Books *books, Holder from, Holder to, Via via, SpeciesSet species_
     }
 }
 
-void book_uncommon_move(Books *books, const Atmospheres *atmospheres, Flow flow, const Moved *moved) {
+void flows_add_uncommon_move(FlowList *flows, const Atmospheres *atmospheres, Flow flow, const Moved *moved) {
     const Liquids *liquids = &moved->amounts.liquids;
     if (moved->parts & ATMOSPHERE_RARE) flow.species = atmospheres->known_gases;
     if (moved->parts & ATMOSPHERE_WET) {
         flow.energy_j += liquids->energy_j;
         for (int i = 0; i < LIQUID_COUNT; i++) flow.species |= (SpeciesSet)(liquids->moles[i] != 0) << (GAS_COUNT + i);
     }
-    flows_push(&books->flows, flow);
+    flows_push(flows, flow);
     FOR_EACH_BIT (gas, flow.species & ALL_GASES)
-        flows_push_amount(&books->flows, tally_gas_moles(&moved->amounts, atmospheres, (Species)gas));
-    FOR_EACH_BIT (liquid, flow.species & ALL_LIQUIDS)
-        flows_push_amount(&books->flows, liquids->moles[liquid - GAS_COUNT]);
+        flows_push_amount(flows, tally_gas_moles(&moved->amounts, atmospheres, (Species)gas));
+    FOR_EACH_BIT (liquid, flow.species & ALL_LIQUIDS) flows_push_amount(flows, liquids->moles[liquid - GAS_COUNT]);
 }
 
 void book_outside(Books *books, Holder from, Holder outside, Via via, SpeciesSet species_set, const Gas *gas,
@@ -84,6 +83,22 @@ void book_outside(Books *books, Holder from, Holder outside, Via via, SpeciesSet
 static void flows_clear(FlowList *flows) {
     flows->count = 0;
     flows->amounts.count = 0;
+}
+
+FlowList *books_lend_flows(Books *books, uint32_t list_count) {
+    while (books->lent.count < list_count) list_push(&books->lent, (FlowList){0});
+    return books->lent.items;
+}
+
+void books_collect_flows(Books *books, uint32_t list_count) {
+    for (FlowList *lent = books->lent.items; lent < books->lent.items + list_count; lent++) {
+        for (const Flow *flow = lent->items; flow < lent->items + lent->count; flow++) {
+            flows_push(&books->flows, *flow);
+            const double *amounts = lent->amounts.items + flow->first_amount;
+            for (int i = 0; i < __builtin_popcount(flow->species); i++) flows_push_amount(&books->flows, amounts[i]);
+        }
+        flows_clear(lent);
+    }
 }
 
 // Compensated, because a long run adds millions of small amounts to one large total.
@@ -192,10 +207,15 @@ double world_ledger_error(World *world) {
     return worst;
 }
 
+static void flows_free(FlowList *flows) {
+    list_free(&flows->amounts);
+    list_free(flows);
+}
+
 void books_free(Books *books) {
     list_free(&books->stored_by_blocks);
-    list_free(&books->flows.amounts);
-    list_free(&books->flows);
-    list_free(&books->last_tick_flows.amounts);
-    list_free(&books->last_tick_flows);
+    flows_free(&books->flows);
+    flows_free(&books->last_tick_flows);
+    for (uint32_t i = 0; i < books->lent.count; i++) flows_free(&books->lent.items[i]);
+    list_free(&books->lent);
 }

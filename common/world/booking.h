@@ -112,6 +112,7 @@ typedef struct {
     FlowList flows;           // since the last tick ended, commands included
     FlowList last_tick_flows; // what `why` explains
     bool has_commands;        // one has been applied since the last tick ended
+    LIST(FlowList) lent;      // see books_lend_flows
 } Books;
 
 static inline Holder holder_of_place(const Grid *grid, Place place) {
@@ -123,21 +124,30 @@ static inline Holder holder_of_place(const Grid *grid, Place place) {
 // `factor` times `gas` went from one holder to another, within the world. Only the species in the set are read.
 void book_gas(Books *books, Holder from, Holder to, Via via, SpeciesSet species_set, const Gas *gas, double factor);
 
-void book_uncommon_move(Books *books, const Atmospheres *atmospheres, Flow flow, const Moved *moved);
+void flows_add_uncommon_move(FlowList *flows, const Atmospheres *atmospheres, Flow flow, const Moved *moved);
 
-// The same, from the table's own layout.
-static inline void book_move(Books *books, const Atmospheres *atmospheres, Holder from, Holder to, Via via,
-                             const Moved *moved) {
+static inline void flows_add_move(FlowList *flows, const Atmospheres *atmospheres, Holder from, Holder to, Via via,
+                                  const Moved *moved) {
     if (from == to) return;
     const double *lane = moved->amounts.common.lane;
     const Flow flow = {from, to, via, lane[LANE_MOLES], lane[LANE_ENERGY], atmospheres->common_gases, 0};
     if (moved->parts) {
-        book_uncommon_move(books, atmospheres, flow, moved);
+        flows_add_uncommon_move(flows, atmospheres, flow, moved);
         return;
     }
-    flows_push(&books->flows, flow);
-    FOR_EACH_BIT (gas, flow.species) flows_push_amount(&books->flows, lane[atmospheres->lane_of[gas]]);
+    flows_push(flows, flow);
+    FOR_EACH_BIT (gas, flow.species) flows_push_amount(flows, lane[atmospheres->lane_of[gas]]);
 }
+
+// As book_gas, from the table's own layout.
+static inline void book_move(Books *books, const Atmospheres *atmospheres, Holder from, Holder to, Via via,
+                             const Moved *moved) {
+    flows_add_move(&books->flows, atmospheres, from, to, via, moved);
+}
+
+// Jobs on other threads cannot book, so each is lent an empty list for its moves. Collecting books them, list by list.
+FlowList *books_lend_flows(Books *books, uint32_t list_count);
+void books_collect_flows(Books *books, uint32_t list_count);
 
 // `factor` times `gas` left the world from `from`, to the planet, to a rule or as discarded. A negative factor is a
 // gain. Only the species in the set are read.

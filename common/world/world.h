@@ -1,9 +1,11 @@
-// One world: the server's, an offline run's or a client's replica. It is used from one thread at a time.
+// One world: the server's, an offline run's or a client's replica. It is used from one thread at a time,
+// which may hand parts of a tick to its Workers.
 #pragma once
 
 #include "common/base/bounds.h"
 #include "common/base/dense_pool.h"
 #include "common/base/random.h"
+#include "common/base/workers.h"
 #include "common/gas/phase.h"
 #include "common/gas/radiation_curve.h"
 #include "common/world/alarms.h"
@@ -117,6 +119,7 @@ struct World {
     IdList sparked_cells; // since step 4b, but for those that a burning neighbour sparked
     PhaseTable phases;
     const struct TurnKernel *kernel; // the widest that this processor runs
+    const Workers *workers;          // the program's threads, or NULL; no result depends on them
 
     LIST(Room) rooms;
     LIST(PipeNetwork) pipes;

@@ -1,15 +1,12 @@
 // Zones.of_cell gives each cell one of: the number of its sealed zone; ZONE_EXPOSED and its slot in its group's list;
-// NO_ID while it waits for step 2; or BEING_GATHERED while step 2 is finding its zone.
+// NO_ID while it waits for step 2; or ZONE_REACHED while a search of step 2 has it.
 #include "common/world/zones.h"
 
-#include "common/world/turn_order.h"
 #include "common/world/waiting_heat.h"
 #include "common/world/watchers.h"
 #include "common/world/world.h"
 
-#define BEING_GATHERED (ZONE_EXPOSED - 1)
-
-static bool is_sealed(uint32_t zone) { return zone < BEING_GATHERED; }
+static bool is_sealed(uint32_t zone) { return zone < ZONE_REACHED_FROM_OTHER_END; }
 static bool is_exposed(uint32_t zone) { return zone != NO_ID && zone & ZONE_EXPOSED; }
 
 void zones_invalidate(World *world, AtmosphereId cell) {
@@ -34,13 +31,13 @@ void zones_invalidate_around(World *world, Place place) {
         zones_invalidate_place(world, place_step(&world->grid, place, face));
 }
 
-static void tell_alarms(World *world, AtmosphereId cell) {
+void zones_tell_alarms(World *world, AtmosphereId cell) {
     const Holder around = holder_of_place(&world->grid, world->cells[cell].place);
     if (holder_kind(around) == HOLDER_ROOM) alarms_room_regathered(world, holder_index(around));
 }
 
 void zones_add_exposed(World *world, AtmosphereId cell) {
-    tell_alarms(world, cell);
+    zones_tell_alarms(world, cell);
     IdList *group = &world->zones.exposed[world->cells[cell].group];
     assert(group->count < ZONE_EXPOSED - 1);
     world->zones.of_cell[cell] = ZONE_EXPOSED | group->count;
@@ -57,7 +54,7 @@ static void wake_watchers_and_ice(World *world, Zone *zone) {
 }
 
 // Its number stays in the lists of those awake and warmed until a tick passes it, and may be reused meanwhile.
-static void dissolve(World *world, uint32_t number) {
+void zone_dissolve(World *world, uint32_t number) {
     Zones *zones = &world->zones;
     Zone *zone = &zones->sealed.items[number];
     zone_spread_waiting_heat(world, zone);
@@ -70,6 +67,7 @@ static void dissolve(World *world, uint32_t number) {
     list_free(&zone->watchers);
     list_free(&zone->sleeping_ice);
     free(zone->cells);
+    free(zone->plane_starts);
     *zone = (Zone){.awake = zone->awake, .is_listed_as_warmed = zone->is_listed_as_warmed};
     list_push(&zones->unused, number);
 }
@@ -77,7 +75,7 @@ static void dissolve(World *world, uint32_t number) {
 void zones_forget(World *world, AtmosphereId cell) {
     Zones *zones = &world->zones;
     const uint32_t zone = zones->of_cell[cell];
-    if (is_sealed(zone)) dissolve(world, zone);
+    if (is_sealed(zone)) zone_dissolve(world, zone);
     if (!is_exposed(zone)) return;
     IdList *group = &zones->exposed[world->cells[cell].group];
     assert(group->items[zone & ~ZONE_EXPOSED] == cell);
@@ -110,131 +108,10 @@ Zone *sleeping_zone_of(Zones *zones, AtmosphereId id) {
     return zone && !zone->awake ? zone : NULL;
 }
 
-// A room's cells usually lie together in memory. Taking them in that order lets the processor fetch ahead.
-static void sort_if_close(const Zones *zones, IdList *cells) {
-    AtmosphereId least = NO_ID, most = 0;
-    for (uint32_t i = 0; i < cells->count; i++) {
-        least = cells->items[i] < least ? cells->items[i] : least;
-        most = cells->items[i] > most ? cells->items[i] : most;
-    }
-    if ((most - least) / 8 > cells->count) return;
-    for (uint32_t id = least, count = 0; id <= most; id++)
-        if (zones->of_cell[id] == BEING_GATHERED) cells->items[count++] = id;
-}
-
-static bool comes_before(Coord a, Coord b) {
-    if (a.x != b.x) return a.x < b.x;
-    return a.y != b.y ? a.y < b.y : a.z < b.z;
-}
-
-static AtmosphereId find_anchor(const World *world, const IdList *cells) {
-    AtmosphereId anchor = NO_ID;
-    Coord least = {INT32_MAX, 0, 0};
-    for (uint32_t i = 0; i < cells->count; i++) {
-        const Coord at = place_coord(&world->grid, world->cells[cells->items[i]].place);
-        if (!comes_before(at, least)) continue;
-        least = at;
-        anchor = cells->items[i];
-    }
-    return anchor;
-}
-
-static uint32_t take_zone_number(Zones *zones) {
-    if (!zones->unused.count) {
-        assert(zones->sealed.count < BEING_GATHERED);
-        list_push(&zones->sealed, (Zone){0});
-        return zones->sealed.count - 1;
-    }
-    zones->unused.count--;
-    return zones->unused.items[zones->unused.count];
-}
-
-static void seal(World *world, IdList *cells) {
-    Zones *zones = &world->zones;
-    sort_if_close(zones, cells);
-    const uint32_t number = take_zone_number(zones);
-    Zone *zone = &zones->sealed.items[number];
-    zone->cells = reallocate(NULL, cells->count, sizeof *zone->cells);
-    zone->count = cells->count;
-    zone->flagged = true;
-    zone->anchor = find_anchor(world, cells);
-    order_turns(world, cells->items, cells->count, zone->cells);
-    for (uint32_t i = 0; i < cells->count; i++) {
-        zones->of_cell[cells->items[i]] = number;
-        tell_alarms(world, cells->items[i]);
-        zone->traits |= world->atmospheres.traits[cells->items[i]];
-        zone->spans_rooms |= (world->cells[cells->items[i]].flags & CELL_BOUNDARY) != 0;
-    }
-    zone_wake(world, zone);
-}
-
-// Gathers the indoor cells that are joined to `first`, and gives them a zone.
-static void gather(World *world, AtmosphereId first) {
-    Zones *zones = &world->zones;
-    IdList *found = &zones->scratch;
-    bool exposed = false;
-    found->count = 0;
-    list_push(found, first);
-    zones->of_cell[first] = BEING_GATHERED;
-    for (uint32_t next = 0; next < found->count; next++) {
-        const Cell *cell = &world->cells[found->items[next]];
-        exposed |= (cell->flags & CELL_FRONTIER) != 0;
-        for (unsigned i = 0; i < cell->neighbour_count; i++) {
-            const AtmosphereId neighbour = atmosphere_of_line(cell->neighbours[i]);
-            const uint32_t zone = zones->of_cell[neighbour];
-            if (zone == BEING_GATHERED) continue;
-            if (!(world->cells[neighbour].flags & CELL_INDOORS)) {
-                exposed = true;
-                continue;
-            }
-            if (zone != NO_ID) zones_forget(world, neighbour);
-            zones->of_cell[neighbour] = BEING_GATHERED;
-            list_push(found, neighbour);
-        }
-    }
-    if (!exposed) seal(world, found);
-    for (uint32_t i = 0; exposed && i < found->count; i++) zones_add_exposed(world, found->items[i]);
-}
-
-void zones_update(World *world) {
-    Zones *zones = &world->zones;
-    if (!zones->stale.count) return;
-    zones->regatherings++;
-    // The list grows as zones dissolve, and may name cells that have since been destroyed.
-    for (uint32_t i = 0, count = zones->stale.count; i < count; i++) {
-        const AtmosphereId cell = zones->stale.items[i];
-        if (world->cells[cell].place == NO_ID || !(world->cells[cell].flags & CELL_STALE)) continue;
-        zones_forget(world, cell);
-        cell_link(world, cell);
-    }
-    for (uint32_t i = 0; i < zones->stale.count; i++) {
-        const AtmosphereId cell = zones->stale.items[i];
-        if (zones->of_cell[cell] != NO_ID || world->cells[cell].place == NO_ID) continue;
-        if (world->cells[cell].flags & CELL_INDOORS)
-            gather(world, cell);
-        else
-            zones_add_exposed(world, cell);
-    }
-    zones->stale.count = 0;
-}
-
-void zones_rebuild(World *world) {
-    for (AtmosphereId id = 0; id < world->atmospheres.count; id++)
-        if (world->cells[id].place != NO_ID) zones_invalidate(world, id);
-    zones_update(world);
-    for (uint32_t i = 0; i < world->zones.restored_heat.count; i++) {
-        const RestoredHeat heat = world->zones.restored_heat.items[i];
-        Zone *zone = sealed_zone_of(&world->zones, heat.anchor);
-        if (zone) zone_add_waiting_heat(world, zone, heat.energy_j);
-    }
-    list_free(&world->zones.restored_heat);
-    list_free(&world->zones.stale);
-    list_free(&world->zones.scratch);
-}
-
 void zones_free(Zones *zones) {
     for (uint32_t i = 0; i < zones->sealed.count; i++) {
         free(zones->sealed.items[i].cells);
+        free(zones->sealed.items[i].plane_starts);
         list_free(&zones->sealed.items[i].watchers);
         list_free(&zones->sealed.items[i].sleeping_ice);
     }
@@ -247,6 +124,8 @@ void zones_free(Zones *zones) {
     list_free(&zones->restored_heat);
     list_free(&zones->stale);
     list_free(&zones->scratch);
+    list_free(&zones->cuts);
+    list_free(&zones->job_starts);
     free(zones->of_cell);
 }
 

@@ -4,7 +4,7 @@
 // A sealed zone sleeps while no rule has work in it: it is uniform, so its turns would change nothing, and step 4 left
 // it as it was. Any change to one of its cells wakes it, and with it the idle things and the ice that watch it.
 //
-// A change of geometry marks the cells beside it as stale. Step 2 dissolves their zones and gathers new ones.
+// A change of geometry marks the cells beside it as stale. Step 2 works their zones out again: see gathering.c.
 // All of this follows from the geometry and the gas, so none of it is saved but a zone's waiting heat.
 #pragma once
 
@@ -13,7 +13,10 @@
 
 typedef struct {
     AtmosphereId *cells; // in an order in which their turns can be taken; NULL in an unused zone
-    uint32_t count;
+    uint32_t count, capacity;
+    uint32_t ordered_count; // those past it have joined a large zone, and are put in order before its next turns
+    uint32_t *plane_starts; // see turn_order.h; NULL until a hall needs them
+    uint32_t plane_count;
     uint32_t witness;        // where the last search for a difference ended, and the next begins
     uint64_t marked_at_read; // Changes.read_count plus one, when it last marked its blocks and rooms
     IdList watchers;         // idle things that are woken when it wakes or is dissolved
@@ -39,6 +42,13 @@ static inline bool zone_is_marked(const Zone *zone, const Changes *changes) {
 }
 
 #define ZONE_EXPOSED 0x80000000U // in Zones.of_cell, beside the cell's slot in the list of its group
+#define ZONE_REACHED (ZONE_EXPOSED - 1)
+#define ZONE_REACHED_FROM_OTHER_END (ZONE_EXPOSED - 2)
+
+// Two cells of a large zone that were open to each other until this tick.
+typedef struct {
+    AtmosphereId ends[2];
+} ZoneCut;
 
 typedef struct {
     AtmosphereId anchor;
@@ -55,6 +65,9 @@ typedef struct {
     uint32_t *of_cell; // by AtmosphereId; NO_ID while it waits in `stale`
     IdList stale;      // cells whose links and zone are to be worked out again
     IdList scratch;
+    LIST(ZoneCut) cuts;
+    bool never_patches;    // for tests: large zones are gathered again, like small ones
+    IdList job_starts;     // slots of `awake`, for step 3
     uint64_t regatherings; // rises whenever zones are worked out again
     IdList sunlit;         // the zones with a sunlit cell, as of sunlit_version
     uint64_t sunlit_version;
@@ -64,9 +77,9 @@ void zones_invalidate(World *world, AtmosphereId cell);  // its surroundings cha
 void zones_invalidate_place(World *world, Place place);  // does nothing for NO_ID, or for a cell with no atmosphere
 void zones_invalidate_around(World *world, Place place); // it and its six neighbours
 void zones_add_exposed(World *world, AtmosphereId cell);
+void zones_tell_alarms(World *world, AtmosphereId cell); // that it has joined a zone, or the exposed cells
 void zones_forget(World *world, AtmosphereId cell);
-void zones_update(World *world);
-void zones_rebuild(World *world); // once, when every cell is in place
+void zone_dissolve(World *world, uint32_t number); // its cells wait in `stale`
 void zones_free(Zones *zones);
 
 static inline uint32_t zone_number(const Zones *zones, const Zone *zone) {

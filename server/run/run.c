@@ -8,13 +8,14 @@
 #include "server/run/junit.h"
 #include "server/run/report.h"
 #include "server/run/trace.h"
+#include "server/threads/thread_pool.h"
 
 #include <inttypes.h>
 #include <string.h>
 #include <strings.h>
 #include <time.h>
 
-enum { TICKS, TRACE, TRACE_CHIP, WHY, OF, JUNIT, JSON };
+enum { TICKS, TRACE, TRACE_CHIP, WHY, OF, JUNIT, THREADS, JSON };
 
 static const Option options[] = {
     [TICKS] = {"ticks", "N", "run N ticks of 0.5 s, in place of the file's own number", 0},
@@ -23,6 +24,7 @@ static const Option options[] = {
     [WHY] = WHY_OPTION,
     [OF] = OF_OPTION,
     [JUNIT] = {"junit", "FILE", "write the results as JUnit XML", 0},
+    [THREADS] = THREADS_OPTION,
     [JSON] = {"json", NULL, "print one JSON object for each world", 0},
 };
 
@@ -171,6 +173,7 @@ static ExitStatus run_worlds(Plan *plan, const Arguments *arguments) {
 int run_main(int argc, char **argv) {
     Arguments arguments = arguments_parse(&usage, argc, argv);
     Plan plan = read_plan(&arguments);
+    thread_pool_take_option(&arguments, THREADS);
     const char *junit_path = arguments.values[JUNIT];
     Error error;
     if (junit_path) plan.junit = junit_open(junit_path, &error);

@@ -6,6 +6,7 @@
 #include "common/ic10/housing.h"
 #include "common/questions/inspect.h"
 #include "common/things/target.h"
+#include "server/threads/thread_pool.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -253,6 +254,7 @@ void verdicts_tick_zero(Verdicts *verdicts) {
 }
 
 void verdicts_tick(Verdicts *verdicts) {
+    verdicts->file->world->workers = thread_pool();
     schedule_tick(&verdicts->file->schedule, verdicts->file->world, event_refused, verdicts);
     check_expectations(verdicts);
 }

@@ -15,6 +15,7 @@
 #include "server/serve/rewinding.h"
 #include "server/serve/systemd.h"
 #include "server/serve/tcp.h"
+#include "server/threads/thread_pool.h"
 
 #include <assert.h>
 #include <fcntl.h>
@@ -283,6 +284,7 @@ int serve_main(int argc, char **argv) {
         arena_free(&daemon.server.settings.arena);
         return STATUS_BAD_INPUT;
     }
+    thread_pool_set_size((unsigned)daemon.server.settings.threads);
     // Either would end the process, where the write that caused it should only fail.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);

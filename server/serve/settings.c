@@ -8,6 +8,7 @@
 #include "common/values/values.h"
 #include "proto/state_folder.h"
 #include "server/serve/origin.h"
+#include "server/threads/thread_pool.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -53,6 +54,7 @@ static const Setting table[] = {
     {"client-timeout", "SECONDS", AS_NUMBER, AT(client_timeout_s), "10", "to authenticate, or finish a message", 0.1,
      3600},
     {"history", "MIB", AS_WHOLE, AT(history_mib), "128", "disk for the history that replay reads", 1, 1e6},
+    {"threads", "N", AS_WHOLE, AT(threads), NULL, THREADS_HELP, 1, MAX_THREADS},
     {"json", NULL, AS_FLAG, AT(json), NULL, "print the addresses as one line of JSON", 0, 0},
 };
 enum { SETTING_COUNT = COUNT_OF(table) };

@@ -15,6 +15,7 @@ typedef struct {
     bool paused, fresh, resume, public, json;
     double rate_hz, client_timeout_s;
     int64_t max_clients, max_request_rate, max_command_rate, max_input_mib, max_output_mib, history_mib;
+    int64_t threads; // 0 when not given
     Arena arena;
 } Settings;
 

@@ -5,6 +5,7 @@
 
 #include "server/serve/folder.h"
 #include "server/serve/server.h"
+#include "server/threads/thread_pool.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -231,6 +232,7 @@ static uint64_t run_tick(Server *server, uint64_t began) {
     const bool stepping = ticker->steps_left;
     if (!stepping) count_beat(server, began);
     store_tick(server->store);
+    thread_pool_rest();
     histogram_add(&ticker->durations, uv_hrtime() - began);
     server_publish(server, false);
     // While paused, news is due even to those who asked for fewer frames.

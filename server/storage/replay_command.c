@@ -16,12 +16,13 @@
 #include "server/storage/folder.h"
 #include "server/storage/moment.h"
 #include "server/storage/replay.h"
+#include "server/threads/thread_pool.h"
 
 #include <inttypes.h>
 #include <signal.h>
 #include <time.h>
 
-enum { TO, AT, FROM, TRACE, WHY, OF, JSON, HISTORY, FILTERS };
+enum { TO, AT, FROM, TRACE, WHY, OF, THREADS, JSON, HISTORY, FILTERS };
 
 static const Option options[] = {
     [TO] = {"to", "TICK", "stop at this tick, after its commands", 0},
@@ -30,6 +31,7 @@ static const Option options[] = {
     [TRACE] = {"trace", "PATH,...", "print these fields at each tick, as CSV", 0},
     [WHY] = WHY_OPTION,
     [OF] = OF_OPTION,
+    [THREADS] = THREADS_OPTION,
     [JSON] = {"json", NULL, "print one JSON object", 0},
     [HISTORY] = {"history", NULL, "list who sent which commands, and re-run nothing", 0},
     [FILTERS] = HISTORY_OPTIONS,
@@ -222,6 +224,7 @@ int replay_main(int argc, char **argv) {
     Arguments arguments = arguments_parse(&usage, argc, argv);
     if (arguments.operands.count != 1) usage_error(&usage, "name one state folder");
     if (arguments.values[TO] && arguments.values[AT]) usage_error(&usage, "give --to or --at, not both");
+    thread_pool_take_option(&arguments, THREADS);
     Arena arena = {0};
     const Value filters = history_options(&arguments, FILTERS, &arena);
     if (filters.count && !arguments.values[HISTORY])

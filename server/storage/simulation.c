@@ -2,6 +2,7 @@
 
 #include "common/build/create.h"
 #include "proto/rpc_value.h"
+#include "server/threads/thread_pool.h"
 
 void simulation_free(Simulation *simulation) {
     if (simulation->world) world_destroy(simulation->world);
@@ -10,7 +11,10 @@ void simulation_free(Simulation *simulation) {
     *simulation = (Simulation){0};
 }
 
-void simulation_tick(Simulation *simulation) { schedule_tick(&simulation->schedule, simulation->world, NULL, NULL); }
+void simulation_tick(Simulation *simulation) {
+    simulation->world->workers = thread_pool();
+    schedule_tick(&simulation->schedule, simulation->world, NULL, NULL);
+}
 
 static int append_packed(void *bytes, const char *packed, size_t length) {
     put_bytes(bytes, packed, length);

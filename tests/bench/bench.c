@@ -6,12 +6,15 @@
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
+#include <uv.h>
 
 double cpu_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
+
+double wall_seconds(void) { return (double)uv_hrtime() / 1e9; }
 
 static int compare_doubles(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
@@ -46,15 +49,18 @@ static void print_figure(double figure, const char *unit) {
     printf(figure >= 1000 ? "%.0f %s" : "%.3g %s", figure, unit);
 }
 
-static void print_row(Result result, bool is_rate) {
-    const double judged = result.baseline_name ? result.figure / result.baseline : result.figure;
+static double judged_figure(Result result) {
+    return result.baseline_name ? result.figure / result.baseline : result.figure;
+}
+
+static void print_row(Result result, double judged, const char *ratio_words, bool is_rate) {
     printf("| %s | ", result.what);
     print_figure(result.figure, result.unit);
     printf(" | ");
     if (result.baseline_name) {
         printf("%s, ", result.baseline_name);
         print_figure(result.baseline, result.unit);
-        printf(" | %.2f | ", judged);
+        printf(" | %.2f%s | ", judged, ratio_words);
     } else {
         printf("| | ");
     }
@@ -64,8 +70,9 @@ static void print_row(Result result, bool is_rate) {
     fflush(stdout);
 }
 
-void report(Result result) { print_row(result, false); }
-void report_rate(Result result) { print_row(result, true); }
+void report(Result result) { print_row(result, judged_figure(result), "", false); }
+void report_rate(Result result) { print_row(result, judged_figure(result), "", true); }
+void report_speed(Result result) { print_row(result, 1 / judged_figure(result), " times as fast", true); }
 
 void insist(bool ok, const Error *error, const char *what) {
     if (ok) return;

@@ -12,6 +12,7 @@ enum { SAMPLES = 5 };
 #undef BENCH
 
 double cpu_seconds(void); // of this process
+double wall_seconds(void);
 double median(double *samples, size_t count);
 
 // Runs a program, named by path or on PATH, and reads the one number that it prints.
@@ -29,7 +30,8 @@ typedef struct {
 
 // Prints one row of a Markdown table.
 void report(Result result);
-void report_rate(Result result); // where more is better, so that the target is a least
+void report_rate(Result result);  // where more is better, so that the target is a least
+void report_speed(Result result); // of two times: the ratio is baseline over figure, and the target is a least
 
 // Ends the program unless `ok`, because a benchmark that did not do its work has no figure.
 void insist(bool ok, const Error *error, const char *what);

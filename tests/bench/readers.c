@@ -11,8 +11,6 @@ enum { HANDSHAKES = 500 };
 
 #define SUBSCRIBE "\x94\x00\x01\xA9subscribe\x90"
 
-double wall_seconds(void) { return (double)uv_hrtime() / 1e9; }
-
 void readers_add(Readers *readers, int count, uint16_t port, const char *greeting, size_t size) {
     if (!readers->count) readers->epoll = epoll_create1(EPOLL_CLOEXEC);
     for (int i = 0; i < count; i++) {

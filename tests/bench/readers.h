@@ -13,8 +13,6 @@ typedef struct {
     uint64_t bytes;
 } Readers;
 
-double wall_seconds(void);
-
 void readers_add(Readers *readers, int count, uint16_t port, const char *greeting, size_t size);
 void observers_add(Readers *readers, int count, const Child *child, bool websocket); // each subscribes
 void readers_read_until(Readers *readers, double end_s);
