@@ -2,11 +2,15 @@
 
 #include "client/soak/commands.h"
 #include "client/soak/observers.h"
+#include "client/soak/players.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 enum { VISITS_PER_S = 10, STORM_VISITORS = 200, ROUNDS_PER_STORM = 5, MOST_LAGGING_OF_A_KIND = 4 };
 #define LONGEST_GAP_BETWEEN_KILLS_S 20.0
+#define LONGEST_GAP_BETWEEN_REWINDS_S 10.0
+enum { MOST_TICKS_REWOUND = 200 };
 
 // Kills and visits draw on one series of random choices. Kills count down from its end, and visits up from 0.
 static void plan_next_kill(Soak *soak) {
@@ -72,6 +76,28 @@ static void send_visitors(Soak *soak) {
     }
 }
 
+static bool wants_rewind(const Soak *soak) {
+    return !soak->counts.rewinds || (soak->phase == PHASE_RUNNING && soak->ran_s >= soak->chaos->next_rewind_s);
+}
+
+static void rewind_if_due(Soak *soak) {
+    struct Chaos *chaos = soak->chaos;
+    const AtmosReplica *world = observers_whole_world(soak);
+    if (!world || !players_are_ready(soak)) return;
+    const uint64_t tick = atmos_replica_frame(world)->tick;
+    if (!chaos->earliest_tick) chaos->earliest_tick = tick + 1;
+    if (!wants_rewind(soak) || commands_are_rewinding(soak) || soak->ran_s >= chaos->next_kill_s ||
+        tick < chaos->earliest_tick)
+        return;
+    Random random = soak_random(soak, CHOICE_REWIND, soak->rewinds_sent);
+    chaos->next_rewind_s =
+        soak->ran_s + random_unit(&random) * fmin(soak->plan.seconds / 2, LONGEST_GAP_BETWEEN_REWINDS_S);
+    const uint64_t ticks = random_below(&random, MOST_TICKS_REWOUND) % (tick - chaos->earliest_tick + 1);
+    char to[32] = "[\"undo\"]";
+    if (!soak->counts.rewinds || random_below(&random, 4)) snprintf(to, sizeof to, "[%" PRIu64 "]", tick - ticks);
+    commands_rewind(soak, to);
+}
+
 void chaos_beat(Soak *soak) {
     struct Chaos *chaos = soak->chaos;
     if (chaos->server_is_down) {
@@ -85,15 +111,18 @@ void chaos_beat(Soak *soak) {
         chaos->visitors.items[i] = chaos->visitors.items[chaos->visitors.count];
     }
     // A kill waits until every observer is back from the last, and until there is a command to lose.
-    if (soak->ran_s >= chaos->next_kill_s && !observers_behind(soak, 0) && commands_have_left_a_mark(soak)) {
+    if (soak->ran_s >= chaos->next_kill_s && !observers_behind(soak, 0) && commands_have_left_a_mark(soak) &&
+        chaos->earliest_tick) {
         kill_and_restart(soak);
         return;
     }
+    if (!commands_have_left_a_mark(soak) && soak->ran_s >= chaos->next_kill_s) commands_write_mark(soak);
+    rewind_if_due(soak);
     while ((double)chaos->chosen < soak->ran_s * VISITS_PER_S) send_visitors(soak);
 }
 
 bool chaos_is_over(const Soak *soak) {
     const struct Chaos *chaos = soak->chaos;
-    return !chaos->server_is_down && !chaos->visitors.count && soak->counts.kills &&
-           (double)chaos->chosen >= soak->ran_s * VISITS_PER_S;
+    return !chaos->server_is_down && !chaos->visitors.count && soak->counts.kills && soak->counts.rewinds &&
+           !commands_are_rewinding(soak) && (double)chaos->chosen >= soak->ran_s * VISITS_PER_S;
 }

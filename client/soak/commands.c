@@ -22,6 +22,8 @@ struct Commands {
     uint32_t unanswered;
     bool mark_is_pending;
     uint64_t mark_acknowledged;
+    bool mark_must_stand; // no rewind has been sent since it was acknowledged
+    bool is_rewinding;
 };
 
 typedef struct {
@@ -173,6 +175,7 @@ static void on_marked(void *context, const AtmosValue *result, const AtmosError 
     Soak *soak = context;
     soak->commands->mark_is_pending = false;
     soak->commands->mark_acknowledged += !error;
+    if (!error) soak->commands->mark_must_stand = !soak->commands->is_rewinding;
     if (error && !is_lost(error)) soak_fail(soak, "the soak's mark could not be written: %s", error->message);
     on_reply(context, result, error);
 }
@@ -187,6 +190,11 @@ static void advance_the_mark(Choice *choice) {
     call(choice->soak, on_marked, "set", "[\"" MARK ".Setting\", %" PRIu64 "]", commands->mark_acknowledged + 1);
 }
 
+void commands_write_mark(Soak *soak) {
+    const AtmosReplica *world = observers_whole_world(soak);
+    if (world) advance_the_mark(&(Choice){.soak = soak, .commands = soak->commands, .world = world});
+}
+
 static void on_mark_read(void *context, const AtmosValue *result, const AtmosError *error) {
     Soak *soak = context;
     const uint64_t acknowledged = soak->commands->mark_acknowledged;
@@ -198,16 +206,35 @@ static void on_mark_read(void *context, const AtmosValue *result, const AtmosErr
     }
     soak->commands->mark_is_pending = false;
     const double found = error ? 0 : result->number;
-    if (found < (double)acknowledged)
+    if (soak->commands->mark_must_stand && found < (double)acknowledged)
         soak_fail(soak, "kill -9 lost an acknowledged command: the mark was %" PRIu64 ", and is %g", acknowledged,
                   found);
 }
 
-bool commands_have_left_a_mark(const Soak *soak) { return soak->commands->mark_acknowledged > 0; }
+bool commands_have_left_a_mark(const Soak *soak) { return soak->commands->mark_must_stand; }
+
+static void on_rewound(void *context, const AtmosValue *result, const AtmosError *error) {
+    Soak *soak = context;
+    soak->commands->is_rewinding = false;
+    soak->last_rewind_us = wall_clock_us();
+    soak->counts.rewinds += !error;
+    on_reply(context, result, error);
+}
+
+void commands_rewind(Soak *soak, const char *to) {
+    soak->commands->is_rewinding = true;
+    soak->commands->mark_must_stand = false;
+    soak->rewinds_sent++;
+    call(soak, on_rewound, "rewind", "%s", to);
+}
+
+bool commands_are_rewinding(const Soak *soak) { return soak->commands->is_rewinding; }
 
 void commands_check_recovery(Soak *soak) {
     soak->commands->mark_is_pending = true;
     call(soak, on_mark_read, "get", "[\"" MARK ".Setting\"]");
+    // The kill may have come between a pause and its resume, and a pause outlasts a restart.
+    call(soak, on_reply, "resume", "[]");
 }
 
 static const struct {
@@ -260,7 +287,7 @@ void commands_start(Soak *soak) {
     for (const AtmosEntry *entry = atmos_replica_next(world, &cursor); entry;
          entry = atmos_replica_next(world, &cursor))
         learn_name(commands, world, entry);
-    advance_the_mark(&(Choice){.soak = soak, .commands = commands, .world = world});
+    commands_write_mark(soak);
 }
 
 static void free_names(Names *names) {

@@ -9,6 +9,11 @@ void commands_beat(Soak *soak);
 void commands_free(Soak *soak);
 
 bool commands_have_left_a_mark(const Soak *soak); // one that was acknowledged, and that a kill could lose
+void commands_write_mark(Soak *soak);
+
+// `to` is a JSON list. The mark goes back with the world, so it proves nothing until it has been written again.
+void commands_rewind(Soak *soak, const char *to);
+bool commands_are_rewinding(const Soak *soak);
 
 // Once a killed server listens again: checks that it has every command that it acknowledged.
 void commands_check_recovery(Soak *soak);

@@ -16,6 +16,7 @@ typedef struct {
     AtmosClient *client;
     AtmosCoord home; // a cell of its block
     uint64_t frames, tick;
+    uint64_t stream, stream_changes;
     uint64_t time_us; // of its last frame; 0 if it has had none on this connection
 } Observer;
 
@@ -68,7 +69,10 @@ static void on_frame(void *context, const AtmosFrame *frame) {
     soak->counts.frames++;
     soak->counts.snapshots += frame->is_snapshot;
     soak->counts.bytes += frame->bytes;
-    if (observer->time_us && frame->tick < observer->tick)
+    const bool is_rewound = observer->frames && frame->stream != observer->stream;
+    observer->stream_changes += is_rewound;
+    observer->stream = frame->stream;
+    if (observer->time_us && frame->tick < observer->tick && !is_rewound)
         soak_fail(soak, "observer %u went back from tick %" PRIu64 " to %" PRIu64, number_of(observer), observer->tick,
                   frame->tick);
     if (!frame->is_snapshot && frame->tick > observer->tick)
@@ -139,9 +143,22 @@ const AtmosReplica *observers_whole_world(const Soak *soak) {
 
 uint32_t observers_behind(const Soak *soak, uint64_t tick) {
     uint32_t behind = 0;
-    for (uint32_t i = 0; i < soak->observers->joined; i++)
-        behind += !follows_present_server(&soak->observers->each[i]) || soak->observers->each[i].tick < tick;
+    for (uint32_t i = 0; i < soak->observers->joined; i++) {
+        const Observer *observer = &soak->observers->each[i];
+        behind +=
+            !follows_present_server(observer) || observer->time_us < soak->last_rewind_us || observer->tick < tick;
+    }
     return behind;
+}
+
+void observers_check_streams(Soak *soak) {
+    const Observer *all = soak->observers->each;
+    for (uint32_t i = 0; i < soak->observers->joined; i++) {
+        if (all[i].stream != all[0].stream) soak_fail(soak, "observers 0 and %u follow different streams", i);
+        if (all[i].stream_changes > soak->rewinds_sent)
+            soak_fail(soak, "observer %u saw its stream change more often than the world was rewound", i);
+    }
+    if (soak->counts.rewinds && !all[0].stream_changes) soak_fail(soak, "no rewind changed the stream");
 }
 
 void observers_close(Soak *soak) {

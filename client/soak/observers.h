@@ -11,6 +11,7 @@ void observers_join(Soak *soak);
 const AtmosReplica *observers_whole_world(const Soak *soak);
 
 uint32_t observers_behind(const Soak *soak, uint64_t tick); // how many lack this tick of the present server
+void observers_check_streams(Soak *soak); // at the end: only rewinds changed the stream, and all follow the same one
 void observers_close(Soak *soak);
 
 // Counts and reports an error of a replica. False if it is an error of some other kind.

@@ -1,6 +1,7 @@
 #include "client/soak/report.h"
 
 #include "client/soak/chaos.h"
+#include "client/soak/guests.h"
 #include "common/cli/json.h"
 #include "common/cli/terminal.h"
 
@@ -30,7 +31,10 @@ static Text repeating_command(const Plan *plan, const char *program) {
     append_shell_word(&command, program);
     text_printf(&command, " --observers %u --seconds %.15g --seed %" PRIu64, plan->observers, plan->seconds,
                 plan->seed);
-    if (!plan->server) text_printf(&command, " --rate %.15g%s", plan->rate_hz, plan->chaos ? " --chaos" : "");
+    if (!plan->server)
+        text_printf(&command, " --players %u --rate %.15g%s", plan->players, plan->rate_hz,
+                    plan->chaos ? " --chaos" : "");
+    append_option(&command, "--listen ", plan->listen);
     append_option(&command, "--server ", plan->server);
     append_option(&command, "--token-file ", plan->token_file);
     append_option(&command, plan->world && plan->world[0] == '-' ? "-- " : "", plan->world);
@@ -39,12 +43,44 @@ static Text repeating_command(const Plan *plan, const char *program) {
 
 static json_t *json_if_measured(double number) { return isnan(number) ? json_null() : json_of_number(number); }
 
+static json_t *json_of_guests(const struct Guests *guests) {
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < guests->count; i++) {
+        const Guest *guest = &guests->each[i];
+        json_t *json = json_pack("{ss sb sI sI sI sI sI sb}", "host", guest->host, "websocket", guest->is_websocket,
+                                 "connections", (json_int_t)guest->connections, "stalls", (json_int_t)guest->stalls,
+                                 "cuts", (json_int_t)guest->cuts, "returns", (json_int_t)guest->returns, "bytes",
+                                 (json_int_t)guest->bytes, "came_back", !guest->was_cut);
+        if (!guest->is_websocket)
+            json_object_update_new(json,
+                                   json_pack("{sI sI sI}", "frames", (json_int_t)guest->frames, "snapshots",
+                                             (json_int_t)guest->snapshots, "last_tick", (json_int_t)guest->last_tick));
+        json_array_append_new(list, json);
+    }
+    return list;
+}
+
+static void print_guests(const struct Guests *guests) {
+    if (!guests->count) puts("outside    no client came");
+    for (uint32_t i = 0; i < guests->count; i++) {
+        const Guest *guest = &guests->each[i];
+        printf("outside    %s got %" PRIu64 " bytes", guest->host, guest->bytes);
+        if (!guest->is_websocket)
+            printf(", %" PRIu64 " frames (%" PRIu64 " snapshots) up to tick %" PRIu64, guest->frames, guest->snapshots,
+                   guest->last_tick);
+        printf("; %" PRIu64 " stalls; came back after %" PRIu64 " of %" PRIu64 " cuts\n", guest->stalls, guest->returns,
+               guest->cuts);
+    }
+}
+
 static void print_as_json(const Soak *soak, const char *repeat) {
     json_t *json = json_pack("{s:b, s:i, s:o, s:I}", "ok", !soak->failure[0], "observers", (int)soak->plan.observers,
                              "seconds", json_of_number(soak->ran_s), "seed", (json_int_t)soak->plan.seed);
 #define X(name) json_object_set_new(json, #name, json_integer((json_int_t)soak->counts.name));
     SOAK_COUNTS(X)
 #undef X
+    json_object_set_new(json, "players", json_integer(soak->plan.players));
+    if (soak->guests) json_object_set_new(json, "outside", json_of_guests(soak->guests));
     json_object_set_new(json, "ledger_error", json_of_number(soak->ledger_error));
     json_object_set_new(json, "delay_p50_ms", json_if_measured(delays_quantile_ms(&soak->delays, 0.5)));
     json_object_set_new(json, "delay_p99_ms", json_if_measured(delays_quantile_ms(&soak->delays, 0.99)));
@@ -75,6 +111,10 @@ static void print_as_text(const Soak *soak) {
     printf("clones     %" PRIu64 " called, %" PRIu64 " refused\n", counts->clone_calls, counts->clone_refused);
     if (soak->commands)
         printf("commands   %" PRIu64 ", of which %" PRIu64 " refused\n", counts->commands, counts->commands_refused);
+    if (soak->plan.players)
+        printf("players    %u, with %" PRIu64 " keyed commands, %" PRIu64 " found applied once, and %" PRIu64
+               " requests forbidden\n",
+               soak->plan.players, counts->keyed_commands, counts->keyed_applied_once, counts->forbidden);
     printf("server     ledger error %.2g, %" PRIu64 " overruns, %" PRIu64 " resyncs\n", soak->ledger_error,
            counts->overruns, counts->resyncs);
     const double growth = memory_growth(&soak->memory);
@@ -83,11 +123,12 @@ static void print_as_text(const Soak *soak) {
                mean_of(soak->memory.after_warm_up) / 1e6, mean_of(soak->memory.at_end) / 1e6, 100 * growth,
                soak->plan.seconds < MEMORY_JUDGED_FROM_S ? "; too short a run to judge" : "");
     if (soak->chaos) {
-        printf("chaos      %" PRIu64 " kills", counts->kills);
+        printf("chaos      %" PRIu64 " kills, %" PRIu64 " rewinds", counts->kills, counts->rewinds);
         for (unsigned kind = 0; kind < VISITOR_KIND_COUNT; kind++)
             printf(", %" PRIu64 " %s", soak->chaos->visits[kind], visitor_kind_names[kind]);
         putchar('\n');
     }
+    if (soak->guests) print_guests(soak->guests);
     print_line(stdout, soak->failure[0] ? STYLE_RED : STYLE_GREEN, "%s", soak->failure[0] ? "FAILED" : "passed");
 }
 

@@ -5,7 +5,9 @@
 
 #include "client/soak/chaos.h"
 #include "client/soak/commands.h"
+#include "client/soak/guests.h"
 #include "client/soak/observers.h"
+#include "client/soak/players.h"
 #include "common/cli/options.h"
 #include "common/cli/terminal.h"
 #include "common/world/world.h"
@@ -20,6 +22,7 @@
 enum {
     LONGEST_START_S = 600,               // the largest world file takes a while to load
     LONGEST_CATCH_UP_S = 2 * PATIENCE_S, // a stalled visitor may outlast the run
+    LONGEST_WAIT_FOR_GUESTS_S = 10,
     SPARE_DESCRIPTORS = 64,
     BEATS_PER_MEMORY_SAMPLE = 5,
 };
@@ -107,7 +110,11 @@ static void beat_surveying(Run *run, double elapsed_s) {
         return;
     }
     observers_join(soak);
-    if (!soak->plan.server) commands_start(soak);
+    if (soak->guests) guests_invite(soak);
+    if (!soak->plan.server) {
+        commands_start(soak);
+        players_start(soak);
+    }
     if (soak->plan.chaos) chaos_start(soak);
     enter(run, PHASE_RUNNING);
 }
@@ -130,10 +137,15 @@ static void beat_running(Run *run, double elapsed_s) {
 
 static void beat_catching_up(Run *run, double elapsed_s) {
     Soak *soak = run->soak;
-    const bool is_calm = !soak->chaos || chaos_is_over(soak);
+    const bool awaits_guests = soak->guests && !guests_are_back(soak) && elapsed_s < LONGEST_WAIT_FOR_GUESTS_S;
+    const bool is_calm =
+        (!soak->chaos || chaos_is_over(soak)) && (!soak->players || players_are_done(soak)) && !awaits_guests;
     if (is_calm && !run->knows_last_tick) ask_status(run);
     const uint32_t behind = observers_behind(soak, run->last_tick);
-    if (run->knows_last_tick && !behind) enter(run, PHASE_OVER);
+    if (run->knows_last_tick && !behind) {
+        if (!soak->plan.server) observers_check_streams(soak);
+        enter(run, PHASE_OVER);
+    }
     if (elapsed_s <= LONGEST_CATCH_UP_S) return;
     if (behind)
         soak_fail(soak, "%u observers had not reached tick %" PRIu64 " after %d s", behind, run->last_tick,
@@ -150,6 +162,8 @@ static void on_beat(uv_timer_t *timer) {
     if (!soak->failure[0] && (soak->plan.server || !child_has_ended(&soak->child))) {
         const double elapsed_s = monotonic_s() - run->phase_started_s;
         if (soak->chaos) chaos_beat(soak);
+        if (soak->players) players_beat(soak);
+        if (soak->guests) guests_beat(soak);
         if (soak->phase == PHASE_SURVEYING)
             beat_surveying(run, elapsed_s);
         else if (soak->phase == PHASE_RUNNING)
@@ -160,6 +174,7 @@ static void on_beat(uv_timer_t *timer) {
     }
     observers_close(soak);
     if (soak->chaos) chaos_dismiss_visitors(soak);
+    if (soak->players) players_close(soak);
     atmos_close(soak->control);
     uv_close((uv_handle_t *)timer, NULL);
 }
@@ -212,7 +227,9 @@ bool soak_run(Soak *soak, Error *error) {
     signal(SIGINT, interrupt);
     signal(SIGTERM, interrupt);
     signal(SIGHUP, interrupt);
-    const uint32_t sockets = plan->observers + 1 + (plan->chaos ? MOST_VISITORS : 0);
+    const uint32_t sockets = plan->observers + plan->players + 1 + (plan->chaos ? MOST_VISITORS : 0) +
+                             (plan->listen ? 2 * MOST_GUEST_LINKS : 0);
+    if (plan->listen && !guests_listen(soak, error)) return false;
     soak->address = plan->server;
     if (!raise_file_limit(sockets, error) || (!plan->server && !start_server(soak, sockets, error))) return false;
 
@@ -240,6 +257,8 @@ bool soak_run(Soak *soak, Error *error) {
 void soak_free(Soak *soak) {
     if (soak->child.clients) child_remove(&soak->child);
     commands_free(soak);
+    guests_free(soak);
+    free(soak->players);
     free(soak->chaos);
     list_free(&soak->cells);
 }

@@ -11,13 +11,15 @@
 
 enum {
     BEAT_MS = 10,
+    MOST_PLAYERS = 500,
     PATIENCE_S = 60, // how long anything that must happen may take; a guard against hangs, not a measure of speed
 };
 
 typedef struct {
     const char *world;               // NULL for the demo
     const char *server, *token_file; // NULL unless it only observes
-    uint32_t observers;
+    const char *listen;              // NULL unless outside clients are let in
+    uint32_t observers, players;
     double seconds, rate_hz;
     uint64_t seed;
     bool chaos;
@@ -35,6 +37,10 @@ typedef struct {
     X(clone_refused)                                                                                                   \
     X(commands)                                                                                                        \
     X(commands_refused)                                                                                                \
+    X(keyed_commands)                                                                                                  \
+    X(keyed_applied_once)                                                                                              \
+    X(forbidden)                                                                                                       \
+    X(rewinds)                                                                                                         \
     X(kills)                                                                                                           \
     X(overruns)                                                                                                        \
     X(resyncs)
@@ -59,8 +65,10 @@ typedef struct Soak {
     double ran_s;       // in PHASE_RUNNING
     char failure[1024]; // the first; empty while all is well
 
-    Child child;           // unused with plan.server
-    uint64_t last_kill_us; // on the clock of AtmosFrame.time_us
+    Child child;             // unused with plan.server
+    uint64_t last_kill_us;   // on the clock of AtmosFrame.time_us
+    uint64_t last_rewind_us; // the same, of the last reply to one
+    uint64_t rewinds_sent;
     const char *address;
     char token[TOKEN_BYTES]; // the child's admin token, or the observer token of plan.server
     AtmosClient *control;    // asks for the status, and sends the commands
@@ -68,6 +76,8 @@ typedef struct Soak {
     LIST(AtmosCoord) cells; // a few cells from each block that held gas at the start; never empty after the survey
     struct Observers *observers;
     struct Commands *commands; // NULL with plan.server
+    struct Players *players;   // the same
+    struct Guests *guests;     // NULL without plan.listen
     struct Chaos *chaos;       // NULL without plan.chaos
 
     Counts counts;
@@ -84,9 +94,9 @@ void soak_free(Soak *soak);
 __attribute__((format(printf, 2, 3))) void soak_fail(Soak *soak, const char *format, ...);
 
 // A generator for the `index`th choice of one kind, so that no choice depends on the timing of those before it.
-typedef enum { CHOICE_OBSERVER, CHOICE_COMMAND, CHOICE_CHAOS } ChoiceKind;
+typedef enum { CHOICE_OBSERVER, CHOICE_COMMAND, CHOICE_CHAOS, CHOICE_REWIND, CHOICE_PLAYER, CHOICE_GUEST } ChoiceKind;
 static inline Random soak_random(const Soak *soak, ChoiceKind kind, uint64_t index) {
-    return (Random){scramble(scramble(soak->plan.seed) + (index << 2 | kind))};
+    return (Random){scramble(scramble(soak->plan.seed) + (index << 3 | kind))};
 }
 
 static inline AtmosCoord soak_cell(const Soak *soak, Random *random) {

@@ -39,9 +39,14 @@ START_TEST(the_demo_passes_and_nothing_is_left_behind) {
 }
 
 START_TEST(chaos_brings_every_kind_of_visitor_and_a_kill) {
-    json_t *report = passing_report(
-        run_program(ATMOS_SOAK, "--chaos", "--observers", "20", "--seconds", "3", "--seed", "2", "--json"), 20);
+    json_t *report = passing_report(run_program(ATMOS_SOAK, "--chaos", "--players", "30", "--observers", "20",
+                                                "--seconds", "3", "--seed", "2", "--json"),
+                                    20);
     ck_assert_double_ge(figure(report, "kills"), 1);
+    ck_assert_double_ge(figure(report, "rewinds"), 1);
+    ck_assert_double_ge(figure(report, "forbidden"), 1);
+    ck_assert_double_ge(figure(report, "keyed_commands"), 20);
+    ck_assert_double_eq(figure(report, "keyed_applied_once"), figure(report, "keyed_commands"));
     ck_assert_double_ge(figure(report, "snapshots"), 2 * 20);
     const char *kind;
     json_t *visits;
@@ -49,6 +54,25 @@ START_TEST(chaos_brings_every_kind_of_visitor_and_a_kill) {
     json_object_foreach(json_object_get(report, "visits"), kind, visits)
         ck_assert_msg(json_integer_value(visits) > 0, "no %s visitor came", kind);
     json_decref(report);
+}
+
+START_TEST(an_outside_client_is_cut_off_and_seen_to_come_back) {
+    Process soak = process_start(
+        ARGUMENTS(ATMOS_SOAK, "--listen", "0", "--observers", "2", "--seconds", "4", "--seed", "6", "--json"), NULL);
+    process_wait_for_text(&soak, "sign in as a player");
+    const char *address = strtok(strstr(read_whole_file(soak.err_path, NULL), "127.0.0.1:"), ",");
+    Process watcher = process_start(ARGUMENTS(ATMOSCTL, "--server", address, "watch"), NULL);
+    json_t *report = passing_report(process_wait(&soak), 2);
+    process_stop(&watcher, SIGKILL);
+    const json_t *outside = json_object_get(report, "outside");
+    ck_assert_uint_eq(json_array_size(outside), 1);
+    const json_t *guest = json_array_get(outside, 0);
+    ck_assert_double_gt(figure(guest, "bytes"), 0);
+    ck_assert_double_ge(figure(guest, "cuts"), 1);
+    ck_assert_double_eq(figure(guest, "returns"), figure(guest, "cuts"));
+    ck_assert_double_ge(figure(guest, "snapshots"), 1);
+    json_decref(report);
+    assert_status(run_program(ATMOS_SOAK, "--listen", "99999"), 2);
 }
 
 // Held still past the server's limit on half-sent messages, as on a swamped machine.
@@ -123,7 +147,8 @@ static const char *soak_beside(const char *script) {
 
 START_TEST(it_fails_when_a_restart_forgets_acknowledged_commands) {
     const char *soak = soak_beside("exec '" ATMOSD "' serve --fresh \"${@:2}\"");
-    const Outcome outcome = run_program(soak, "--chaos", "--observers", "2", "--seconds", "2", "--seed", "5");
+    const Outcome outcome =
+        run_program(soak, "--chaos", "--players", "0", "--observers", "2", "--seconds", "2", "--seed", "5");
     assert_status(outcome, 1);
     assert_contains(outcome.err, "lost an acknowledged command");
 }
@@ -148,9 +173,9 @@ START_TEST(bad_usage_and_a_bad_world_exit_with_2) {
     assert_contains(outcome.err, "bad.yaml:2:1");
 }
 
-TEST_SUITE("soak", the_demo_passes_and_nothing_is_left_behind, chaos_brings_every_kind_of_visitor_and_a_kill,
-           a_soak_that_is_starved_does_not_blame_the_server, a_world_with_nothing_in_it_passes,
-           a_running_server_is_only_observed,
+TEST_SUITE("soak", an_outside_client_is_cut_off_and_seen_to_come_back, the_demo_passes_and_nothing_is_left_behind,
+           chaos_brings_every_kind_of_visitor_and_a_kill, a_soak_that_is_starved_does_not_blame_the_server,
+           a_world_with_nothing_in_it_passes, a_running_server_is_only_observed,
            it_fails_for_a_wrong_value_a_lost_frame_a_dropped_client_and_a_ledger_that_is_out,
            it_fails_when_a_restart_forgets_acknowledged_commands, it_fails_when_its_server_dies,
            bad_usage_and_a_bad_world_exit_with_2)
