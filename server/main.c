@@ -6,6 +6,7 @@
 #include "server/run/run.h"
 #include "server/serve/serve.h"
 #include "server/storage/backup_command.h"
+#include "server/storage/export_command.h"
 #include "server/storage/replay_command.h"
 
 #include <string.h>
@@ -21,6 +22,7 @@ static const Subcommand subcommands[] = {
     {"check", "check world files and IC10 scripts", check_main},
     {"replay", "re-run a stored history and verify it", replay_main},
     {"backup", "copy a stored world, even while its server runs", backup_main},
+    {"export", "write a stored world as a world file", export_main},
     {"import", "turn a Stationeers save into a world file", import_main},
     {NULL, NULL, NULL},
 };

@@ -216,6 +216,11 @@ bool build_rocket(Builder *builder, const char *name, RocketState state, int32_t
     return true;
 }
 
+void build_raise_rocket(Builder *builder, int32_t altitude) {
+    World *world = builder->world;
+    world->rockets.items[world->rockets.count - 1].altitude = altitude;
+}
+
 static bool was_given(const Builder *builder, MountId mount) {
     return mount / 64 < builder->given_mounts.count && builder->given_mounts.items[mount / 64] >> mount % 64 & 1;
 }

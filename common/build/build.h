@@ -57,6 +57,8 @@ bool build_cable_network(Builder *builder, const CableSpec *spec, Error *error);
 
 bool build_rocket(Builder *builder, const char *name, RocketState state, int32_t speed, Error *error);
 
+void build_raise_rocket(Builder *builder, int32_t altitude); // the rocket that was built last
+
 // As world_spawn, but a room's own wall gives way. Once every thing is there, call world_connect for those that name
 // others.
 bool build_thing(Builder *builder, const ThingSpec *spec, ThingRef *built, Error *error);

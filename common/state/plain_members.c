@@ -1,5 +1,6 @@
 // A member that is zero, false, NULL or NO_ID is left out, and that is what an absent one reads as. So a new row, with
-// a tag of its own, leaves stored worlds readable and their hashes as they were.
+// a tag of its own, leaves stored worlds readable and their hashes as they were. Exported world files give a member by
+// its name here, so a rename needs an upgrade step.
 //
 // A flag's value is empty, and a text's is its bytes. Whole numbers are signed, an id plus one; doubles are compact;
 // a gas is the set of its species, each amount, and its energy.
@@ -17,6 +18,7 @@ typedef struct {
     PlainType type;
     size_t offset;
     double least, most; // of a number, or of a text's length; a double that may be infinite may also be NaN
+    const char *name;
 } PlainMember;
 
 struct PlainTable {
@@ -84,7 +86,7 @@ __attribute__((always_inline)) static inline void put_rows(Bytes *out, const Pla
 }
 
 #define MEMBER(tag, type, name, least, most)                                                                           \
-    { tag, AS_##type, offsetof(OWNER, name), least, (double)(most) }
+    { tag, AS_##type, offsetof(OWNER, name), least, (double)(most), #name }
 #define FLAG(tag, name) MEMBER(tag, BOOL, name, 0, 1)
 #define ID(tag, name) MEMBER(tag, ID, name, 0, UINT32_MAX)
 #define ANY_DOUBLE(tag, name) MEMBER(tag, DOUBLE, name, -INFINITY, INFINITY)
@@ -200,6 +202,25 @@ TABLE(thing_members,
 // clang-format on
 
 void put_plain_members(Bytes *out, const PlainTable *table, const void *owner) { table->put(out, owner); }
+
+static PlainForm form_of(const PlainMember *member) {
+    switch (member->type) {
+    case AS_BOOL: return PLAIN_FLAG;
+    case AS_ID: return PLAIN_ID;
+    case AS_DOUBLE: return PLAIN_NUMBER;
+    case AS_GAS:
+    case AS_TEXT: return PLAIN_BYTES;
+    default: return strstr(member->name, "serial") ? PLAIN_SERIAL : PLAIN_WHOLE;
+    }
+}
+
+void plain_member_find(const PlainTable *table, unsigned tag, const char **name, PlainForm *form) {
+    for (size_t i = 0; i < table->count; i++) {
+        if (table->members[i].tag != tag) continue;
+        *name = table->members[i].name;
+        *form = form_of(&table->members[i]);
+    }
+}
 
 static double within(ByteReader *in, const PlainMember *member, double number) {
     const bool holds = isinf(member->most) || (number >= member->least && number <= member->most);

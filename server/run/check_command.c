@@ -55,8 +55,9 @@ static void try_world(WorldFile *file) {
     World *world = file->world;
     schedule_apply(&file->schedule, world, NULL, NULL);
     uint64_t work = 0;
-    while (work < MOST_TRIAL_WORK && world->tick < MOST_TRIAL_TICKS &&
-           (world->tick < file->ticks || world->tick < FEWEST_TRIAL_TICKS)) {
+    for (uint64_t ticks = 0;
+         work < MOST_TRIAL_WORK && ticks < MOST_TRIAL_TICKS && (ticks < file->ticks || ticks < FEWEST_TRIAL_TICKS);
+         ticks++) {
         work += schedule_tick(&file->schedule, world, NULL, NULL);
         work += world->cell_count + world->pool.members.count;
     }

@@ -6,12 +6,10 @@
 #include "common/cli/terminal.h"
 #include "server/import/import.h"
 #include "server/import/report.h"
+#include "server/run/output_file.h"
 #include "server/worldfile/world_file.h"
 
-#include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { OUTPUT, FORCE, JSON };
 
@@ -29,40 +27,6 @@ static const Usage usage = {
     .options = options,
     .option_count = COUNT_OF(options),
 };
-
-static bool already_exists(Error *error) {
-    return failure(error, ERROR_BAD_REQUEST, "it already exists; --force replaces it");
-}
-
-static bool check_output(const char *path, const char *save_path, bool may_replace, Error *error) {
-    struct stat output, save;
-    const bool is_the_save = stat(path, &output) == 0 && stat(save_path, &save) == 0 && output.st_dev == save.st_dev &&
-                             output.st_ino == save.st_ino;
-    if (is_the_save || path_is_save(path))
-        return failure(error, ERROR_BAD_REQUEST,
-                       "it is a folder or is named like a save; give a file such as base.yaml");
-    if (lstat(path, &output) != 0) return true;
-    if (!may_replace) return already_exists(error);
-    return S_ISREG(output.st_mode) ||
-           failure(error, ERROR_BAD_REQUEST, "it is not a plain file, so it cannot be replaced");
-}
-
-// Written aside and then renamed, so that a failure leaves an old file whole.
-static bool write_output(const char *path, const Text *text, bool may_replace, Error *error) {
-    Text aside = {0};
-    text_printf(&aside, "%s.%d.tmp", path, (int)getpid());
-    const char *written = may_replace ? aside.items : path;
-    FILE *file = fopen(written, "wxe");
-    bool ok = file && fwrite(text->items, 1, text->count, file) == text->count;
-    if (file) ok = fclose(file) == 0 && ok && (!may_replace || rename(written, path) == 0);
-    if (!ok && errno == EEXIST)
-        already_exists(error);
-    else if (!ok)
-        error_set(error, ERROR_IO, NULL, "cannot write it: %s", strerror(errno));
-    if (!ok && file) unlink(written);
-    list_free(&aside);
-    return ok;
-}
 
 // A save within its own limits can still be past a world's, and a file that does not load is of no use.
 static bool check_that_it_loads(const Text *text, Error *error) {
@@ -82,7 +46,7 @@ static int refuse(const char *path, const Error *error, bool as_json, ExitStatus
 static int import_to(const char *save_path, const char *output, bool may_replace, bool as_json) {
     const bool to_stdout = !strcmp(output, "-");
     Error error;
-    if (!to_stdout && !check_output(output, save_path, may_replace, &error))
+    if (!to_stdout && !output_file_check(output, save_path, may_replace, &error))
         return refuse(output, &error, as_json, STATUS_BAD_INPUT);
     Import import;
     if (!import_save(save_path, &import, &error)) return refuse(save_path, &error, as_json, STATUS_BAD_INPUT);
@@ -93,7 +57,7 @@ static int import_to(const char *save_path, const char *output, bool may_replace
     } else if (to_stdout) {
         fputs(import.world.items, stdout);
         report_print(report, stderr);
-    } else if (!write_output(output, &import.world, may_replace, &error)) {
+    } else if (!output_file_write(output, &import.world, may_replace, &error)) {
         status = refuse(output, &error, as_json, STATUS_BAD_INPUT);
     } else if (as_json) {
         json_object_set_new(report, "output", json_of_text(output));

@@ -85,9 +85,9 @@ static void play(Plan *plan, const char *path, Verdicts *verdicts, json_t *rows)
         } else if (rows) {
             json_array_append_new(rows, trace_json_row(&plan->trace, world));
         }
-        if (world->tick == ticks) break;
-        progress_show(&progress, (double)world->tick, (double)ticks, "%s: tick %" PRIu64 " of %" PRIu64, path,
-                      world->tick, ticks);
+        if (world->tick == file->first_tick + ticks) break;
+        progress_show(&progress, (double)(world->tick - file->first_tick), (double)ticks,
+                      "%s: tick %" PRIu64 " of %" PRIu64, path, world->tick, file->first_tick + ticks);
         chip_trace_attach(&plan->chip_trace, world);
         verdicts_tick(verdicts);
     }

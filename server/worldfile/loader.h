@@ -4,6 +4,7 @@
 #include "common/build/build.h"
 #include "common/cli/document_parse.h"
 #include "common/commands/read_thing.h"
+#include "server/worldfile/saved.h"
 #include "server/worldfile/world_file.h"
 
 // A thing with a key such as `pins`, which may name things that come after it.
@@ -24,6 +25,8 @@ typedef struct {
     Arena item_arena; // cleared before each item
     Arena arena;      // for the whole load
     LIST(LooseEnd) loose_ends;
+    SavedItems saved;
+    uint64_t first_tick; // 0 unless `saved` gives another
     LIST(Value) scripts; // each file is read once
     IdMap scripts_by_path;
     IdMap checked_sources; // of events, by hash: aliases can repeat a long script at no cost to the file
@@ -43,6 +46,9 @@ bool load_rocket(Loader *loader, Value *item);
 bool load_thing(Loader *loader, Value *item);
 bool load_event(Loader *loader, Value *item);
 bool load_expectation(Loader *loader, Value *item);
+
+// Takes the key `saved` out of an item, and returns its value. NULL if it has none.
+const Value *take_saved(Loader *loader, Value *item);
 
 bool connect_things(Loader *loader);
 bool check_event_names(Loader *loader);

@@ -118,16 +118,19 @@ static bool read_rocket_state(const Value *value, RocketState *state, Error *err
 }
 
 bool load_rocket(Loader *loader, Value *item) {
-    enum { NAME, STATE, SPEED };
-    static const char *const keys[] = {"name", "state", "speed"};
+    enum { NAME, STATE, SPEED, ALTITUDE };
+    static const char *const keys[] = {"name", "state", "speed", "altitude"};
     const Value *found[COUNT_OF(keys)];
     Error *error = loader->error;
     const char *name = NULL;
     RocketState state = ROCKET_ON_LAUNCH_MOUNT;
-    int64_t speed = 1;
-    return read_keys(item, "a rocket", keys, COUNT_OF(keys), found, error) &&
-           read_own_name(found[NAME], item, "a rocket", &name, error) &&
-           read_rocket_state(found[STATE], &state, error) &&
-           read_whole(found[SPEED], "speed", 1, MAX_ROCKET_SPEED, &speed, error) &&
-           (build_rocket(&loader->builder, name, state, (int32_t)speed, error) || error_locate(error, item));
+    int64_t speed = 1, altitude = 0;
+    const bool is_built =
+        read_keys(item, "a rocket", keys, COUNT_OF(keys), found, error) &&
+        read_own_name(found[NAME], item, "a rocket", &name, error) && read_rocket_state(found[STATE], &state, error) &&
+        read_whole(found[SPEED], "speed", 1, MAX_ROCKET_SPEED, &speed, error) &&
+        read_whole(found[ALTITUDE], "altitude", 0, MAX_COORDINATE + SPACE_HEIGHT, &altitude, error) &&
+        (build_rocket(&loader->builder, name, state, (int32_t)speed, error) || error_locate(error, item));
+    if (is_built) build_raise_rocket(&loader->builder, (int32_t)altitude);
+    return is_built;
 }

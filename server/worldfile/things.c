@@ -80,9 +80,9 @@ bool connect_things(Loader *loader) {
         Value item;
         ThingSpec spec;
         arena_clear(&loader->item_arena);
-        if (!document_read(&loader->document, &end.item, &loader->item_arena, &item, loader->error) ||
-            !read_thing_with_script(loader, &item, &spec))
-            return false;
+        if (!document_read(&loader->document, &end.item, &loader->item_arena, &item, loader->error)) return false;
+        take_saved(loader, &item);
+        if (!read_thing_with_script(loader, &item, &spec)) return false;
         if (!world_connect(loader->world, end.thing, &spec, loader->error)) return error_locate(loader->error, &item);
     }
     return true;

@@ -9,6 +9,7 @@
 #include "server/worldfile/loader.h"
 
 #include <float.h>
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 #include <xxhash.h>
@@ -21,6 +22,10 @@ static bool read_tick(Loader *loader, const Value *value, const char *what, uint
     int64_t whole = 0;
     if (!read_whole(value, what, 0, MAX_TICK, &whole, loader->error)) return false;
     *tick = (uint64_t)whole;
+    if (*tick < loader->first_tick)
+        return failure_at(loader->error, value, ERROR_BAD_REQUEST,
+                          "this world begins at tick %" PRIu64 ", so tick %" PRIu64 " is past", loader->first_tick,
+                          *tick);
     loader->names_a_tick = true;
     if (*tick > loader->last_named_tick) loader->last_named_tick = *tick;
     return true;
@@ -87,7 +92,7 @@ bool load_event(Loader *loader, Value *item) {
     for (size_t i = 0; i < COMMAND_COUNT; i++) keys[FIRST_COMMAND + i] = command_table[i].name;
     const Value *found[KEY_COUNT], *given = NULL;
     Error *error = loader->error;
-    Event event = {.line = item->line};
+    Event event = {.tick = loader->first_tick, .line = item->line};
     int64_t every = 0;
     if (!read_keys(item, "an event", keys, KEY_COUNT, found, error) ||
         !read_tick(loader, found[TICK], "tick", &event.tick) ||
@@ -312,7 +317,7 @@ static bool read_wanted(Loader *loader, const Value *item, const Value *const *f
 
 bool load_expectation(Loader *loader, Value *item) {
     const Value *found[KEY_COUNT], *when[CONDITION_KEY_COUNT];
-    Expectation expectation = {.line = item->line};
+    Expectation expectation = {.first_tick = loader->first_tick, .line = item->line};
     if (!read_keys(item, "an expectation", expectation_keys, KEY_COUNT, found, loader->error) ||
         !read_wanted(loader, item, found, &expectation))
         return false;

@@ -25,6 +25,7 @@ typedef enum {
     DAY,
     RADIATION_CURVE,
     RULES,
+    SAVED,
     TICKS,
     CAVEATS,
     SOLIDS,
@@ -40,9 +41,9 @@ typedef enum {
 } TopKey;
 enum { SETTING_COUNT = CAVEATS };
 
-static const char *const top_keys[KEY_COUNT] = {"version", "name",   "planet",  "seed",   "day",    "radiation_curve",
-                                                "rules",   "ticks",  "caveats", "solids", "rooms",  "cells",
-                                                "pipes",   "cables", "rockets", "things", "events", "expect"};
+static const char *const top_keys[KEY_COUNT] = {
+    "version", "name",  "planet", "seed",  "day",    "radiation_curve", "rules",  "saved",  "ticks", "caveats",
+    "solids",  "rooms", "cells",  "pipes", "cables", "rockets",         "things", "events", "expect"};
 
 static const struct {
     bool (*load)(Loader *loader, Value *item);
@@ -187,13 +188,61 @@ static bool create_world(Loader *loader, const Part parts[KEY_COUNT]) {
         const Value name = value_of_text(loader->source->name);
         if (!read_name(&name, "the world's name", &spec.name, error)) return false;
     }
-    for (TopKey key = NAME; key <= RULES; key++)
+    for (TopKey key = NAME; key <= SAVED; key++)
         if (given(&parts[key]))
             loader->file->digest = digest_add(loader->file->digest, top_keys[key], &parts[key].value);
     loader->world = world_create(ROLE_AUTHORITY, &spec);
     loader->file->world = loader->world;
     loader->builder.world = loader->world;
     return true;
+}
+
+static bool keep_saved(Loader *loader, SavedItem item, const Value *saved) {
+    if (saved->kind != VALUE_MAP)
+        return wrong_value(loader->error, saved, "saved", "a map, as atmosd export writes it");
+    item.saved = value_copy(saved, &loader->arena);
+    list_push(&loader->saved, item);
+    return true;
+}
+
+// Of the item that has just been built. `last_serial` is from before that.
+static bool keep_saved_of_item(Loader *loader, TopKey key, const Value *item, uint32_t last_serial,
+                               const Value *saved) {
+    const World *world = loader->world;
+    SavedItem kept = {.kind = RECORD_THING, .index = world->things.slots - 1};
+    if (key == ROOMS) kept = (SavedItem){.kind = RECORD_ROOM, .index = world->rooms.count - 1};
+    if (key == PIPES) kept = (SavedItem){.kind = RECORD_PIPE, .index = world->pipes.count - 1};
+    if (key == ROCKETS) kept = (SavedItem){.kind = RECORD_ROCKET, .index = world->rockets.count - 1};
+    if (key == CABLES)
+        kept = (SavedItem){.kind = RECORD_CABLE,
+                           .index = name_find(world, NAMED_CABLE, value_member(item, "name")->string, NULL, NULL)};
+    if (key == CELLS) {
+        kept = (SavedItem){.kind = RECORD_CELLS};
+        read_coord(value_member(item, "at"), "at", &kept.at, NULL);
+    }
+    if (key == THINGS && world->things.last_serial == last_serial)
+        return failure_at(loader->error, saved, ERROR_BAD_REQUEST, "a plain structure saves nothing: give it a name");
+    return keep_saved(loader, kept, saved);
+}
+
+static bool load_item(Loader *loader, TopKey key, Value *item) {
+    const Value *saved = key >= ROOMS && key <= THINGS ? take_saved(loader, item) : NULL;
+    const uint32_t last_serial = loader->world->things.last_serial;
+    if (!sections[key].load(loader, item)) return false;
+    if (!saved) return true;
+    loader->file->digest = digest_add(loader->file->digest, "saved", saved);
+    return keep_saved_of_item(loader, key, item, last_serial, saved);
+}
+
+static bool apply_saved(Loader *loader, const Value *of_world) {
+    if (of_world && !keep_saved(loader, (SavedItem){.kind = RECORD_WORLD}, of_world)) return false;
+    const bool applied = saved_apply(&loader->file->world, &loader->saved, loader->error);
+    loader->world = loader->file->world;
+    loader->builder.world = loader->world;
+    loader->first_tick = loader->world->tick;
+    // The restorer takes it for a fault of storage.
+    if (!applied && loader->error && loader->error->code == ERROR_STORAGE) loader->error->code = ERROR_BAD_REQUEST;
+    return applied;
 }
 
 static bool load_section(Loader *loader, const Part parts[KEY_COUNT], TopKey key) {
@@ -205,7 +254,7 @@ static bool load_section(Loader *loader, const Part parts[KEY_COUNT], TopKey key
         arena_clear(&loader->item_arena);
         loader->item_start = cursor;
         if (!document_read(&loader->document, &cursor, &loader->item_arena, &item, loader->error) ||
-            !sections[key].load(loader, &item))
+            !load_item(loader, key, &item))
             return false;
         if (key != EXPECT && key != CAVEATS)
             loader->file->digest = digest_add(loader->file->digest, top_keys[key], &item);
@@ -233,11 +282,13 @@ static bool build(Loader *loader) {
     if (!find_parts(loader, parts) || !create_world(loader, parts)) return false;
     for (TopKey key = CAVEATS; key <= THINGS; key++)
         if (!load_section(loader, parts, key)) return false;
-    if (!connect_things(loader) || !finish_world(loader, parts) || !load_section(loader, parts, EVENTS) ||
-        !check_event_names(loader) || !load_section(loader, parts, EXPECT))
+    if (!connect_things(loader) || !finish_world(loader, parts) || !apply_saved(loader, given(&parts[SAVED])) ||
+        !load_section(loader, parts, EVENTS) || !check_event_names(loader) || !load_section(loader, parts, EXPECT))
         return false;
-    int64_t ticks = loader->names_a_tick ? (int64_t)loader->last_named_tick : DEFAULT_TICKS;
+    int64_t ticks =
+        loader->names_a_tick ? (int64_t)loader->last_named_tick - (int64_t)loader->first_tick : DEFAULT_TICKS;
     if (!read_whole(given(&parts[TICKS]), "ticks", 0, MAX_TICK, &ticks, loader->error)) return false;
+    loader->file->first_tick = loader->first_tick;
     loader->file->ticks = (uint64_t)ticks;
     return true;
 }
@@ -281,6 +332,7 @@ bool world_file_load(const WorldSource *source, WorldFile *file, Error *error) {
     arena_free(&loader.item_arena);
     arena_free(&loader.arena);
     list_free(&loader.loose_ends);
+    list_free(&loader.saved);
     list_free(&loader.scripts);
     id_map_free(&loader.scripts_by_path);
     id_map_free(&loader.checked_sources);

@@ -45,7 +45,8 @@ typedef struct {
     World *world; // at tick 0, before that tick's events
     Schedule schedule;
     LIST(Expectation) expectations;
-    uint64_t ticks; // how long `atmosd run` goes on
+    uint64_t ticks;      // how long `atmosd run` goes on
+    uint64_t first_tick; // 0, except in an export. `ticks` count from it
     // Of the world, its scripts and its events. Comments, layout, the order of keys, `expect` and `ticks` are left out.
     // For a save, it is of the save's own bytes.
     uint64_t digest;

@@ -1,0 +1,3 @@
+#pragma once
+
+int export_main(int argc, char **argv);
