@@ -75,7 +75,13 @@ static uint32_t power_network(const Seeker *seeker, const bool *carries_power) {
 static void join_nearby(Base *base, const Seeker *seeker, const bool *carries_power) {
     Piece *piece = &base->pieces.items[seeker->piece];
     const CablePorts sought = sought_ports(base, piece);
-    if (!seeker->count) return;
+    if (!seeker->count) {
+        // A source that we could not place would otherwise go missing without a word.
+        const bool is_source = sought.power_out || (sought.power && known_of(base, piece)->power_role == POWER_MAKES);
+        if (is_source && base->cables.count && was_at_work(saved_of(base, piece)))
+            guess_about(base, GUESS_UNTRACED, piece);
+        return;
+    }
     if (sought.power_out && (sought.power || seeker->count > 1)) {
         give_up_on_bridge(base, piece, seeker);
         return;

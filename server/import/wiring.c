@@ -29,6 +29,7 @@ static void survey_source(Base *base, const Piece *piece, Circuit *circuits) {
             circuits[piece->power].is_live |= saved_flag(saved_of(base, piece), SAVED_Powered);
     } else if (saved_number(saved_of(base, piece), SAVED_OnOff, 1) != 0) {
         guess_about(base, GUESS_NOT_SIMULATED, piece)->cable = fed;
+        base->cables.items[fed].may_have_lost_source |= saved_flag(saved_of(base, piece), SAVED_OnOff);
     }
 }
 

@@ -51,6 +51,20 @@ START_TEST(what_was_running_is_not_stopped_by_wiring_that_was_not_traced) {
 }
 END_TEST
 
+START_TEST(a_source_that_we_lack_is_named) {
+    Sketch sketch = {0};
+    add_battery(&sketch, 1, "0");
+    add_wired(&sketch, "StructureWallLight", 1, 1, RUNNING NAMED("lit"));
+    add_thing(&sketch, "StructureCableStraight", 0, 9, 1, 2, TAG("CableNetworkId", "1"));
+    add_thing(&sketch, "StructureStirlingEngine", 0, 9, 1, 1, RUNNING NAMED("engine"));
+    add_thing(&sketch, "StructureSolarPanel1x5", 0, 40, 1, 1, NAMED("panel"));
+    const Imported base = import_sketch(&sketch);
+    ck_assert_double_eq(value_after(base.path, 20, "lit.Power"), 1);
+    assert_contains(base.world, "engine (StructureStirlingEngine), on cable-1, is not simulated");
+    assert_contains(base.world, "panel (StructureSolarPanel1x5) is left unconnected");
+}
+END_TEST
+
 START_TEST(a_prefab_with_no_known_port_takes_the_cable_that_points_at_it) {
     for (int points_at_it = 0; points_at_it < 2; points_at_it++) {
         Sketch sketch = {0};
@@ -138,7 +152,7 @@ START_TEST(a_panel_faces_where_it_did) {
 }
 END_TEST
 
-TEST_SUITE("import power", a_battery_runs_its_network_until_it_is_empty,
+TEST_SUITE("import power", a_source_that_we_lack_is_named, a_battery_runs_its_network_until_it_is_empty,
            what_was_running_is_not_stopped_by_wiring_that_was_not_traced,
            a_prefab_with_no_known_port_takes_the_cable_that_points_at_it, a_batch_reaches_only_its_own_data_network,
            logic_units_keep_their_links, a_chip_goes_on_in_mid_script, a_saved_limit_is_not_said_to_be_wiped,
