@@ -79,6 +79,7 @@ void world_destroy(World *world) {
     zones_free(&world->zones);
     sleepers_clear(&world->sleepers);
     list_free(&world->strained_walls);
+    list_free(&world->open_rooms.blocks);
     ice_stores_free(&world->ice);
     list_free(&world->sparked_cells);
     books_free(&world->books);

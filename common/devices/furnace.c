@@ -84,7 +84,7 @@ static const Member advanced_members[] = {
         DEVICE(#type_name, prefab_name), STATE(Furnace, sort##_members), .traits = TRAIT(BURNER), .draw_w = (watts),   \
         .ports = {INPUT_AND_OUTPUT_PORTS, PIPE_PORT(OUTPUT2, "output2"), VESSEL_PORT(VESSEL_L), wiring},               \
         .readings = {READINGS_OF(OWN, VESSEL)}, .tick = tick_##sort, .written = written, .press = press,               \
-        .thermal = {__VA_ARGS__}}
+        .ports_are_optional = true, .thermal = {__VA_ARGS__}}
 
 FURNACE(furnace, "StructureFurnace", plain, 0, DATA_PORT, 0.816, 0.816, 4.08);
 FURNACE(advanced_furnace, "StructureAdvancedFurnace", advanced, 100, POWER_AND_DATA_PORTS, 1.35, 1.35, 1.35);

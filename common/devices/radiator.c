@@ -41,7 +41,8 @@ static const Member extendable_members[] = {ENERGY_FIELDS, WRITABLE_FIELD(Open, 
     const ThingType type_name##_type = {                                                                               \
         DEVICE(#type_name, prefab_name), STATE(Radiator, members), .traits = TRAIT(RADIATOR),                          \
         .ports = {INPUT_AND_OUTPUT_PORTS, VESSEL_PORT(VESSEL_L), DATA_PORT}, .readings = {READINGS_OF(OWN, VESSEL)},   \
-        .before_mixing = before_mixing, .tick = tick, .vessel_exchanged = exchanged, __VA_ARGS__}
+        .before_mixing = before_mixing, .tick = tick, .vessel_exchanged = exchanged, .ports_are_optional = true,       \
+        __VA_ARGS__}
 
 RADIATOR(medium_radiator, "StructureMediumRadiator", fixed_members, .thermal = {1.5, 30, 15});
 RADIATOR(medium_convection_radiator, "StructureMediumConvectionRadiator", fixed_members, .thermal = {9.38, 3, 1.5});

@@ -136,7 +136,7 @@ static const Member members[] = {
     {                                                                                                                  \
         DEVICE(type_name, prefab_name), STATE(Panel, members), .traits = TRAIT(GENERATOR), .ports = {DATA_PORT},       \
                                                                .spawned = spawned, .tick = tick,                       \
-                                                               .update_offer = update_offer                            \
+                                                               .limit = "no sun falls on it", .update_offer = update_offer                            \
     }
 
 const ThingType solar_panel_type = PANEL("solar_panel", "StructureSolarPanel");

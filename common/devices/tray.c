@@ -94,11 +94,14 @@ static void tick_vessel(World *world, Thing *tray) {
     }
 }
 
+#define TRAY_LIMIT "it holds no plant, or its plant has neither water nor the gas that it breathes"
+
 const ThingType hydroponics_tray_type = {
     DEVICE("hydroponics_tray", "StructureHydroponicsTray"),
     .traits = TRAIT(LIVING),
     .thermal = PIECE_FACTORS(0.0139),
     .ports = {PIECE_PORT(TRAY_L), CELL_PORT},
+    .limit = TRAY_LIMIT,
     .tick = tick_piece,
 };
 
@@ -108,5 +111,7 @@ const ThingType hydroponics_tray_data_type = {
     .thermal = {0.146, 0.146, 0.146},
     .ports = {INPUT_AND_OUTPUT_PORTS, VESSEL_PORT(TRAY_L), CELL_PORT, DATA_PORT},
     .readings = {READINGS_OF(OWN, VESSEL)},
+    .ports_are_optional = true,
+    .limit = TRAY_LIMIT,
     .tick = tick_vessel,
 };

@@ -109,7 +109,8 @@ static bool may_reach(const World *world, const Thing *housing, const Operand *o
         binding = chip->aliases[operand->alias] ? chip->aliases[operand->alias]
                                                 : chip->program->aliases.items[operand->alias].usual;
     if (binding < BOUND_PIN) return operand_may_be(chip->program, operand, (double)device->reference_id);
-    return binding != BOUND_PIN + PIN_DB && thing_of(&world->things, chip->pins[binding - BOUND_PIN]) == device;
+    if (binding == BOUND_PIN + PIN_DB) return type_holds_chip(device->type) && chip_of(device) == chip;
+    return thing_of(&world->things, chip->pins[binding - BOUND_PIN]) == device;
 }
 
 bool chip_may_write(const World *world, const Thing *housing, const Thing *device, Field field, bool zero) {

@@ -31,5 +31,10 @@ double flow_measure(const FlowList *flows, const Flow *flow, Measure measure, do
 
 Gas carried_gas(const Carried *carried, double target_k);
 
+// A network or a vessel, through which a route can go on.
+static inline bool is_conduit(Holder which) {
+    return holder_kind(which) == HOLDER_PIPE || holder_kind(which) == HOLDER_THING;
+}
+
 // Less than this in a tick is not worth a word.
 static inline double least_worth_telling(Measure measure) { return measure == MEASURE_HEAT ? 1e-2 : 1e-6; }

@@ -9,6 +9,7 @@
 
 #include <math.h>
 
+#define MOST_FORESEEN_K 50.0
 #define FURTHEST_S (100 * 3600.0) // one tick says little about any later time
 
 // Appends nothing unless a gap that closes at this rate is closed soon enough to tell.
@@ -16,6 +17,17 @@ static void append_when(double gap, double per_s, const char *what, Text *text) 
     if (!(gap > 0 && gap < per_s * FURTHEST_S)) return;
     text_printf(text, "; at this rate %s in ", what);
     append_duration(text, gap / per_s);
+}
+
+void append_heat_outlook(const Trend *trend, Text *text) {
+    if (trend->temperature_k == 0) return;
+    text_printf(text, "\n  it is at ");
+    append_temperature(text, trend->temperature_k);
+    const double hourly_k = 3600 * fabs(trend->k_per_s);
+    if (hourly_k < 0.05 || hourly_k / 60 > MOST_FORESEEN_K) return;
+    const bool is_fast = hourly_k > MOST_FORESEEN_K;
+    text_printf(text, "; at this rate it is %.1f K %s in %s", is_fast ? hourly_k / 60 : hourly_k,
+                trend->k_per_s < 0 ? "colder" : "warmer", is_fast ? "a minute" : "an hour");
 }
 
 void append_species_outlook(Holder which, const Trend *trend, Species species, Text *text) {
@@ -48,10 +60,10 @@ static double pressure_around_kpa(World *world, Place place) {
     return around == NO_ID ? INFINITY : atmosphere_pressure_kpa(&world->atmospheres, around);
 }
 
-// The pressure inside above which it takes damage. Infinite if it has no piece that is exposed.
+// The pressure inside above which it takes damage. Infinite if it has pieces, and none of them is exposed.
 static double network_bears_kpa(World *world, uint32_t pipe) {
     const PipeNetwork *network = network_with_contacts(world, pipe);
-    double around_kpa = INFINITY;
+    double around_kpa = network->piece_volume_l ? INFINITY : 0;
     for (uint32_t i = 0; i < network->contacts.count; i++)
         around_kpa = fmin(around_kpa, pressure_around_kpa(world, network->contacts.items[i].place));
     return around_kpa + network_limit_kpa(world, pipe);
@@ -76,14 +88,15 @@ static void append_pressure(const Trend *trend, double felt_kpa, double bears_kp
 
 static void append_other_harms(World *world, uint32_t pipe, Text *text) {
     const PipeNetwork *network = &world->pipes.items[pipe];
-    if (network->burst_count) text_printf(text, "\n  %u of its pieces burst", network->burst_count);
+    if (network->burst_count)
+        text_printf(text, "\n  %u of its pieces %s burst", network->burst_count, network->burst_count > 1 ? "have" : "has");
 }
 
 void append_bursting_outlook(World *world, Holder which, const Trend *trend, Text *text) {
     const uint32_t index = holder_index(which);
     if (holder_kind(which) == HOLDER_PIPE) {
         const PipeNetwork *network = &world->pipes.items[index];
-        const bool can_burst = world->rules.damage && network->piece_volume_l;
+        const bool can_burst = world->rules.damage;
         const double bears_kpa = can_burst ? network_bears_kpa(world, index) : INFINITY;
         append_pressure(trend, gauge_pressure_kpa(world, network->atmosphere), bears_kpa, text);
         if (can_burst) append_other_harms(world, index, text);

@@ -4,5 +4,6 @@
 #include "common/questions/trend.h"
 
 // Each appends whole lines, each after a newline, or nothing.
+void append_heat_outlook(const Trend *trend, Text *text);
 void append_species_outlook(Holder which, const Trend *trend, Species species, Text *text);
 void append_bursting_outlook(World *world, Holder which, const Trend *trend, Text *text);

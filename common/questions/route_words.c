@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MOST_LINES = 12, LEAST_GROUPED = 3 };
+enum { MOST_LINES = 12, LEAST_GROUPED = 3, MOST_HOPS_IN_GIST = 3 };
 #define LEAST_SHARE_IN_TEXT 1e-3 // of the largest line
 
 static bool is_vessel_of(Holder which, Via via) { return via.serial && which == holder(HOLDER_THING, via.index); }
@@ -105,12 +105,14 @@ static void find_lines(const Routing *routing, RouteLines *lines) {
     qsort(lines->items, lines->count, sizeof(RouteLine), compare_lines);
 }
 
-// Heat with no thing or face on its way has passed the wall of a pipe or a vessel.
-static bool passes_a_wall(const Routing *routing, const TracedRoute *route, uint32_t hop) {
+// What heat has passed when no thing or face is named on its way, or NULL.
+static const char *wall_passed(const Routing *routing, const TracedRoute *route, uint32_t hop) {
     const Holder to = route->hops[hop].to, from = hop ? route->hops[hop - 1].to : routing->target;
-    return routing->measure == MEASURE_HEAT && route->hops[hop].via.index == NO_ID &&
-           (holder_kind(to) == HOLDER_PIPE || holder_kind(from) == HOLDER_PIPE) && holder_kind(to) != HOLDER_CAUSE &&
-           to != HOLDER_INJECTED && to != HOLDER_DISCARDED;
+    if (routing->measure != MEASURE_HEAT || via_to_name(routing, route, hop).index != NO_ID) return NULL;
+    if (holder_kind(to) == HOLDER_CAUSE || to == HOLDER_INJECTED || to == HOLDER_DISCARDED) return NULL;
+    const bool has_pipe = holder_kind(to) == HOLDER_PIPE || holder_kind(from) == HOLDER_PIPE;
+    if (route->hops[hop].via.index == NO_ID) return has_pipe ? "bare pipe" : NULL;
+    return !has_pipe && holder_kind(from) == HOLDER_THING ? "its shell" : NULL;
 }
 
 // "Devices" says nothing once the device is named.
@@ -126,17 +128,23 @@ static bool append_device_end(const Routing *routing, const Hop *hop, Text *text
     return true;
 }
 
-static void append_line(const Routing *routing, const RouteLine *line, Text *text) {
+// Of a route with more than `most_hops`, only the first and the last are written.
+static void append_line(const Routing *routing, const RouteLine *line, uint32_t most_hops, Text *text) {
     const TracedRoute *route = line->route;
     const char *arrow = route->amount < 0 ? " → " : " ← ";
     Text name = {0};
     for (uint32_t hop = 0; hop < route->hop_count; hop++) {
+        if (hop == 1 && route->hop_count > most_hops) {
+            text_printf(text, "%s…", arrow);
+            hop = route->hop_count - 1;
+        }
         if (hop) text_printf(text, "%s", arrow);
         const Via via = via_to_name(routing, route, hop);
         if (append_device_end(routing, &(Hop){via, route->hops[hop].to}, text)) break;
         const uint32_t before = text->count;
         describe_via(routing->world, routing->target, via, &name, text);
-        if (passes_a_wall(routing, route, hop)) text_printf(text, "bare pipe");
+        const char *wall = wall_passed(routing, route, hop);
+        if (wall) text_printf(text, "%s", wall);
         if (text->count > before) text_printf(text, "%s", arrow);
         describe_holder(routing->world, route->hops[hop].to, &name, text);
     }
@@ -165,7 +173,7 @@ void append_route_lines(const Routing *routing, Text *text) {
             continue;
         }
         start_line(routing, line->amount, text);
-        append_line(routing, line, text);
+        append_line(routing, line, MAX_ROUTE_HOPS, text);
         not_shown -= line->amount;
         shown++;
     }
@@ -183,7 +191,7 @@ bool append_main_route(const Routing *routing, const char *lead, Text *text) {
     for (const RouteLine *line = lines.items; line < lines.items + lines.count; line++) {
         if ((line->amount < 0) != (routing->change < 0)) continue;
         text_printf(text, "%s", lead);
-        append_line(routing, line, text);
+        append_line(routing, line, MOST_HOPS_IN_GIST, text);
         return true;
     }
     return false;
@@ -193,4 +201,14 @@ bool has_route_to_tell(const Routing *routing) {
     RouteLines lines;
     find_lines(routing, &lines);
     return lines.count || fabs(routing->change) >= least_worth_telling(routing->measure);
+}
+
+bool trades_species(const Routing *routing) {
+    for (uint32_t i = 0; i < routing->traced.count; i++) {
+        const TracedRoute *route = &routing->traced.routes[i];
+        if (holder_kind(route->hops[0].to) == HOLDER_CAUSE) continue;
+        for (Measure species = 0; species < SPECIES_COUNT; species++)
+            if (fabs(carried_measure(&route->gain, species)) >= least_worth_telling(species)) return true;
+    }
+    return false;
 }

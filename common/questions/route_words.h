@@ -23,3 +23,4 @@ void append_route_lines(const Routing *routing, Text *text);
 bool append_main_route(const Routing *routing, const char *lead, Text *text);
 
 bool has_route_to_tell(const Routing *routing);
+bool trades_species(const Routing *routing); // whether any crosses its boundary, if only in exchange for another

@@ -64,8 +64,6 @@ typedef struct {
     IdMap load_of_fork;
 } Search;
 
-static bool is_conduit(Holder which) { return holder_kind(which) == HOLDER_PIPE || holder_kind(which) == HOLDER_THING; }
-
 // Edges
 
 // A breached room's own cells can be gone, and then gas meets the planet at faces inside it.

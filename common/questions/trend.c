@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#define OUTSTANDING_FACTOR 1.5
+
 void gains_add(Gains *gains, const Books *books, const FlowList *flows, const Flow *flow, Holder which) {
     const double sign = flow->to == which ? 1 : -1;
     const bool in_tick = flows == &books->last_tick_flows;
@@ -80,4 +82,15 @@ double trend_change(const Trend *trend, Measure measure) {
 Measure trend_pressure_measure(const Trend *trend) {
     const double by_matter = trend->kpa_per_s - trend->kpa_per_s_by_heat;
     return fabs(trend->kpa_per_s_by_heat) > fabs(by_matter) ? MEASURE_HEAT : MEASURE_MOLES;
+}
+
+Measure trend_outstanding_species(const Trend *trend) {
+    Measure outstanding = MEASURE_MOLES;
+    double most_moles = fmax(OUTSTANDING_FACTOR * fabs(trend->change_moles), least_worth_telling(MEASURE_MOLES));
+    for (Measure species = 0; species < SPECIES_COUNT; species++) {
+        if (fabs(trend->change.moles[species]) <= most_moles * (1 + 1e-9)) continue; // of equals, the first
+        most_moles = fabs(trend->change.moles[species]);
+        outstanding = species;
+    }
+    return outstanding;
 }

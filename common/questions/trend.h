@@ -27,4 +27,7 @@ Trend trend_from_gains(World *world, Holder which, const Gains *gains);
 Trend trend_of(World *world, Holder which);
 
 double trend_change(const Trend *trend, Measure measure); // in the last tick
+
+// The species that is changing most, if that is clearly more than all its moles are; else MEASURE_MOLES.
+Measure trend_outstanding_species(const Trend *trend);
 Measure trend_pressure_measure(const Trend *trend);       // moles or heat, whichever moved its pressure more

@@ -74,14 +74,10 @@ static void choose_measure(Candidate *candidate, Measure asked) {
     const bool is_open_question = asked == MEASURE_MOLES;
     candidate->measure = is_open_question || asked == MEASURE_PRESSURE ? trend_pressure_measure(trend) : asked;
     candidate->speed = speed_in(trend, candidate->measure);
-    // One species stands out only if it is changing clearly faster than the whole.
-    const double least_speed = 1.5 * candidate->speed;
-    for (Measure species = 0; is_open_question && species < SPECIES_COUNT; species++) {
-        const double speed = speed_in(trend, species);
-        if (speed <= fmax(least_speed, candidate->speed)) continue;
-        candidate->measure = species;
-        candidate->speed = speed;
-    }
+    const Measure species = trend_outstanding_species(trend);
+    if (!is_open_question || speed_in(trend, species) <= candidate->speed) return;
+    candidate->measure = species;
+    candidate->speed = speed_in(trend, species);
 }
 
 static void offer(Ranking *ranking, const Candidate *candidate) {

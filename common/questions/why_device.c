@@ -10,12 +10,12 @@
 #include "common/things/power_notices.h"
 #include "common/things/structure.h"
 
-enum { MOST_SCRIPTS_READ = 256 };
+enum { MOST_SCRIPTS_READ = 256, MOST_STOPPED_LISTED = 3 };
 
 // The types whose work shows as flows.
 #define MOVERS                                                                                                         \
     (TRAIT(VENT) | TRAIT(PUMP) | TRAIT(VALVE) | TRAIT(FILTER) | TRAIT(HEATER) | TRAIT(COOLER) | TRAIT(RADIATOR) |      \
-     TRAIT(BURNER))
+     TRAIT(BURNER) | TRAIT(LIVING))
 
 typedef struct {
     World *world;
@@ -46,12 +46,6 @@ static void append_writer(Check *check, Field field) {
 }
 
 // Obstacles. Each returns the state that it finds, or NULL.
-
-static const char *check_simulated(Check *check) {
-    if (!(check->thing->type->traits & TRAIT(STAND_IN))) return NULL;
-    text_printf(&check->words, "not simulated: it only holds its fields");
-    return "not_simulated";
-}
 
 static const char *check_whole(Check *check) {
     const bool is_burst = thing_is_burst(check->thing);
@@ -101,11 +95,16 @@ static const char *check_power(Check *check) {
     return "unpowered";
 }
 
+static bool is_open(const Check *check, Port port) {
+    const Thing *thing = check->thing;
+    return type_has_port(thing->type, port) && end_of_pipe(check->world, thing->pipes[port]).atmosphere == NO_ID;
+}
+
 static const char *check_ports(Check *check) {
     const Thing *thing = check->thing;
+    if (thing->type->ports_are_optional || thing->type->traits & TRAIT(STAND_IN)) return NULL;
     for (int port = 0; port < PIPE_PORT_COUNT; port++) {
-        if (!type_has_port(thing->type, (Port)port)) continue;
-        if (end_of_pipe(check->world, thing->pipes[port]).atmosphere != NO_ID) continue;
+        if (!is_open(check, (Port)port)) continue;
         const char *name = thing->type->ports[port].name;
         text_printf(&check->words, check->why->port ? " or \"%s\"" : "unconnected: no pipe is at its port \"%s\"",
                     name);
@@ -127,23 +126,36 @@ static const char *check_chip(Check *check) {
     return "stopped";
 }
 
+static const char *(*const obstacles[])(Check *) = {check_whole, check_on, check_power, check_ports, check_chip};
+
 // Work
 
 typedef struct {
     double moles, heat_j;
 } Work;
 
-// A machine's gas may pass through its vessel, so its work is its largest flow and not their sum.
+// Waste heat is no work, nor is what the walls of a machine's vessel or piece of pipe lose.
+static bool is_useful_heat(const Thing *thing, const Flow *flow) {
+    const TraitSet traits = thing->type->traits;
+    if (flow->to == holder_of_cause(CAUSE_DEVICES)) return traits & TRAIT(HEATER);
+    if (traits & TRAIT(RADIATOR)) return true;
+    if (!(traits & TRAIT(COOLER))) return false;
+    return thing->atmosphere == NO_ID || (is_conduit(flow->from) && is_conduit(flow->to));
+}
+
+// A machine's gas may pass through its vessel, so its work is its largest flow and not their sum. Gas that a flow swaps
+// for other gas counts too.
 static Work work_in_last_tick(const Check *check) {
     const FlowList *flows = &check->world->books.last_tick_flows;
-    const bool makes_heat = check->thing->type->traits & TRAIT(HEATER);
     Work work = {0};
     for (uint32_t i = 0; i < flows->count; i++) {
         const Flow *flow = &flows->items[i];
         if (flow->via.serial != check->thing->serial) continue;
-        if (flow->to == holder_of_cause(CAUSE_DEVICES) && !makes_heat) continue;
+        if (!flow->species && is_useful_heat(check->thing, flow)) work.heat_j = fmax(work.heat_j, fabs(flow->energy_j));
         work.moles = fmax(work.moles, fabs(flow->moles));
-        if (!flow->species) work.heat_j = fmax(work.heat_j, fabs(flow->energy_j));
+        Gas gas;
+        flow_read(flows, flow, &gas);
+        FOR_EACH_BIT (species, flow->species) work.moles = fmax(work.moles, fabs(gas.moles[species]));
     }
     return work;
 }
@@ -155,7 +167,7 @@ static bool is_empty(const Check *check, Port port) {
 
 static const char *explain_rest(Check *check) {
     const ThingType *type = check->thing->type;
-    const bool is_one_way = !(type->traits & TRAIT(VALVE));
+    const bool is_one_way = !(type->traits & (TRAIT(VALVE) | TRAIT(LIVING) | TRAIT(RADIATOR)));
     text_printf(&check->words, "at its limit: ");
     if (is_one_way && is_empty(check, PORT_INPUT))
         text_printf(&check->words, "its input is empty");
@@ -169,6 +181,10 @@ static const char *explain_rest(Check *check) {
 static const char *check_work(Check *check) {
     const Thing *thing = check->thing;
     const ThingType *type = thing->type;
+    if (type->traits & TRAIT(STAND_IN)) {
+        text_printf(&check->words, "not simulated: it holds its fields, and does none of its work");
+        return "not_simulated";
+    }
     if (type->traits & TRAIT(GENERATOR) || type->bridge) {
         const double offer_w = type->bridge ? type->bridge->offer_w(check->world, thing) : thing->offer_w;
         if (offer_w > 0)
@@ -183,11 +199,11 @@ static const char *check_work(Check *check) {
         return can_stop ? "running" : "passive";
     }
     const Work work = work_in_last_tick(check);
-    const bool moved_gas = work.moles >= least_worth_telling(MEASURE_MOLES);
-    if (!moved_gas && work.heat_j < least_worth_telling(MEASURE_HEAT)) return explain_rest(check);
+    const bool moved_heat = work.heat_j >= least_worth_telling(MEASURE_HEAT);
+    if (!moved_heat && work.moles < least_worth_telling(MEASURE_MOLES)) return explain_rest(check);
     text_printf(&check->words, "running: ");
-    append_figure(&check->words, moved_gas ? work.moles : work.heat_j);
-    text_printf(&check->words, moved_gas ? " mol a tick" : " J a tick");
+    append_figure(&check->words, moved_heat ? work.heat_j : work.moles);
+    text_printf(&check->words, moved_heat ? " J a tick" : " mol a tick");
     return "running";
 }
 
@@ -203,6 +219,8 @@ static void append_surroundings(const Check *check, Text *text) {
     const Thing *thing = check->thing;
     for (int port = 0; port < PIPE_PORT_COUNT; port++) {
         const AtmosphereId id = end_of_pipe(check->world, thing->pipes[port]).atmosphere;
+        if (thing->type->ports_are_optional && is_open(check, (Port)port))
+            text_printf(text, "\n  %s: no pipe", thing->type->ports[port].name);
         if (id == NO_ID) continue;
         text_printf(text, "\n  %s: \"%s\"", thing->type->ports[port].name,
                     check->world->pipes.items[thing->pipes[port]].name);
@@ -236,13 +254,10 @@ static void tell(Answer *answer, Check *check, const char *state) {
 }
 
 void why_device(Answer *answer, const Thing *thing) {
-    static const char *(*const obstacles[])(Check *) = {check_whole, check_on, check_power, check_ports, check_chip};
     Check check = {.world = answer->world, .thing = thing, .why = answer->why};
     answer->why->kind = "device";
     describe_thing(answer->world, thing, &check.name, &answer->text);
-    const char *state = check_simulated(&check);
-    if (state) tell(answer, &check, state);
-    for (size_t i = 0; !state && i < COUNT_OF(obstacles); i++) {
+    for (size_t i = 0; i < COUNT_OF(obstacles); i++) {
         const char *found = obstacles[i](&check);
         if (found) tell(answer, &check, found);
     }
@@ -255,6 +270,31 @@ void why_device(Answer *answer, const Thing *thing) {
     append_surroundings(&check, &answer->text);
     list_free(&check.words);
     list_free(&check.name);
+}
+
+static bool append_if_stopped(World *world, const Thing *thing, Text *text) {
+    Why unused = {0};
+    Check check = {.world = world, .thing = thing, .why = &unused};
+    const char *state = NULL;
+    for (size_t i = 0; !state && i < COUNT_OF(obstacles); i++) state = obstacles[i](&check);
+    if (state) {
+        text_printf(text, "\n  ");
+        describe_thing(world, thing, &check.name, text);
+        text_printf(text, " stands in it, but is %s", check.words.items);
+    }
+    list_free(&check.words);
+    list_free(&check.name);
+    return state != NULL;
+}
+
+void append_stopped_devices(World *world, Holder room, TraitSet trait, Text *text) {
+    uint32_t listed = 0;
+    for (uint32_t slot = 0; slot < world->pool.members.count && listed < MOST_STOPPED_LISTED; slot++) {
+        if (!(pool_type_at(world, slot)->traits & trait)) continue;
+        const Thing *thing = pool_thing_at(world, slot);
+        const Place place = grid_find(&world->grid, thing_coord(world, thing));
+        if (place != NO_ID && holder_of_place(&world->grid, place) == room) listed += append_if_stopped(world, thing, text);
+    }
 }
 
 void why_cable(Answer *answer, const CableNetwork *cable) {

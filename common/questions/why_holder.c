@@ -3,11 +3,13 @@
 #include "common/questions/openings.h"
 #include "common/questions/outlook.h"
 #include "common/questions/route_words.h"
+#include "common/questions/why_device.h"
 #include "common/questions/why_words.h"
 
 #include <math.h>
 
 #define LEAST_KPA_PER_S_BY_HEAT 1e-5  // that is mentioned unasked
+#define LEAST_MIXTURE_SHARE 1e-7 // of its moles, likewise
 #define LEAST_EMPTYING_KPA_PER_S 0.05 // a room that is open to the outdoors and loses less has already emptied
 
 const char *holder_kind_word(Holder which) {
@@ -58,20 +60,22 @@ void append_change_and_route(World *world, Holder which, const Trend *trend, Mea
 }
 
 static void append_steadiness(const Routing *routing, const Trend *trend, bool is_sealed, Text *text) {
-    const bool has_routes = has_route_to_tell(routing);
     const bool is_moles = routing->measure == MEASURE_MOLES;
+    const bool has_routes = has_route_to_tell(routing) || (is_moles && trades_species(routing));
     if (routing->measure == MEASURE_HEAT && trend->temperature_k == 0) {
         text_printf(text, "empty, and has no temperature");
         return;
     }
-    text_printf(text, "%s: %s ", is_moles && is_sealed && !has_routes ? "sealed" : "steady",
-                has_routes ? "as much" : "no");
+    text_printf(text, "%s: ", is_moles && is_sealed && !has_routes ? "sealed" : "steady");
+    text_printf(text, has_routes ? "as much " : "no ");
     append_spaced(text, is_moles ? "gas" : measure_name(routing->measure));
     text_printf(text, has_routes ? " enters it as leaves" : " entered or left it in the last tick");
 }
 
-static void append_opening(const Answer *answer, Holder room, const Openings *openings, Text *text) {
-    Text name = {0};
+// Reads on from "hab is ". Also sets the answer's `opening`.
+static const char *opening_words(const Answer *answer, Holder room, const Openings *openings) {
+    Text name = {0}, words = {0};
+    Text *text = &words;
     text_printf(text, "open to the outdoors through ");
     if (openings->last_room != room) {
         describe_via(answer->world, room, openings->first, &name, text);
@@ -84,7 +88,10 @@ static void append_opening(const Answer *answer, Holder room, const Openings *op
         text_printf(text, " of ");
         describe_holder(answer->world, openings->last_room, &name, text);
     }
+    const char *kept = keep_text(answer->arena, &words);
     list_free(&name);
+    list_free(&words);
+    return kept;
 }
 
 // Moles do not explain a pressure that heat is moving.
@@ -98,6 +105,14 @@ static void append_heat_aside(const Answer *answer, Holder which, const Trend *t
     append_change_and_route(answer->world, which, trend, MEASURE_HEAT, text);
 }
 
+// Nor do they show one species taking the place of another.
+static void append_mixture_aside(const Answer *answer, Holder which, const Trend *trend, Text *text) {
+    const Measure species = trend_outstanding_species(trend);
+    if (species == MEASURE_MOLES || fabs(trend_change(trend, species)) < LEAST_MIXTURE_SHARE * trend->moles) return;
+    text_printf(text, "\n  its mixture is changing, as it is ");
+    append_change_and_route(answer->world, which, trend, species, text);
+}
+
 static void append_asides(Answer *answer, const Routing *routing, const Trend *trend) {
     Text *text = &answer->text;
     if (routing->measure < SPECIES_COUNT) {
@@ -106,57 +121,69 @@ static void append_asides(Answer *answer, const Routing *routing, const Trend *t
     }
     if (routing->measure == MEASURE_MOLES) {
         append_heat_aside(answer, routing->target, trend, text);
-    } else if (trend->temperature_k > 0) {
-        text_printf(text, "\n  it is at ");
-        append_temperature(text, trend->temperature_k);
+        append_mixture_aside(answer, routing->target, trend, text);
+    } else {
+        append_heat_outlook(trend, text);
+        const TraitSet remedy = trend->heat_j > 0 ? TRAIT(COOLER) : TRAIT(HEATER);
+        if (holder_kind(routing->target) == HOLDER_ROOM && is_changing(trend, MEASURE_HEAT))
+            append_stopped_devices(answer->world, routing->target, remedy, text);
     }
     if (answer->measure != MEASURE_HEAT) append_bursting_outlook(answer->world, routing->target, trend, text);
 }
 
-static void write_text(Answer *answer, const Routing *routing, const Trend *trend, const char *name) {
-    const Holder which = routing->target;
-    const bool is_room = holder_kind(which) == HOLDER_ROOM;
-    const Openings openings =
-        is_room ? find_openings(answer->world, holder_index(which)) : (Openings){VIA_NOTHING, VIA_NOTHING, which};
-    const bool is_open = openings.to_outdoors.index != NO_ID;
-    const bool is_moles = routing->measure == MEASURE_MOLES;
-    const bool is_emptying = trend->change_moles < 0 && trend->kpa_per_s < -LEAST_EMPTYING_KPA_PER_S;
-    const bool leads_with_opening = is_open && is_moles && !is_emptying;
-    Text *text = &answer->text;
+// A room that has emptied only trades a little gas with the open air, which explains nothing.
+static void write_emptied(Answer *answer, const Routing *routing, const Trend *trend, const char *opening) {
+    answer->why->cause = opening;
+    text_printf(&answer->text, " is %s, and is at %.1f kPa", opening, trend->pressure_kpa);
+    append_route_lines(routing, &answer->text);
+}
+
+static void write_change(Answer *answer, const Routing *routing, const Trend *trend, bool is_sealed) {
+    const bool changes = is_changing(trend, routing->measure);
     Text gist = {0};
-    if (leads_with_opening)
-        append_opening(answer, which, &openings, &gist);
-    else if (is_changing(trend, routing->measure))
+    if (changes)
         append_change(trend, routing->measure, &gist);
     else
-        append_steadiness(routing, trend, is_room && openings.first.index == NO_ID, &gist);
-
-    if (!answer->world->tick && !leads_with_opening) {
-        gist.count = 0;
-        text_printf(&gist, "no tick has run yet");
-        text_printf(text, "%s, so it is too early to say whether %s is %s", gist.items, name,
-                    is_room && is_moles ? "sealed" : "steady");
-    } else {
-        text_printf(text, "%s is %s", name, gist.items);
-    }
-    if (leads_with_opening) text_printf(text, ", and is at %.1f kPa", trend->pressure_kpa);
-    if (!leads_with_opening && is_changing(trend, routing->measure)) append_main_route(routing, ": ", &gist);
-    append_route_lines(routing, text);
-
-    if (is_open && !leads_with_opening) {
-        if (is_moles) gist.count = 0;
-        if (is_moles) append_opening(answer, which, &openings, &gist);
-        text_printf(text, "\n  it is ");
-        append_opening(answer, which, &openings, text);
-    } else if (!is_open && is_moles && openings.first.index != NO_ID && !has_route_to_tell(routing)) {
-        Text unused = {0};
-        text_printf(text, "\n  air can pass: ");
-        describe_via(answer->world, which, openings.first, &unused, text);
-        list_free(&unused);
-    }
-    if (!leads_with_opening) append_asides(answer, routing, trend);
+        append_steadiness(routing, trend, is_sealed, &gist);
+    text_printf(&answer->text, " is %s", gist.items);
+    append_route_lines(routing, &answer->text);
+    if (changes) append_main_route(routing, ": ", &gist);
     answer->why->cause = keep_text(answer->arena, &gist);
     list_free(&gist);
+}
+
+static void write_text(Answer *answer, const Routing *routing, const Trend *trend, const char *name) {
+    const Holder which = routing->target;
+    const bool is_room = holder_kind(which) == HOLDER_ROOM, is_moles = routing->measure == MEASURE_MOLES;
+    const Openings openings =
+        is_room ? find_openings(answer->world, holder_index(which)) : (Openings){VIA_NOTHING, VIA_NOTHING, which};
+    const bool has_opening = openings.first.index != NO_ID;
+    const char *to_outdoors = openings.to_outdoors.index == NO_ID ? NULL : opening_words(answer, which, &openings);
+    const bool is_emptying = trend->change_moles < 0 && trend->kpa_per_s < -LEAST_EMPTYING_KPA_PER_S;
+    Text *text = &answer->text;
+    if (to_outdoors && is_moles && !is_emptying) {
+        text_printf(text, "%s", name);
+        write_emptied(answer, routing, trend, to_outdoors);
+        return;
+    }
+    if (answer->world->tick) {
+        text_printf(text, "%s", name);
+        write_change(answer, routing, trend, is_room && !has_opening);
+    } else {
+        answer->why->cause = "no tick has run yet";
+        text_printf(text, "%s, so it is too early to say whether %s is %s", answer->why->cause, name,
+                    is_room && is_moles ? "sealed" : "steady");
+    }
+    if (to_outdoors) {
+        if (is_moles) answer->why->cause = to_outdoors;
+        text_printf(text, "\n  it is %s", to_outdoors);
+    } else if (has_opening && is_moles && !has_route_to_tell(routing)) {
+        Text target = {0};
+        text_printf(text, "\n  air can pass: ");
+        describe_via(answer->world, which, openings.first, &target, text);
+        list_free(&target);
+    }
+    append_asides(answer, routing, trend);
 }
 
 void why_holder(Answer *answer, Holder which) {

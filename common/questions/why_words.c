@@ -4,6 +4,7 @@
 #include "common/things/structure.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MOST_DECIMALS = 9 };
 #define FREEZING_K 273.15
@@ -42,16 +43,28 @@ static const char *cause_phrase(Cause cause) {
     case CAUSE_PHASE: return "evaporation and condensation";
     case CAUSE_FIRE: return "fire";
     case CAUSE_RADIATED: return "radiation";
+    case CAUSE_ICE: return "freezing and melting";
     case CAUSE_SUN: return "the sun";
     default: return cause_names[cause];
     }
+}
+
+// A stand-in goes by its prefab.
+static void append_type(const Thing *thing, Text *phrase) {
+    static const char prefix[] = "Structure";
+    if (!thing->type->needs_prefab || !thing->prefab) {
+        append_spaced(phrase, thing->type->name);
+        return;
+    }
+    const bool has_prefix = strncmp(thing->prefab, prefix, strlen(prefix)) == 0;
+    text_append_printable(phrase, thing->prefab + (has_prefix ? strlen(prefix) : 0));
 }
 
 void describe_thing(const World *world, const Thing *thing, Text *target, Text *phrase) {
     const uint32_t start = target->count;
     thing_append_target(world, thing, target);
     if (!phrase) return;
-    append_spaced(phrase, thing->type->needs_prefab && thing->prefab ? thing->prefab : thing->type->name);
+    append_type(thing, phrase);
     if (thing->name) {
         text_printf(phrase, " \"%s\"", thing->name);
         return;

@@ -65,6 +65,7 @@ double day_temperature_k(const Day *day, double degrees) {
 static void set_planet_temperature(World *world, double temperature_k) {
     const double energy_j = temperature_k * gas_heat_capacity(&world->planet);
     if (energy_j == world->planet.energy_j) return;
+    if (world->ticking) open_rooms_book_warming(world, energy_j - world->planet.energy_j);
     world->planet.energy_j = energy_j;
     atmosphere_write(&world->atmospheres, world->planet_atmosphere, &world->planet);
     world->sky.planet_changes++;

@@ -102,6 +102,7 @@ struct ThingType {
     bool registers; // joins the dense pool
     bool draws_while_off, starts_on, indestructible;
     bool reads_only_while_running; // otherwise its readings are -1
+    bool ports_are_optional;       // it works with some of its pipe ports open
     bool needs_prefab;             // it has the fields of its thing's prefab, and no others
     bool vessel_is_item;           // its vessel is the canister or portable tank in slot 0
     uint8_t pin_count;             // of its chip

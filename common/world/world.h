@@ -12,6 +12,7 @@
 #include "common/world/cable_network.h"
 #include "common/world/changes.h"
 #include "common/world/ice_stores.h"
+#include "common/world/open_rooms.h"
 #include "common/world/rules.h"
 #include "common/world/sky.h"
 #include "common/world/sleepers.h"
@@ -139,6 +140,7 @@ struct World {
     LIST(StrainedWall) strained_walls;
 
     Books books;
+    OpenRooms open_rooms;
     Changes changes;
     Notices notices;
     Alarms alarms;

@@ -56,6 +56,12 @@ START_TEST(commands_take_words_units_and_flow_text) {
     ck_assert_double_eq(get(&served, "chip.r0"), 42);
     ck_assert_double_eq(get(&served, "world.Tick"), 3);
     assert_contains(output_of(served_ctl(&served, "why", "hab")), "hab is losing");
+    assert_contains(output_of(served_ctl(&served, "why", "hab", "--of", "oxygen")), "mol of oxygen a tick");
+    assert_contains(output_of(served_ctl(&served, "why")), "changing fastest");
+    assert_contains(output_of(served_ctl(&served, "why", "--of", "oxygen", "--json")), "\"of\":\"oxygen\"");
+    ck_assert_ptr_null(strstr(output_of(served_ctl(&served, "why", "hab")), "no tick has run since"));
+    output_of(served_ctl(&served, "set", "chip.On", "0"));
+    assert_contains(output_of(served_ctl(&served, "why", "hab")), "no tick has run since the last command");
     served_stop(&served);
 }
 END_TEST

@@ -22,7 +22,6 @@ static void command_and_tick(World *world, Random *random, uint32_t ticks_betwee
 typedef struct {
     Holder holder;
     uint32_t serial; // of a vessel
-    bool read_planet;
     Gas gas;
 } Held;
 
@@ -31,7 +30,6 @@ static bool read_held(World *world, Held *held) {
     const uint32_t index = holder_index(held->holder);
     if (holder_kind(held->holder) == HOLDER_ROOM) {
         held->gas = room_sample(world, index)->gas;
-        held->read_planet = world->rooms.items[index].reads_planet;
     } else if (holder_kind(held->holder) == HOLDER_PIPE) {
         atmosphere_read(&world->atmospheres, world->pipes.items[index].atmosphere, &held->gas);
     } else {
@@ -74,11 +72,6 @@ static void assert_flows_add_up(World *world, const Held *before, uint64_t seed)
         if (!(fabs(due.moles[species]) <= 1e-9 * most_moles))
             ck_abort_msg("seed %lu, tick %lu: holder %u is out by %g mol of %s", seed, world->tick, before->holder,
                          due.moles[species], species_table[species].name);
-    // A room's cells that have no atmosphere warm and cool with the planet, which is no flow.
-    const bool is_room = holder_kind(before->holder) == HOLDER_ROOM;
-    const bool reads_planet =
-        before->read_planet || (is_room && world->rooms.items[holder_index(before->holder)].reads_planet);
-    if (reads_planet && sky_moves(&world->sky)) return;
     if (!(fabs(due.energy_j) <= 1e-9 * most_j))
         ck_abort_msg("seed %lu, tick %lu: holder %u is out by %g J", seed, world->tick, before->holder, due.energy_j);
 }
