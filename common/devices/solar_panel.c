@@ -134,9 +134,9 @@ static const Member members[] = {
 
 #define PANEL(type_name, prefab_name)                                                                                  \
     {                                                                                                                  \
-        DEVICE(type_name, prefab_name), STATE(Panel, members), .traits = TRAIT(GENERATOR), .ports = {DATA_PORT},       \
-                                                               .spawned = spawned, .tick = tick,                       \
-                                                               .limit = "no sun falls on it", .update_offer = update_offer                            \
+        DEVICE(type_name, prefab_name), STATE(Panel, members),                                                         \
+            .traits = TRAIT(GENERATOR), .ports = {DATA_PORT}, .spawned = spawned, .tick = tick,                        \
+            .limit = "no sun falls on it", .update_offer = update_offer                                                \
     }
 
 const ThingType solar_panel_type = PANEL("solar_panel", "StructureSolarPanel");

@@ -3,13 +3,13 @@
 #include "common/gas/breathing.h"
 #include "common/questions/why_words.h"
 #include "common/thermo/exchange.h"
-#include "common/thermo/phase.h"
 #include "common/thermo/pipe_contacts.h"
 #include "common/thermo/pipe_damage.h"
 
 #include <math.h>
 
 #define MOST_FORESEEN_K 50.0
+#define LEAST_HARM_SHARE 0.01     // of its limit, for liquid or frost to be mentioned
 #define FURTHEST_S (100 * 3600.0) // one tick says little about any later time
 
 // Appends nothing unless a gap that closes at this rate is closed soon enough to tell.
@@ -71,9 +71,7 @@ static double network_bears_kpa(World *world, uint32_t pipe) {
 
 static double tank_bears_kpa(World *world, Thing *tank) {
     const double around_kpa = pressure_around_kpa(world, thing_place(world, tank));
-    return (isfinite(around_kpa) ? around_kpa : 0) + (tank->fitting.max_pressure_kpa > 0
-                                                          ? tank->fitting.max_pressure_kpa
-                                                          : network_limit_kpa(world, tank->pipes[PORT_OWN]));
+    return (isfinite(around_kpa) ? around_kpa : 0) + tank_pressure(world, tank).limit;
 }
 
 static void append_pressure(const Trend *trend, double felt_kpa, double bears_kpa, Text *text) {
@@ -89,7 +87,14 @@ static void append_pressure(const Trend *trend, double felt_kpa, double bears_kp
 static void append_other_harms(World *world, uint32_t pipe, Text *text) {
     const PipeNetwork *network = &world->pipes.items[pipe];
     if (network->burst_count)
-        text_printf(text, "\n  %u of its pieces %s burst", network->burst_count, network->burst_count > 1 ? "have" : "has");
+        text_printf(text, "\n  %u of its pieces %s burst", network->burst_count,
+                    network->burst_count > 1 ? "have" : "has");
+    const Harm liquid = network_liquid(world, pipe), frost = network_frost(world, pipe);
+    if (liquid.amount > LEAST_HARM_SHARE * liquid.limit)
+        text_printf(text, "\n  liquid fills %.2f%% of it, and over %.0f%% breaks a pipe for gas", liquid.amount,
+                    liquid.limit);
+    if (frost.amount > LEAST_HARM_SHARE * frost.limit)
+        text_printf(text, "\n  %.2f mol in it is frozen, and over %.2f mol breaks it", frost.amount, frost.limit);
 }
 
 void append_bursting_outlook(World *world, Holder which, const Trend *trend, Text *text) {

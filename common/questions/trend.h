@@ -30,4 +30,4 @@ double trend_change(const Trend *trend, Measure measure); // in the last tick
 
 // The species that is changing most, if that is clearly more than all its moles are; else MEASURE_MOLES.
 Measure trend_outstanding_species(const Trend *trend);
-Measure trend_pressure_measure(const Trend *trend);       // moles or heat, whichever moved its pressure more
+Measure trend_pressure_measure(const Trend *trend); // moles or heat, whichever moved its pressure more

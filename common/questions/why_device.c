@@ -293,7 +293,8 @@ void append_stopped_devices(World *world, Holder room, TraitSet trait, Text *tex
         if (!(pool_type_at(world, slot)->traits & trait)) continue;
         const Thing *thing = pool_thing_at(world, slot);
         const Place place = grid_find(&world->grid, thing_coord(world, thing));
-        if (place != NO_ID && holder_of_place(&world->grid, place) == room) listed += append_if_stopped(world, thing, text);
+        if (place != NO_ID && holder_of_place(&world->grid, place) == room)
+            listed += append_if_stopped(world, thing, text);
     }
 }
 

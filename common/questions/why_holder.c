@@ -9,7 +9,7 @@
 #include <math.h>
 
 #define LEAST_KPA_PER_S_BY_HEAT 1e-5  // that is mentioned unasked
-#define LEAST_MIXTURE_SHARE 1e-7 // of its moles, likewise
+#define LEAST_MIXTURE_SHARE 1e-7      // of its moles, likewise
 #define LEAST_EMPTYING_KPA_PER_S 0.05 // a room that is open to the outdoors and loses less has already emptied
 
 const char *holder_kind_word(Holder which) {

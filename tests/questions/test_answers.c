@@ -129,19 +129,20 @@ END_TEST
 
 START_TEST(a_device_says_what_stops_it) {
     World *world = after_ticks(
-        3, HAB "pipes: [{name: full, volume: 100, gas: air}, {name: empty, volume: 100},"
- " {name: void, volume: 100}]\n"
-               "cables: [{name: annex, supply: 10}]\n"
-               "things:\n"
-               "- {type: volume_pump, name: off, at: [5, 0, 0], input: full, output: empty}\n"
-               "- {type: wall_heater, name: dark, at: [0, 0, 0], cable: annex, logic: {On: 1}}\n"
-               "- {type: volume_pump, name: loose, at: [6, 0, 0], input: full, logic: {On: 1, Setting: 1}}\n"
-               "- {type: volume_pump, name: dry, at: [7, 0, 0], input: void, output: full, logic: {On: 1, Setting: 1}}\n"
-               "- {type: pressure_regulator, name: held, at: [8, 0, 0], input: full, output: empty, logic: {On: 1}}\n"
-               "- {type: filtration, name: idle, at: [9, 0, 0], input: full, output: empty, waste: empty,"
-               " logic: {On: 1}, source: \"s db Mode 0\"}\n"
-               "- {type: ic_housing, name: faulty, at: [10, 0, 0], source: \"l r0 d0 On\"}\n"
-               "- " HEATER "\n");
+        3,
+        HAB "pipes: [{name: full, volume: 100, gas: air}, {name: empty, volume: 100},"
+            " {name: void, volume: 100}]\n"
+            "cables: [{name: annex, supply: 10}]\n"
+            "things:\n"
+            "- {type: volume_pump, name: off, at: [5, 0, 0], input: full, output: empty}\n"
+            "- {type: wall_heater, name: dark, at: [0, 0, 0], cable: annex, logic: {On: 1}}\n"
+            "- {type: volume_pump, name: loose, at: [6, 0, 0], input: full, logic: {On: 1, Setting: 1}}\n"
+            "- {type: volume_pump, name: dry, at: [7, 0, 0], input: void, output: full, logic: {On: 1, Setting: 1}}\n"
+            "- {type: pressure_regulator, name: held, at: [8, 0, 0], input: full, output: empty, logic: {On: 1}}\n"
+            "- {type: filtration, name: idle, at: [9, 0, 0], input: void, output: empty, waste: empty,"
+            " logic: {On: 1}, source: \"s db Mode 0\"}\n"
+            "- {type: ic_housing, name: faulty, at: [10, 0, 0], source: \"l r0 d0 On\"}\n"
+            "- " HEATER "\n");
     static const struct {
         const char *name, *state, *words;
     } cases[] = {
@@ -190,7 +191,7 @@ START_TEST(the_guide_to_overheating_holds) {
     assert_contains(run_program(ATMOSD, "run", world, "--why", "--of", "heat").out, "workshop is warming");
     assert_contains(run_program(ATMOSD, "run", "--why", "workshop", "--of", "heat", world).out, "and 2 more like it");
     assert_contains(run_program(ATMOSD, "run", world, "--why", "workshop", "--of", "heat").out,
- "wall cooler \"cooler\" stands in it, but is unpowered");
+                    "wall cooler \"cooler\" stands in it, but is unpowered");
     json_t *run = parse_json(run_program(ATMOSD, "run", world, "--why=cooler", "--json").out);
     ck_assert_str_eq(json_string_value(json_object_get(json_object_get(run, "why"), "state")), "unpowered");
     json_decref(run);
