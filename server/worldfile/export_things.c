@@ -59,6 +59,21 @@ static void put_connections(Export *export, const Thing *thing, Collection *item
     put_wiring(export, thing, item);
 }
 
+static void put_fitting(Export *export, const Fitting *fitting, Collection *item) {
+    Collection offset = list_in(&export->arena);
+    for (size_t axis = 0; axis < COUNT_OF(fitting->offset_cm); axis++)
+        collection_add(&offset, value_of_number(fitting->offset_cm[axis] / 100.0));
+    if (fitting->offset_cm[0] || fitting->offset_cm[1] || fitting->offset_cm[2])
+        collection_put(item, "offset", offset.value);
+    for (Face forward = 0; fitting->orientation && forward < (Face)FACE_COUNT; forward++) {
+        for (Face up = 0; up < (Face)FACE_COUNT; up++) {
+            if (forward / 2 == up / 2 || orientation_of(forward, up) != fitting->orientation) continue;
+            collection_put_text(item, "forward", face_names[forward]);
+            collection_put_text(item, "up", face_names[up]);
+        }
+    }
+}
+
 static bool is_plain_number(const Member *member) {
     return !member->hooks && (member->storage == STORED_AS_BOOL || member->storage == STORED_AS_INT32 ||
                               member->storage == STORED_AS_DOUBLE);
@@ -89,12 +104,13 @@ static void put_members(Export *export, const Thing *thing, Collection *item) {
 static void write_thing(Export *export, const Thing *thing, uint32_t built_index) {
     const ThingType *type = thing->type;
     Collection item = map_in(&export->arena), saved = export_saved(export, RECORD_THING, thing->index, built_index);
-    collection_put_text(&item, "name", thing->name);
+    collection_put_text(&item, "name", saved_thing_name(thing, &export->arena));
     if (!type->needs_prefab) collection_put_text(&item, "type", type->name);
     collection_put_text(&item, "prefab", thing->prefab);
     if (thing->reference_id) collection_put_number(&item, "id", (double)thing->reference_id);
     collection_put_text(&item, "label", thing->label);
     put_standing(export, type, thing->at, (Face)thing->face, thing->build_state, &item);
+    if (type->stands == STANDS_ANYWHERE) put_fitting(export, &thing->fitting, &item);
     put_connections(export, thing, &item);
     if (thing->stated_volume_l && type->ports[PORT_OWN].is_resizable)
         collection_put_number(&item, "volume", thing->stated_volume_l);

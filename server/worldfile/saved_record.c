@@ -116,12 +116,22 @@ static Value kept_text(Text *text, Arena *arena) {
     return value;
 }
 
+const char *saved_thing_name(const Thing *thing, Arena *arena) {
+    if (thing->name || thing->reference_id || type_can_be_plain(thing->type)) return thing->name;
+    Text name = {0};
+    text_printf(&name, "unnamed-%u", thing->serial);
+    return kept_text(&name, arena).string;
+}
+
 // Nil for a thing that is gone.
 static Value target_of_serial(const World *world, uint32_t serial, const IdMap *by_serial, Arena *arena) {
     const uint32_t index = serial ? id_map_get(by_serial, serial) : NO_ID;
     if (index == NO_ID) return (Value){.kind = VALUE_NIL};
+    const Thing *thing = thing_at(&world->things, index);
+    const char *name = saved_thing_name(thing, arena);
+    if (name) return value_of_text(name);
     Text target = {0};
-    thing_append_target(world, thing_at(&world->things, index), &target);
+    thing_append_target(world, thing, &target);
     return kept_text(&target, arena);
 }
 

@@ -17,6 +17,10 @@ typedef struct {
 // atmospheres, scripts, and the serial numbers that only tell things apart.
 void saved_record_compare(RecordOf wanted, RecordOf built, Collection *saved);
 
+// The name to export a thing under; NULL for none. One that no target could lead to is lent a name, which its `saved`
+// then takes away again.
+const char *saved_thing_name(const Thing *thing, Arena *arena);
+
 // Appends `record`, as put_record wrote it for `of`, with the members that `saved` gives in place of its own.
 bool saved_record_patch(RecordOf of, ByteReader record, const Value *saved, Bytes *out, Error *error);
 

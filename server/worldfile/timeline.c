@@ -158,6 +158,8 @@ static bool check_partner_names(Loader *loader, const Value *thing) {
 }
 
 bool check_event_names(Loader *loader) {
+    // An exported world's events may well name a thing that someone has since removed.
+    if (loader->saved.count) return true;
     const Schedule *schedule = &loader->file->schedule;
     for (uint32_t i = 0; i < schedule->events.count; i++) {
         const Event *event = &schedule->events.items[i];

@@ -240,6 +240,8 @@ static bool apply_saved(Loader *loader, const Value *of_world) {
     loader->world = loader->file->world;
     loader->builder.world = loader->world;
     loader->first_tick = loader->world->tick;
+    if (applied && loader->first_tick > MAX_TICK)
+        return failure_at(loader->error, of_world, ERROR_LIMIT, "a tick is at most %lld", MAX_TICK);
     // The restorer takes it for a fault of storage.
     if (!applied && loader->error && loader->error->code == ERROR_STORAGE) loader->error->code = ERROR_BAD_REQUEST;
     return applied;

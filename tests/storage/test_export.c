@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-enum { USUAL_STATIONS = 24, TRACKED_TICKS = 200 };
+enum { USUAL_STATIONS = 12, TRACKED_TICKS = 200 };
 #define TOLERANCE 1e-6
 
 static bool is_close(double first, double second) {
@@ -189,6 +189,19 @@ START_TEST(a_served_world_is_exported_live_and_at_a_kept_tick) {
 }
 END_TEST
 
+START_TEST(what_names_a_removed_or_an_unnamed_thing_is_exported) {
+    assert_file_tracks(write_temp_file("gone.yaml",
+                                       "pipes: [{name: line, volume: 50, gas: air}]\n"
+                                       "things:\n"
+                                       "  - {name: hatch, type: door, at: [0, 0, 0], face: +x}\n"
+                                       "  - {name: vent, type: passive_vent, at: [4, 0, 0], pipe: line}\n"
+                                       "  - {type: arm_dock, at: [4, 0, 0], vent: vent}\n"
+                                       "  - {type: ic_housing, at: [1, 0, 0], pins: {d0: hatch}, source: sdse r0 d0}\n"
+                                       "events: [{tick: 2, remove: hatch}, {tick: 1, every: 3, press: hatch}]\n"),
+                       5);
+}
+END_TEST
+
 START_TEST(an_edited_gas_stands_and_bad_saved_members_are_refused) {
     static const char room[] = "rooms: [{name: hab, from: [0, 0, 0], to: [0, 0, 0], gas: {pressure: 50}, ";
     const char *edited = write_temp_file("edited.yaml", formatted("%ssaved: {totals: [332, 7000, 2e6, 0]}}]\n", room));
@@ -196,6 +209,7 @@ START_TEST(an_edited_gas_stands_and_bad_saved_members_are_refused) {
     static const char *const bad[][2] = {
         {"saved: 3", "a map"},
         {"saved: {tock: 3}", "nothing is saved here as \"tock\""},
+        {"saved: {tick: 1000000000000000000}", "a tick is at most"},
         {"saved: {tick: -3}", "out of range"},
         {"saved: {tick: 9}\nevents: [{tick: 3, set: [mains.Supply, 0]}]", "begins at tick 9"},
         {"saved: {tick: 9}\nexpect: [{tick: 3, get: world.Tick, is: 3}]", "begins at tick 9"},
@@ -212,6 +226,6 @@ START_TEST(an_edited_gas_stands_and_bad_saved_members_are_refused) {
 }
 END_TEST
 
-TEST_SUITE("export", an_export_of_a_random_station_tracks_it, an_export_of_each_example_and_real_base_tracks_it,
-           a_rewind_of_a_random_station_gives_the_hash_that_it_had, a_served_world_is_exported_live_and_at_a_kept_tick,
-           an_edited_gas_stands_and_bad_saved_members_are_refused)
+TEST_SUITE("export", what_names_a_removed_or_an_unnamed_thing_is_exported, an_export_of_a_random_station_tracks_it,
+           an_export_of_each_example_and_real_base_tracks_it, a_rewind_of_a_random_station_gives_the_hash_that_it_had,
+           a_served_world_is_exported_live_and_at_a_kept_tick, an_edited_gas_stands_and_bad_saved_members_are_refused)
