@@ -63,6 +63,7 @@ static bool find_world(Database *database, Rewind *rewind, const JournalRow *row
 }
 
 bool rewind_write(Database *database, Rewind *rewind, JournalRow *row, Error *error) {
+    rewind->refusal = (Error){0}; // of an earlier try, before a repair
     Error refusal = {.code = ERROR_STORAGE, .message = "its checkpoints are damaged"};
     if (!find_world(database, rewind, row, &refusal)) {
         rewind->refusal = refusal;

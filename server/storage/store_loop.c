@@ -251,7 +251,8 @@ static void note_success(Store *store) {
     store->checkpoint_retry_ms = 0;
 }
 
-// The new file holds the present state, so all that was under way is done, except a batch, which is queued again.
+// The new file holds the present state, so all that was under way is done, except a batch or a rewind. Those are
+// tried again.
 static void finish_repair(Store *store) {
     store->file = FILE_SOUND;
     store->journal = JOURNAL_CURRENT;
@@ -261,6 +262,7 @@ static void finish_repair(Store *store) {
     store->cursor = (CheckpointCursor){.is_done = true};
     store->replay_ns = 0;
     store->outcomes.count = 0;
+    store->writer.rewind = NULL;
     drop_parts(store);
     note_success(store);
     if (store->committing.waiters.count) {
@@ -340,8 +342,9 @@ static void on_written(uv_work_t *work, int status) {
     if (writer->result == WRITE_FOUND_FILES_LOST) store->file = FILE_LOST;
     // The files may have been moved away and back.
     if (writer->result == WRITE_SUCCEEDED && store->file == FILE_LOST) store->file = FILE_SOUND;
-    // A rewind is finished first, as a repair writes the world that is in memory.
-    const bool repaired = writer->result != WRITE_SUCCEEDED && !writer->rewind && repair_if_due(store);
+    // A rewind that got as far as its world is finished first, as a repair writes the world that is in memory.
+    const bool has_rewound = writer->rewind && writer->rewind->simulation.world;
+    const bool repaired = writer->result != WRITE_SUCCEEDED && !has_rewound && repair_if_due(store);
     if (!repaired) finish_task(store, task);
     run(store);
 }

@@ -31,6 +31,19 @@ START_TEST(what_is_acknowledged_after_a_deletion_is_kept_with_its_history) {
 }
 END_TEST
 
+START_TEST(a_rewind_and_its_undoing_outlast_a_deletion) {
+    Served served = serve_with_history(leaky());
+    const Reply before = status_of(&served);
+    ck_assert_int_eq(unlink(path_in(&served, "world.db")), 0);
+    call(&served, "rewind", "[5]");
+    call(&served, "save", "[]");
+    ck_assert_int_eq(unlink(path_in(&served, "world.db")), 0);
+    call(&served, "rewind", "[\"undo\"]");
+    assert_state(&served, before);
+    assert_survives_a_kill(served, leaky());
+}
+END_TEST
+
 START_TEST(an_emptied_file_is_written_afresh) {
     static const char *const files[] = {"world.db", "world.db-wal"};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
@@ -94,7 +107,7 @@ START_TEST(a_world_that_is_moved_into_its_place_is_left_whole) {
 }
 END_TEST
 
-TEST_SUITE("deletion", what_is_acknowledged_after_a_deletion_is_kept_with_its_history,
-           an_emptied_file_is_written_afresh, a_paused_server_notices_by_itself_and_guards_its_folder_again,
-           a_stop_just_after_a_deletion_keeps_the_world, a_second_server_that_takes_the_path_is_left_alone,
-           a_world_that_is_moved_into_its_place_is_left_whole)
+TEST_SUITE("deletion", a_rewind_and_its_undoing_outlast_a_deletion,
+           what_is_acknowledged_after_a_deletion_is_kept_with_its_history, an_emptied_file_is_written_afresh,
+           a_paused_server_notices_by_itself_and_guards_its_folder_again, a_stop_just_after_a_deletion_keeps_the_world,
+           a_second_server_that_takes_the_path_is_left_alone, a_world_that_is_moved_into_its_place_is_left_whole)

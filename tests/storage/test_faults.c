@@ -59,6 +59,26 @@ START_TEST(commands_work_again_once_flushes_do) {
 }
 END_TEST
 
+START_TEST(a_rewind_whose_flush_failed_changes_nothing_and_can_be_tried_again) {
+    allow_faults();
+    Served served = serve_with_history(leaky());
+    const Reply before = status_of(&served);
+    switch_on("fail-one-flush", "");
+    ck_assert_str_eq(try_call(&served, "rewind", "[5]").error.code, "storage");
+    assert_state(&served, before);
+    process_stop(&served.process, SIGKILL);
+    served = serve_again(served, leaky(), "--paused");
+    assert_state(&served, before);
+
+    switch_on("fail-flushes", "");
+    ck_assert_str_ne(try_call(&served, "rewind", "[5]").error.code, "");
+    assert_state(&served, before);
+    unlink(temp_path("fail-flushes"));
+    call(&served, "rewind", "[5]");
+    assert_survives_a_kill(served, leaky());
+}
+END_TEST
+
 typedef void Obstacle(const char *folder, bool is_there);
 
 static void assert_can_be_read_despite(Obstacle *obstacle) {
@@ -124,7 +144,7 @@ START_TEST(a_time_is_found_after_the_clock_was_set_back) {
 }
 END_TEST
 
-TEST_SUITE("faults", a_command_whose_flush_failed_is_not_found_after_a_kill,
-           if_it_cannot_be_voided_the_outcome_is_unknown, commands_work_again_once_flushes_do,
-           a_stopped_world_is_read_from_a_read_only_folder, a_stopped_world_is_read_from_a_full_disk,
-           a_time_is_found_after_the_clock_was_set_back)
+TEST_SUITE("faults", a_rewind_whose_flush_failed_changes_nothing_and_can_be_tried_again,
+           a_command_whose_flush_failed_is_not_found_after_a_kill, if_it_cannot_be_voided_the_outcome_is_unknown,
+           commands_work_again_once_flushes_do, a_stopped_world_is_read_from_a_read_only_folder,
+           a_stopped_world_is_read_from_a_full_disk, a_time_is_found_after_the_clock_was_set_back)
