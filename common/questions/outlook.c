@@ -44,12 +44,15 @@ void append_species_outlook(Holder which, const Trend *trend, Species species, T
     append_figure(text, moles * (is_gas ? kpa_per_mol : species_table[species].litres_per_mol));
     text_printf(text, is_gas ? " kPa" : " L");
     const bool is_room = holder_kind(which) == HOLDER_ROOM;
-    const double spare_oxygen_kpa = moles * kpa_per_mol - LEAST_BREATHABLE_OXYGEN_KPA;
-    if (is_room && species == SPECIES_OXYGEN && spare_oxygen_kpa > 0) {
-        append_when(spare_oxygen_kpa, -per_s * kpa_per_mol, "there is too little to breathe", text);
-    } else if (is_room && (species == SPECIES_POLLUTANT || species == SPECIES_METHANE) && per_s > 0) {
-        const double toxins = gas_moles_of(&trend->gas, SPECIES_BIT(POLLUTANT) | SPECIES_BIT(METHANE));
-        append_when(MOST_BREATHABLE_TOXIN_KPA - toxins * kpa_per_mol, per_s * kpa_per_mol, "the air is toxic", text);
+    const SpeciesSet toxins = SPECIES_BIT(POLLUTANT) | SPECIES_BIT(METHANE);
+    if (is_room && species == SPECIES_OXYGEN) {
+        const double spare_kpa = moles * kpa_per_mol - LEAST_BREATHABLE_OXYGEN_KPA;
+        if (spare_kpa < 0) text_printf(text, ", too little to breathe");
+        append_when(spare_kpa, -per_s * kpa_per_mol, "there is too little to breathe", text);
+    } else if (is_room && toxins >> species & 1) {
+        const double spare_kpa = MOST_BREATHABLE_TOXIN_KPA - gas_moles_of(&trend->gas, toxins) * kpa_per_mol;
+        if (spare_kpa < 0) text_printf(text, ", and the air is toxic");
+        append_when(spare_kpa, per_s * kpa_per_mol, "the air is toxic", text);
     } else {
         append_when(moles, -per_s, "it is all gone", text);
     }

@@ -35,6 +35,8 @@ START_TEST(a_replay_traces_and_explains_as_a_run_does) {
     const char *why =
         run_program(ATMOSD, "replay", served.state_folder, "--from", "25", "--to", "25", "--why", "hab").out;
     assert_contains(why, "passive vent \"outside\"");
+    assert_contains(run_program(ATMOSD, "replay", served.state_folder, "--to", "25", "--why", "--of", "oxygen").out,
+                    "mol of oxygen a tick");
     ck_assert_int_eq(strncmp(why, run_program(ATMOSD, "run", world, "--ticks", "25", "--why", "hab").out,
                              (size_t)(strstr(why, "verified") - why)),
                      0);
