@@ -21,7 +21,7 @@ static void advance(Server *server, bool for_everyone) {
     publisher_advance(server->fanout.publisher,
                       (Moment){.time_us = (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_usec,
                                .rate_hz = server->ticker.rate_hz,
-                               .stream = store_stream(server->store),
+                               .stream = server->stream,
                                .paused = server->ticker.paused,
                                .for_everyone = for_everyone});
 }

@@ -110,6 +110,7 @@ void rewinding_start(Server *server, const char *user, RewindTarget target, Tick
 
 void rewinding_take_world(Server *server) {
     server->world = store_world(server->store);
+    server->stream = store_stream(server->store);
     notices_drop_all(&server->world->notices);
     server->logged_notice_id = server->world->notices.last_id;
     if (server->stopping) return;

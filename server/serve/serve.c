@@ -159,6 +159,7 @@ static bool open_world(Daemon *daemon, Error *error) {
     server->store = opening_open(&daemon->opening, &server->settings, server->loop, callbacks, error);
     if (!server->store) return false;
     server->world = store_world(server->store);
+    server->stream = store_stream(server->store);
     server->durable = daemon->opening.start != STORE_SCRATCH;
 
     // A new world does not inherit the pause of the one that was here before.

@@ -12,8 +12,9 @@ struct Server {
     Settings settings;
     const char *folder; // its state folder
     Store *store;
-    World *world; // changed only through the store
-    bool durable; // it outlasts this process
+    World *world;    // changed only through the store
+    uint64_t stream; // the identity of this world's frames, which a rewind changes
+    bool durable;    // it outlasts this process
     bool stopping;
     bool has_news; // a command, a pause or a new rate, of which subscribers have yet to hear
     uint64_t started;

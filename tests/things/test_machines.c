@@ -239,7 +239,7 @@ START_TEST(why_names_the_person_who_breathes) {
     const char *file = write_temp_file("w.yaml", "rooms: [{name: hab, from: [0, 0, 0], to: [0, 0, 0], gas: air}]\n"
                                                  "things: [{name: ada, type: person, at: [0, 0, 0]}]");
     const Outcome outcome = run_program(ATMOSD, "run", file, "--ticks", "2", "--why", "hab");
-    assert_contains(outcome.out, "people");
+    assert_contains(outcome.out, "losing 0.0128 mol of oxygen a tick");
     assert_contains(outcome.out, "person \"ada\"");
 }
 END_TEST
