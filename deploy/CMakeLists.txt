@@ -20,6 +20,22 @@ else()
   message(STATUS "No man pages: they need help2man and a plain, native build")
 endif()
 
+if(NOT ATMOS_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+  set(schema ${CMAKE_CURRENT_BINARY_DIR}/world.schema.json)
+  set(completions ${CMAKE_CURRENT_BINARY_DIR}/shells)
+  add_custom_command(
+    OUTPUT ${schema}
+    COMMAND atmosd schema > ${schema}
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/completions ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${completions}
+    DEPENDS completions ${programs}
+    COMMENT "Making the schema and the shells' completions"
+    VERBATIM)
+  add_custom_target(schema_and_completions ALL DEPENDS ${schema})
+  add_dependencies(product schema_and_completions)
+  install(FILES ${schema} DESTINATION ${CMAKE_INSTALL_DATADIR}/atmosd)
+  install(DIRECTORY ${completions}/ TYPE DATA)
+endif()
+
 install(DIRECTORY worlds DESTINATION ${CMAKE_INSTALL_DATADIR}/atmosd)
 install(FILES atmosd@.service DESTINATION lib/systemd/system)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)

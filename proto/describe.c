@@ -6,6 +6,7 @@
 #include "common/devices/catalogue.h"
 #include "common/ic10/housing.h"
 #include "common/things/logic.h"
+#include "common/things/pressing.h"
 #include "common/things/slots.h"
 #include "proto/describe_chip.h"
 
@@ -179,6 +180,9 @@ static void describe_thing(const World *world, const Thing *thing, Purpose purpo
         add_optional_text(pairs, purpose, "label", thing->label ? thing->label : thing->name);
         msgpack_packer packer = pairs_add(pairs, "pressable");
         pack_bool(&packer, type->press != NULL);
+        Text obstacle = {0};
+        if (append_press_obstacle(world, thing, &obstacle)) add_text(pairs, "press_obstacle", obstacle.items);
+        list_free(&obstacle);
     }
     add_optional_text(pairs, purpose, "cable", cable_name(world, thing->cable));
     if (thing->power_is_apart)

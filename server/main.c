@@ -4,6 +4,7 @@
 #include "server/run/check_command.h"
 #include "server/run/import_command.h"
 #include "server/run/run.h"
+#include "server/run/schema_command.h"
 #include "server/serve/serve.h"
 #include "server/storage/backup_command.h"
 #include "server/storage/export_command.h"
@@ -24,6 +25,7 @@ static const Subcommand subcommands[] = {
     {"backup", "copy a stored world, even while its server runs", backup_main},
     {"export", "write a stored world as a world file", export_main},
     {"import", "turn a Stationeers save into a world file", import_main},
+    {"schema", "print the JSON Schema of world files", schema_main},
     {NULL, NULL, NULL},
 };
 

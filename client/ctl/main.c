@@ -1,5 +1,6 @@
 #include "client/ctl/actions.h"
 #include "client/ctl/people.h"
+#include "client/ctl/press.h"
 #include "client/ctl/watch.h"
 #include "common/cli/history.h"
 #include "common/cli/why_options.h"
@@ -64,6 +65,7 @@ static Action action_at(size_t row) {
     const uint32_t least_words = command->parameter_count - command->optional_count;
     Action action = {command->name, command->help, least_words, command->parameter_count, {{0}}, NULL};
     memcpy(action.parameters, command->parameters, sizeof command->parameters);
+    if (strcmp(command->name, "press") == 0) action.run = run_press;
     return action;
 }
 

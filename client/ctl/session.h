@@ -16,6 +16,8 @@ typedef struct {
     Value history_options;
     char *const *invited; // a name and a role
     Text link;            // to the viewer
+    const char *pressed;
+    Text press_obstacle;
     Text found_folder;
     char token[TOKEN_BYTES]; // from `token_file`
     uv_loop_t *loop;

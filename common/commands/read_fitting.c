@@ -56,18 +56,20 @@ static bool read_orientation(const Value *forward_value, const Value *up_value, 
     return true;
 }
 
+static const char *const thermal_key_names[] = {"convection", "radiation", "solar"};
+const KeyList thermal_keys = {thermal_key_names, COUNT_OF(thermal_key_names)};
+
 static bool read_thermal(const Value *insulated_value, const Value *map, ThingSpec *spec, Error *error) {
     enum { CONVECTION, RADIATION, SOLAR };
-    static const char *const keys[] = {"convection", "radiation", "solar"};
     bool is_insulated = false;
     if (!read_boolean(insulated_value, "insulated", &is_insulated, error)) return false;
     spec->fitting.has_own_thermal = is_insulated || map;
     if (!map) return true;
     if (is_insulated) return failure_at(error, map, ERROR_BAD_REQUEST, "give \"insulated\" or \"thermal\", not both");
-    const Value *found[COUNT_OF(keys)];
+    const Value *found[COUNT_OF(thermal_key_names)];
     ThermalFactors *own = &spec->fitting.thermal;
     *own = type_thermal_factors(spec->type, prefab_info_find(spec->prefab), spec->volume_l);
-    return read_keys(map, "thermal", keys, COUNT_OF(keys), found, error) &&
+    return read_keys(map, "thermal", thermal_key_names, COUNT_OF(thermal_key_names), found, error) &&
            read_quantity(found[CONVECTION], "convection", UNIT_NONE, 0, MAX_THERMAL_FACTOR, &own->convection, error) &&
            read_quantity(found[RADIATION], "radiation", UNIT_NONE, 0, MAX_THERMAL_FACTOR, &own->radiation, error) &&
            read_quantity(found[SOLAR], "solar", UNIT_NONE, 0, MAX_THERMAL_FACTOR, &own->solar, error);

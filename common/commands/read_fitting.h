@@ -22,3 +22,5 @@ void list_fitting_keys(const ThingType *type, const char *names[FITTING_KEY_COUN
 bool read_fitting(const Value *const found[FITTING_KEY_COUNT], ThingSpec *spec, Error *error);
 
 bool read_face(const Value *value, const char *what, Face *face, Error *error); // leaves it alone for NULL
+
+extern const KeyList thermal_keys;

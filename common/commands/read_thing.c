@@ -35,7 +35,7 @@ enum {
     REAGENTS,
     FIRST_FITTING_KEY,
     FIRST_OWN_KEY = FIRST_FITTING_KEY + FITTING_KEY_COUNT,
-    MAX_KEYS = FIRST_OWN_KEY + 24
+    MAX_KEYS = MAX_THING_KEYS
 };
 
 typedef struct {
@@ -69,6 +69,19 @@ static void list_keys(const ThingType *type, Keys *keys) {
     }
 }
 
+static size_t gather_names(const Keys *keys, const char *names[MAX_KEYS]) {
+    size_t count = 0;
+    for (unsigned i = 0; i < keys->count; i++)
+        if (keys->names[i]) names[count++] = keys->names[i];
+    return count;
+}
+
+size_t thing_keys(const ThingType *type, const char *names[MAX_THING_KEYS]) {
+    Keys keys;
+    list_keys(type, &keys);
+    return gather_names(&keys, names);
+}
+
 // The count if there is no such key.
 static unsigned position_of(const Keys *keys, const Value *key) {
     unsigned position = 0;
@@ -88,9 +101,7 @@ static bool is_key_of_any_type(const Value *key) {
 // The error offers the nearest of `keys`.
 static bool refuse_unknown_key(const Keys *keys, const Value *key, Error *error) {
     const char *names[MAX_KEYS];
-    size_t count = 0;
-    for (unsigned i = 0; i < keys->count; i++)
-        if (keys->names[i]) names[count++] = keys->names[i];
+    const size_t count = gather_names(keys, names);
     size_t ignored = 0;
     key_find(key, "a thing", names, count, &ignored, error);
     return false;
@@ -146,8 +157,7 @@ static bool read_kind(const Value *map, ThingSpec *spec, Error *error) {
     if (!type) return thing_spec_for_prefab(prefab_name, spec, error) || error_locate(error, prefab);
     ThingKind kind = THING_NONE;
     if (!thing_kind_find(type_name, &kind, error)) return error_locate(error, type);
-    *spec = thing_spec_default(kind);
-    spec->prefab = prefab_name;
+    *spec = thing_spec_for_type(kind, prefab_name);
     if (!spec->type->needs_prefab) return true;
     return failure_at(error, type, ERROR_BAD_REQUEST, "a stand-in takes its `prefab` alone, with no `type`");
 }

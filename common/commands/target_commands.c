@@ -7,6 +7,7 @@
 #include "common/things/holding_keys.h"
 #include "common/things/logic.h"
 #include "common/things/power.h"
+#include "common/things/pressing.h"
 #include "common/things/reagents.h"
 #include "common/things/slots.h"
 #include "common/things/spawn.h"
@@ -64,8 +65,7 @@ bool target_press(World *world, Target target, Error *error) {
     Thing plain;
     Thing *thing = target_thing(world, target, &plain);
     if (!thing || !thing->type->press) return refuse(world, target, "pressed", error);
-    thing->type->press(world, thing);
-    thing_changed(world, thing);
+    thing_press(world, thing);
     return true;
 }
 

@@ -12,9 +12,7 @@ static void written(World *world, Thing *thing, Field field, double before) {
     if (field == FIELD_Activate) button->held_over = button->activate && world->things.running_chip;
 }
 
-static void press(World *world, Thing *thing) {
-    if (!thing->lock) thing_write(world, thing, FIELD_Activate, 1);
-}
+static void press(World *world, Thing *thing) { thing_write(world, thing, FIELD_Activate, 1); }
 
 static void after_chips(World *world, Thing *thing) {
     const Button *button = THING_STATE(Button, thing);
@@ -39,5 +37,6 @@ const ThingType button_type = {
     .ports = {DATA_PORT},
     .written = written,
     .press = press,
+    .press_obstacle = obstacle_if_locked,
     .after_chips = after_chips,
 };

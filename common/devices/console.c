@@ -208,13 +208,26 @@ static Thing *master_of(const World *world, const Thing *console) {
     return thing_of(&world->things, master.serial ? master : thing_ref(console));
 }
 
+static const char *press_obstacle(const World *world, const Thing *pressed) {
+    if (!thing_is_running(pressed)) return obstacle_unless_running(world, pressed);
+    const Thing *master = master_of(world, pressed);
+    if (!master) return "its master console is gone";
+    const Console *console = state_of(master);
+    if (console->master.serial) return "its master console is itself a slave";
+    if (console->board == BOARD_NONE) return "it has no airlock board";
+    if (console->state == STATE_UNREADY)
+        return "its board has not started: it needs power, and its doors, vents and sensor";
+    return row_of(console)->work == RESTS || console->step == STEP_WATCH
+               ? NULL
+               : "it is in mid-cycle, and not waiting for a pressure";
+}
+
 static void press(World *world, Thing *pressed) {
     Thing *master = master_of(world, pressed);
-    if (!thing_is_running(pressed) || !master || state_of(master)->master.serial) return;
     Console *console = state_of(master);
     if (row_of(console)->work == RESTS)
         console->state = row_of(console)->next;
-    else if (console->step == STEP_WATCH)
+    else
         console->skips_wait = true;
     thing_changed(world, master);
 }
@@ -274,4 +287,5 @@ const ThingType console_type = {
     .ports = {POWER_AND_DATA_PORTS},
     .act = act,
     .press = press,
+    .press_obstacle = press_obstacle,
 };

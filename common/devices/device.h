@@ -3,6 +3,7 @@
 
 #include "common/things/idling.h"
 #include "common/things/logic.h"
+#include "common/things/pressing.h"
 #include "common/things/readings.h"
 
 enum { LAST_COLOR = 11, LAST_DISPLAY_MODE = 16 };

@@ -35,10 +35,12 @@ bool door_ignores_rewrite(const Thing *door, Field field) {
     return field != FIELD_On;
 }
 
+const char *door_press_obstacle(const World *world, const Thing *door) {
+    return door->lock ? obstacle_if_locked(world, door) : obstacle_unless_running(world, door);
+}
+
 void door_press(World *world, Thing *door) {
-    if (thing_is_running(door) && !door->lock)
-        thing_write(world, door, door_of(door)->mode == DOOR_MODE_LOGIC ? FIELD_Setting : FIELD_Open,
-                    !door_of(door)->open);
+    thing_write(world, door, door_of(door)->mode == DOOR_MODE_LOGIC ? FIELD_Setting : FIELD_Open, !door_of(door)->open);
 }
 
 static bool door_can_air_pass(const Thing *door) {

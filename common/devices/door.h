@@ -17,6 +17,7 @@ static inline Door *door_of(const Thing *door) { return thing_state_of_size(door
 double door_read_idle(const World *world, const Thing *door, Field field);
 void door_written(World *world, Thing *door, Field field, double before);
 bool door_ignores_rewrite(const Thing *door, Field field);
+const char *door_press_obstacle(const World *world, const Thing *door);
 void door_press(World *world, Thing *door);
 
 #define DOOR_MEMBERS                                                                                                   \
@@ -28,4 +29,4 @@ void door_press(World *world, Thing *door);
 #define DOOR(type_name, prefab_name, more_traits)                                                                      \
     DEVICE(type_name, prefab_name), .traits = TRAIT(DOOR) | (more_traits), .stands = STANDS_ON_FACE,                   \
                                     .finished_state = 1, .starts_on = true, .ports = {POWER_AND_DATA_PORTS},           \
-                                    .press = door_press
+                                    .press = door_press, .press_obstacle = door_press_obstacle

@@ -6,7 +6,7 @@ typedef struct {
 } Lever;
 
 static void press(World *world, Thing *lever) {
-    if (!lever->lock) thing_write(world, lever, FIELD_Open, !THING_STATE(Lever, lever)->open);
+    thing_write(world, lever, FIELD_Open, !THING_STATE(Lever, lever)->open);
 }
 
 static double read_setting(const World *world, const Thing *lever, Field field) {
@@ -28,4 +28,5 @@ const ThingType lever_type = {
     .traits = TRAIT(LEVER),
     .ports = {DATA_PORT},
     .press = press,
+    .press_obstacle = obstacle_if_locked,
 };

@@ -22,8 +22,10 @@ static void tick(World *world, Thing *thing) {
     thing_write(world, thing, FIELD_Activate, 0);
 }
 
-static void press(World *world, Thing *thing) {
-    if (!thing->lock) thing_write(world, thing, FIELD_Activate, 1);
+static void press(World *world, Thing *thing) { thing_write(world, thing, FIELD_Activate, 1); }
+
+static const char *press_obstacle(const World *world, const Thing *thing) {
+    return thing->powered ? obstacle_if_locked(world, thing) : obstacle_unless_running(world, thing);
 }
 
 static const Member members[] = {WRITABLE_FIELD(Activate, Igniter, activate, 0, 1), {0}};
@@ -37,5 +39,6 @@ const ThingType pipe_igniter_type = {
     .starts_on = true,
     .ports = {PIPE_PORT(OWN, "pipe"), POWER_AND_DATA_PORTS},
     .press = press,
+    .press_obstacle = press_obstacle,
     .tick = tick,
 };

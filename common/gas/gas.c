@@ -80,6 +80,8 @@ static const struct {
      {[SPECIES_CARBON_DIOXIDE] = 12, [SPECIES_METHANE] = 27, [SPECIES_POLLUTANT] = 15, [SPECIES_HYDROGEN] = 3}},
 };
 
+const char *planet_name(size_t row) { return row < COUNT_OF(planets) ? planets[row].name : NULL; }
+
 bool planet_preset(const char *name, GasSpec *spec, Error *error) {
     Nearest nearest = {.typed = name};
     for (size_t i = 0; i < COUNT_OF(planets); i++) {

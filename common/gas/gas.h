@@ -58,3 +58,4 @@ bool gas_spec_check(const GasSpec *spec, double volume_l, Error *error);
 
 // Looks up moon, mimas, mars, europa, venus or vulcan, in any letter case.
 bool planet_preset(const char *name, GasSpec *spec, Error *error);
+const char *planet_name(size_t row); // NULL past the last

@@ -29,7 +29,7 @@ static Fault read_matches(Execution *execution, Matches matches, Field field, do
     BatchTotals totals = NO_BATCH_TOTALS;
     while (matches.at != NO_ID) {
         double value = 0;
-        if (!thing_read(execution->world, matches_take(execution->world, &matches), field, &value))
+        if (!thing_read_for_chip(execution->world, matches_take(execution->world, &matches), field, &value))
             return FAULT_IncorrectLogicType;
         batch_totals_add(&totals, value);
     }

@@ -24,14 +24,17 @@ void chip_write_line_number(World *world, Thing *housing, Field field, double li
     housing->error = false;
 }
 
+static const char *const pin_key_names[PIN_COUNT] = {"d0", "d1", "d2", "d3", "d4", "d5"};
+const KeyList pin_keys = {pin_key_names, COUNT_OF(pin_key_names)};
+
 static bool read_pins(const KeyReading *reading, const Member *member, const Value *map) {
-    static const char *const pins[PIN_COUNT] = {"d0", "d1", "d2", "d3", "d4", "d5"};
     const Value *found[PIN_COUNT];
     const size_t count = reading->spec->type->pin_count;
-    if (!read_keys(map, "pins", pins, count, found, reading->error)) return false;
+    if (!read_keys(map, "pins", pin_key_names, count, found, reading->error)) return false;
     for (size_t pin = 0; pin < count; pin++) {
         ThingRef device;
-        if (!read_thing_reference(reading, member, found[pin], pins[pin], "which a chip cannot reach", &device))
+        if (!read_thing_reference(reading, member, found[pin], pin_key_names[pin], "which a chip cannot reach",
+                                  &device))
             return false;
         if (reading->thing) chip_of(reading->thing)->pins[pin] = device;
     }

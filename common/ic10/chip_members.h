@@ -6,6 +6,7 @@
 #include "common/world/thing.h"
 
 extern const MemberHooks chip_source_hooks, chip_state_hooks, chip_pin_hooks;
+extern const KeyList pin_keys;
 
 double chip_read_field(const World *world, const Thing *housing, Field field);
 void chip_write_line_number(World *world, Thing *housing, Field field, double line);

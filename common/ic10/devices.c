@@ -16,6 +16,11 @@ static bool read_field(const World *world, Device device, Field field, double *v
     return channel;
 }
 
+static bool load_field(World *world, Device device, Field field, double *value) {
+    return device.thing ? thing_read_for_chip(world, device.thing, field, value)
+                        : read_field(world, device, field, value);
+}
+
 static bool write_field(World *world, Device device, Field field, double value) {
     if (device.thing) return thing_write(world, device.thing, field, with_plain_nan(value));
     double *channel = channel_of(world, device.cable, field);
@@ -87,7 +92,7 @@ Fault use_device(Execution *execution, const Statement *statement, const Argumen
     switch (operation) {
     case DO_read:
         if (selector == FIELD_None) return FAULT_LogicTypeIsNone;
-        return read_field(execution->world, device, field_of_number(selector), arguments->result)
+        return load_field(execution->world, device, field_of_number(selector), arguments->result)
                    ? FAULT_None
                    : FAULT_IncorrectLogicType;
     case DO_write:

@@ -91,13 +91,15 @@ static void bind_aliases_above(Chip *chip) {
     }
 }
 
+static const char *const resume_key_names[KEY_COUNT] = {"line", "sleep", "registers", "stack", "aliases"};
+const KeyList resume_keys = {resume_key_names, COUNT_OF(resume_key_names)};
+
 static bool read_state(const Value *map, const Program *program, Chip *chip, Error *error) {
-    static const char *const keys[KEY_COUNT] = {"line", "sleep", "registers", "stack", "aliases"};
     const Value *found[KEY_COUNT];
     double stack[STACK_SIZE];
     ChipState state = {.stack = stack};
-    if (!read_keys(map, "resume", keys, KEY_COUNT, found, error) || !read_position(found, program, &state, error) ||
-        !read_registers(found[REGISTERS], state.registers, error) ||
+    if (!read_keys(map, "resume", resume_key_names, KEY_COUNT, found, error) ||
+        !read_position(found, program, &state, error) || !read_registers(found[REGISTERS], state.registers, error) ||
         (found[STACK] && !read_numbers(found[STACK], "stack", STACK_SIZE, stack, error)))
         return false;
     if (chip) {

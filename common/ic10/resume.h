@@ -4,3 +4,4 @@
 #include "common/world/member.h"
 
 extern const MemberHooks chip_resume_hooks;
+extern const KeyList resume_keys;

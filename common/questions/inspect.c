@@ -12,7 +12,9 @@ static bool has_sample(Target target) {
 
 static const Sample *sample_of(World *world, Target target, Sample *spare) {
     if (target.kind == TARGET_ROOM) return room_sample(world, target.index);
-    if (target.kind == TARGET_CELL) {
+    if (target.kind == TARGET_CELL && !can_contain_atmos(&world->grid, target.at)) {
+        *spare = (Sample){0}; // sampling would fall back on the planet, which is not there
+    } else if (target.kind == TARGET_CELL) {
         sample_global_atmosphere(world, target.at, spare);
         spare->ice_moles = ice_moles_at(world, grid_find(&world->grid, target.at));
     } else {

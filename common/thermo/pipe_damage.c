@@ -8,8 +8,6 @@
 
 #include <math.h>
 
-#define GAS_LIMIT_KPA 60795.0
-#define LIQUID_LIMIT_KPA 6079.5
 #define FROZEN_MOLES_PER_L 0.05
 #define MOST_LIQUID_SHARE 0.02
 #define MOST_DAMAGE 10.0

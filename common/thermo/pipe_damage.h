@@ -3,6 +3,9 @@
 
 #include "common/thermo/breaking.h"
 
+#define GAS_LIMIT_KPA 60795.0
+#define LIQUID_LIMIT_KPA 6079.5
+
 void harm_pipes_and_tanks(World *world);
 
 double network_limit_kpa(const World *world, uint32_t pipe); // for NO_ID, that of a network for gas

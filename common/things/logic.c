@@ -95,6 +95,14 @@ bool thing_read(const World *world, const Thing *thing, Field field, double *val
     return member != NULL;
 }
 
+bool thing_read_for_chip(World *world, const Thing *thing, Field field, double *value) {
+    const Member *member = find_field(thing, field);
+    if (!member) return false;
+    *value = read_member(world, thing, member, field);
+    if (*value == 0 && member->access == READ_ONLY && member->write) notice_if_never_set(world, thing, member, field);
+    return true;
+}
+
 bool thing_can_write(const Thing *thing, Field field) {
     const Member *member = find_field(thing, field);
     return member && member->access != READ_ONLY;

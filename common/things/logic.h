@@ -11,6 +11,9 @@ const Member *type_find_field(const ThingType *type, Field field);
 // False if it lacks the field.
 bool thing_read(const World *world, const Thing *thing, Field field, double *value);
 
+// The same for the chip that is running, which gets a notice if the field is not simulated.
+bool thing_read_for_chip(World *world, const Thing *thing, Field field, double *value);
+
 // False if it lacks the field or cannot have it written. An unfinished device ignores a write, which is no error.
 bool thing_write(World *world, Thing *thing, Field field, double value);
 

@@ -2,6 +2,7 @@
 
 #include "common/things/logic.h"
 #include "common/things/reagents.h"
+#include "common/things/write_notices.h"
 
 #define USUAL_MOST_SETTING 100.0
 
@@ -49,3 +50,17 @@ const Member *prefab_field_rule(const PrefabInfo *prefab, Field field) {
 }
 
 bool is_held_for_prefab(const Member *rule) { return rule->write == write_held; }
+
+void notice_if_never_set(World *world, const Thing *thing, const Member *rule, Field field) {
+    static const char code[] = "field_not_simulated";
+    if (rule != &read_only || thing->type->traits & TRAIT(STAND_IN) || holdings_field(thing->holdings, field)) return;
+    double setting = 0;
+    const bool is_worked_out =
+        field == FIELD_On || (field == FIELD_Ratio && thing_read(world, thing, FIELD_Setting, &setting));
+    if (is_worked_out || !write_notice_is_new(world, code, thing)) return;
+    Text device = {0};
+    append_thing(world, thing, &device);
+    chip_notice_add(world, code, "%s of %s is not simulated, and reads 0 until `logic` or `set` gives it a value",
+                    field_table[field].name, device.items);
+    list_free(&device);
+}

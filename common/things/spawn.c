@@ -62,6 +62,20 @@ static bool check_network_volume(const World *world, const ThingSpec *spec, cons
     return failure_at_key(error, ERROR_LIMIT, "pipe", "the pieces of one network hold at most %u L", UINT32_MAX);
 }
 
+static bool is_liquid_piece(const ThingSpec *spec, const Thing *draft) {
+    if (!type_is_piece(spec->type) || draft->pipes[PORT_OWN] == NO_ID) return false;
+    const PrefabInfo *prefab = type_prefab_info(spec->type, spec->prefab);
+    return prefab && prefab->flags & PREFAB_LIQUID;
+}
+
+// While loading, such a piece makes its network one for liquid. Later that would cut a full network's limit to a tenth.
+static bool check_network_kind(const World *world, const ThingSpec *spec, const Thing *draft, Error *error) {
+    if (world->loading || !is_liquid_piece(spec, draft) || world->pipes.items[draft->pipes[PORT_OWN]].is_for_liquid)
+        return true;
+    return failure_at_key(error, ERROR_BAD_REQUEST, "pipe", "a %s is for liquid, and \"%s\" is a network for gas",
+                          spec->prefab ? spec->prefab : spec->type->name, spec->pipes[PORT_OWN]);
+}
+
 static KeySelection keys_due(const World *world) { return world->loading ? KEYS_WITH_VALUES : ALL_KEYS; }
 
 // Also fills in the networks of `draft`.
@@ -70,7 +84,8 @@ static bool check_spawn(World *world, const ThingSpec *spec, Thing *draft, Error
     return (world->loading || check_authority(world, error)) && check_limits(world, error) &&
            thing_spec_check(spec, error) && check_identity(world, spec, error) &&
            own_keys_read(&trial, keys_due(world)) && find_networks(world, spec, draft, error) &&
-           check_network_volume(world, spec, draft, error) && check_mount(world, spec, draft, error);
+           check_network_volume(world, spec, draft, error) && check_network_kind(world, spec, draft, error) &&
+           check_mount(world, spec, draft, error);
 }
 
 static void apply_keys(World *world, const ThingSpec *spec, Thing *thing, KeySelection selection) {
@@ -158,6 +173,7 @@ static Thing *admit(World *world, const Thing *draft, const ThingSpec *spec) {
         const Gas gas = gas_from_spec(&spec->gas, volume_l, &world->planet);
         transfer_inject(world, thing_end(world, thing), &gas);
     }
+    if (is_liquid_piece(spec, thing)) world->pipes.items[thing->pipes[PORT_OWN]].is_for_liquid = true;
     change_network_volume(world, thing, true);
     if (spec->type->registers) dense_pool_add(&world->pool, pool_item(thing), &thing->pool_slot);
     apply_keys(world, spec, thing, keys_due(world));

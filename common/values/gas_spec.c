@@ -42,15 +42,17 @@ static bool read_gas_word(const Value *value, const char *what, GasSpec *gas, Er
     return true;
 }
 
+static const char *const gas_key_names[] = {"pressure", "temperature", "mix", "moles"};
+const KeyList gas_keys = {gas_key_names, COUNT_OF(gas_key_names)};
+
 bool read_gas(const Value *value, const char *what, GasSpec *gas, Error *error) {
     if (!value) return true;
     if (value->kind != VALUE_MAP) return read_gas_word(value, what, gas, error);
 
     enum { PRESSURE, TEMPERATURE, MIX, MOLES };
-    static const char *const keys[] = {"pressure", "temperature", "mix", "moles"};
-    const Value *found[COUNT_OF(keys)];
+    const Value *found[COUNT_OF(gas_key_names)];
     *gas = gas_spec_air();
-    if (!read_keys(value, "a gas", keys, COUNT_OF(keys), found, error) ||
+    if (!read_keys(value, "a gas", gas_key_names, COUNT_OF(gas_key_names), found, error) ||
         !read_quantity(found[TEMPERATURE], "temperature", UNIT_TEMPERATURE, MIN_TEMPERATURE_K, MAX_TEMPERATURE_K,
                        &gas->temperature_k, error))
         return false;

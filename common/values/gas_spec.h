@@ -6,3 +6,5 @@
 
 // As in values.h, a NULL `value` leaves the result alone.
 bool read_gas(const Value *value, const char *what, GasSpec *gas, Error *error);
+
+extern const KeyList gas_keys;

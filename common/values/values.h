@@ -24,6 +24,13 @@ Value value_copy(const Value *value, Arena *arena);
 bool value_is_word(const Value *value, const char *word);     // in any letter case
 const Value *value_member(const Value *map, const char *key); // NULL if absent, or if `map` is no map
 
+// The keys of one sort of map, for its reader and for the schema.
+typedef struct {
+    const char *const *names;
+    size_t count;
+} KeyList;
+#define KEY_LIST(array) ((KeyList){array, COUNT_OF(array)})
+
 // Sorts a map's values into `found`, by their keys' places in `keys`; those not given are NULL.
 // Refuses an unknown key, with the nearest known one, and a key given twice. `what` is such as "a room".
 bool read_keys(const Value *map, const char *what, const char *const *keys, size_t count, const Value **found,

@@ -135,6 +135,7 @@ struct ThingType {
     void (*written)(World *world, Thing *thing, Field field, double before); // after each write, changed or not
     bool (*ignores_rewrite)(const Thing *thing, Field field); // whether `written` would do nothing if it is unchanged
     void (*press)(World *world, Thing *thing);
+    const char *(*press_obstacle)(const World *world, const Thing *thing); // why `press` must not be called, or NULL
     bool (*can_air_pass)(const Thing *thing);
     const char *(*explain_seal)(const Thing *thing);       // a few words on why air passes it, for `why`
     void (*update_draw)(World *world, Thing *thing);       // on loading and spawning, before power is settled

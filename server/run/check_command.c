@@ -51,22 +51,38 @@ static void warn(Findings *findings, uint32_t line, const char *code, const char
     print_line(stderr, STYLE_PLAIN, " %s [%s]", text, code);
 }
 
+static void settle_slips(WorldFile *file) {
+    for (uint32_t i = 0; i < file->slips.count; i++) {
+        Slip *slip = &file->slips.items[i];
+        const Thing *thing = thing_of(&file->world->things, slip->while_running);
+        if (thing && thing_is_running(thing)) slip->while_running = (ThingRef){0};
+    }
+}
+
 static void try_world(WorldFile *file) {
     World *world = file->world;
     schedule_apply(&file->schedule, world, NULL, NULL);
+    settle_slips(file);
     uint64_t work = 0;
     for (uint64_t ticks = 0;
          work < MOST_TRIAL_WORK && ticks < MOST_TRIAL_TICKS && (ticks < file->ticks || ticks < FEWEST_TRIAL_TICKS);
          ticks++) {
         work += schedule_tick(&file->schedule, world, NULL, NULL);
-        work += world->cell_count + world->pool.members.count;
+        work += world->cell_count + world->pool.members.count + file->slips.count;
+        settle_slips(file);
     }
 }
 
 static bool check_world(Findings *findings, Error *error) {
     WorldFile file;
-    if (!world_file_load(&(WorldSource){.path = findings->path}, &file, error)) return false;
+    // A save was not typed, so it has no slips; its import says what it could not trace.
+    const WorldSource source = {.path = findings->path, .finds_slips = !path_is_save(findings->path)};
+    if (!world_file_load(&source, &file, error)) return false;
     try_world(&file);
+    for (uint32_t i = 0; i < file.slips.count; i++) {
+        const Slip *slip = &file.slips.items[i];
+        if (!slip->while_running.serial) warn(findings, slip->line, slip->code, slip->text);
+    }
     for (uint32_t i = 0; i < file.world->notices.list.count; i++) {
         const Notice *notice = &file.world->notices.list.items[i];
         if (notice->state == NOTICE_CLEARED) continue;

@@ -9,11 +9,13 @@ static bool read_length(const Value *length, const Value *held, Day *day, Error 
     return true;
 }
 
+static const char *const day_key_names[] = {"length", "angle", "tilt", "held", "noon_temperature", "irradiance"};
+const KeyList day_keys = {day_key_names, COUNT_OF(day_key_names)};
+
 static bool read_day_map(const Value *map, Day *day, Error *error) {
     enum { LENGTH, ANGLE, TILT, HELD, NOON_TEMPERATURE, IRRADIANCE };
-    static const char *const keys[] = {"length", "angle", "tilt", "held", "noon_temperature", "irradiance"};
-    const Value *found[COUNT_OF(keys)];
-    if (!read_keys(map, "day", keys, COUNT_OF(keys), found, error)) return false;
+    const Value *found[COUNT_OF(day_key_names)];
+    if (!read_keys(map, "day", day_key_names, COUNT_OF(day_key_names), found, error)) return false;
     if (found[NOON_TEMPERATURE] && day->night_k == 0)
         return failure_at(error, found[NOON_TEMPERATURE], ERROR_BAD_REQUEST,
                           "this planet has no air, so it has no noon_temperature");

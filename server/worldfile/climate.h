@@ -8,3 +8,5 @@
 bool read_day(const Value *value, const Value *planet, WorldSpec *spec, Error *error);
 
 bool read_radiation_curve(const Value *value, RadiationCurve *curve, Error *error);
+
+extern const KeyList day_keys;

@@ -29,6 +29,7 @@ typedef struct {
     uint64_t first_tick; // 0 unless `saved` gives another
     LIST(Value) scripts; // each file is read once
     IdMap scripts_by_path;
+    IdMap gas_only_pipes;  // those that say `liquid: false`
     IdMap checked_sources; // of events, by hash: aliases can repeat a long script at no cost to the file
     uint64_t last_named_tick;
     bool names_a_tick;
@@ -55,3 +56,9 @@ bool check_event_names(Loader *loader);
 
 // Rewrites a thing's `script` as `source`, and gives the path as it was written, or NULL if it had none.
 bool inline_script(Loader *loader, Value *thing, const char **script_name);
+
+// The keys that each reader takes, with any that are required first. An event also takes each command's name, and
+// `rules` each rule's.
+extern const KeyList world_keys, solid_keys, room_keys, cell_keys, pipe_keys, cable_keys, rocket_keys;
+extern const KeyList event_keys, condition_keys, all_expectation_keys;
+extern const char off_cuts_power_key[];

@@ -6,13 +6,15 @@
 
 enum { MAX_ROCKET_SPEED = 1000000 };
 
+static const char *const solid_key_names[] = {"from", "to"};
+const KeyList solid_keys = {solid_key_names, COUNT_OF(solid_key_names)};
+
 bool load_solid(Loader *loader, Value *item) {
     enum { FROM, TO };
-    static const char *const keys[] = {"from", "to"};
-    const Value *found[COUNT_OF(keys)];
+    const Value *found[COUNT_OF(solid_key_names)];
     Error *error = loader->error;
     Coord from = {0}, to = {0};
-    return read_keys(item, "a solid", keys, COUNT_OF(keys), found, error) &&
+    return read_keys(item, "a solid", solid_key_names, COUNT_OF(solid_key_names), found, error) &&
            require_key(found[FROM], item, "a solid", "from", error) &&
            require_key(found[TO], item, "a solid", "to", error) && read_coord(found[FROM], "from", &from, error) &&
            read_coord(found[TO], "to", &to, error) &&
@@ -30,13 +32,15 @@ static bool read_room_cells(Loader *loader, const Value *list, RoomSpec *room) {
     return true;
 }
 
+static const char *const room_key_names[] = {"name", "from", "to", "cells", "gas", "walls"};
+const KeyList room_keys = {room_key_names, COUNT_OF(room_key_names)};
+
 bool load_room(Loader *loader, Value *item) {
     enum { NAME, FROM, TO, CELLS, GAS, WALLS };
-    static const char *const keys[] = {"name", "from", "to", "cells", "gas", "walls"};
-    const Value *found[COUNT_OF(keys)];
+    const Value *found[COUNT_OF(room_key_names)];
     Error *error = loader->error;
     RoomSpec room = {.walls = true};
-    if (!read_keys(item, "a room", keys, COUNT_OF(keys), found, error) ||
+    if (!read_keys(item, "a room", room_key_names, COUNT_OF(room_key_names), found, error) ||
         !require_key(found[NAME], item, "a room", "name", error))
         return false;
     if (found[CELLS] ? found[FROM] || found[TO] : !found[FROM] || !found[TO])
@@ -48,15 +52,17 @@ bool load_room(Loader *loader, Value *item) {
            (build_room(&loader->builder, &room, error) || error_locate(error, item));
 }
 
+static const char *const cell_key_names[] = {"at", "volume", "gas"};
+const KeyList cell_keys = {cell_key_names, COUNT_OF(cell_key_names)};
+
 bool load_cell(Loader *loader, Value *item) {
     enum { AT, VOLUME, GAS };
-    static const char *const keys[] = {"at", "volume", "gas"};
-    const Value *found[COUNT_OF(keys)];
+    const Value *found[COUNT_OF(cell_key_names)];
     Error *error = loader->error;
     Coord at = {0};
     double volume_l = CELL_VOLUME_L;
     GasSpec gas;
-    return read_keys(item, "a cell", keys, COUNT_OF(keys), found, error) &&
+    return read_keys(item, "a cell", cell_key_names, COUNT_OF(cell_key_names), found, error) &&
            require_key(found[AT], item, "a cell", "at", error) && read_coord(found[AT], "at", &at, error) &&
            read_quantity(found[VOLUME], "volume", UNIT_VOLUME, MIN_CELL_VOLUME_L, CELL_VOLUME_L, &volume_l, error) &&
            read_gas(found[GAS], "gas", &gas, error) &&
@@ -67,22 +73,26 @@ static bool read_own_name(const Value *found, const Value *item, const char *wha
     return require_key(found, item, what, "name", error) && read_name(found, "name", name, error);
 }
 
+static const char *const pipe_key_names[] = {"name", "volume", "gas", "liquid"};
+const KeyList pipe_keys = {pipe_key_names, COUNT_OF(pipe_key_names)};
+
 bool load_pipe(Loader *loader, Value *item) {
     enum { NAME, VOLUME, GAS, LIQUID };
-    static const char *const keys[] = {"name", "volume", "gas", "liquid"};
-    const Value *found[COUNT_OF(keys)];
+    const Value *found[COUNT_OF(pipe_key_names)];
     Error *error = loader->error;
     const char *name = NULL;
     double volume_l = 0;
     GasSpec gas = {0};
     bool is_for_liquid = false;
     const bool is_built =
-        read_keys(item, "a pipe network", keys, COUNT_OF(keys), found, error) &&
+        read_keys(item, "a pipe network", pipe_key_names, COUNT_OF(pipe_key_names), found, error) &&
         read_own_name(found[NAME], item, "a pipe network", &name, error) &&
         read_quantity(found[VOLUME], "volume", UNIT_VOLUME, 0, MAX_VOLUME_L, &volume_l, error) &&
         read_gas(found[GAS], "gas", &gas, error) && read_boolean(found[LIQUID], "liquid", &is_for_liquid, error) &&
         (build_pipe_network(&loader->builder, name, volume_l, &gas, error) || error_locate(error, item));
     if (is_built && is_for_liquid) build_mark_for_liquid(&loader->builder);
+    if (is_built && found[LIQUID] && !is_for_liquid)
+        id_map_put(&loader->gas_only_pipes, loader->world->pipes.count - 1, 0);
     return is_built;
 }
 
@@ -93,13 +103,15 @@ static bool read_cable_fault(const Value *value, CableFault *fault, Error *error
            wrong_value(error, value, "broken", "fuse or cable");
 }
 
+static const char *const cable_key_names[] = {"name", "supply", "rating", "fuse", "broken"};
+const KeyList cable_keys = {cable_key_names, COUNT_OF(cable_key_names)};
+
 bool load_cable(Loader *loader, Value *item) {
     enum { NAME, SUPPLY, RATING, FUSE, BROKEN };
-    static const char *const keys[] = {"name", "supply", "rating", "fuse", "broken"};
-    const Value *found[COUNT_OF(keys)];
+    const Value *found[COUNT_OF(cable_key_names)];
     Error *error = loader->error;
     CableSpec spec = {.supply_w = DEFAULT_SUPPLY_W};
-    return read_keys(item, "a cable network", keys, COUNT_OF(keys), found, error) &&
+    return read_keys(item, "a cable network", cable_key_names, COUNT_OF(cable_key_names), found, error) &&
            read_own_name(found[NAME], item, "a cable network", &spec.name, error) &&
            read_quantity(found[SUPPLY], "supply", UNIT_POWER, 0, DBL_MAX, &spec.supply_w, error) &&
            read_quantity(found[RATING], "rating", UNIT_POWER, 1, DBL_MAX, &spec.rating_w, error) &&
@@ -117,16 +129,18 @@ static bool read_rocket_state(const Value *value, RocketState *state, Error *err
     return wrong_value(error, value, "state", "OnLaunchMount, Launching, InSpace or Landing");
 }
 
+static const char *const rocket_key_names[] = {"name", "state", "speed", "altitude"};
+const KeyList rocket_keys = {rocket_key_names, COUNT_OF(rocket_key_names)};
+
 bool load_rocket(Loader *loader, Value *item) {
     enum { NAME, STATE, SPEED, ALTITUDE };
-    static const char *const keys[] = {"name", "state", "speed", "altitude"};
-    const Value *found[COUNT_OF(keys)];
+    const Value *found[COUNT_OF(rocket_key_names)];
     Error *error = loader->error;
     const char *name = NULL;
     RocketState state = ROCKET_ON_LAUNCH_MOUNT;
     int64_t speed = 1, altitude = 0;
     const bool is_built =
-        read_keys(item, "a rocket", keys, COUNT_OF(keys), found, error) &&
+        read_keys(item, "a rocket", rocket_key_names, COUNT_OF(rocket_key_names), found, error) &&
         read_own_name(found[NAME], item, "a rocket", &name, error) && read_rocket_state(found[STATE], &state, error) &&
         read_whole(found[SPEED], "speed", 1, MAX_ROCKET_SPEED, &speed, error) &&
         read_whole(found[ALTITUDE], "altitude", 0, MAX_COORDINATE + SPACE_HEIGHT, &altitude, error) &&

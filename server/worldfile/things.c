@@ -2,6 +2,7 @@
 #include "common/cli/script_file.h"
 #include "common/things/own_keys.h"
 #include "server/worldfile/loader.h"
+#include "server/worldfile/slips.h"
 
 #include <limits.h>
 #include <string.h>
@@ -65,11 +66,23 @@ static bool read_thing_with_script(Loader *loader, Value *item, ThingSpec *spec)
     return true;
 }
 
+static bool check_network_kind(Loader *loader, const Value *item, const Thing *thing) {
+    const uint32_t pipe = thing ? thing->pipes[PORT_OWN] : NO_ID;
+    if (pipe == NO_ID || !loader->world->pipes.items[pipe].is_for_liquid ||
+        id_map_get(&loader->gas_only_pipes, pipe) == NO_ID)
+        return true;
+    return failure_at(loader->error, item, ERROR_BAD_REQUEST,
+                      "this piece is for liquid, and \"%s\" has \"liquid: false\"",
+                      loader->world->pipes.items[pipe].name);
+}
+
 bool load_thing(Loader *loader, Value *item) {
     ThingSpec spec;
     ThingRef thing;
     if (!read_thing_with_script(loader, item, &spec)) return false;
     if (!build_thing(&loader->builder, &spec, &thing, loader->error)) return error_locate(loader->error, item);
+    if (!check_network_kind(loader, item, thing_of(&loader->world->things, thing))) return false;
+    find_thing_slips(loader, item, &spec, thing);
     if (thing_spec_names_things(&spec)) list_push(&loader->loose_ends, (LooseEnd){thing, loader->item_start});
     return true;
 }

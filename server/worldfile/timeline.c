@@ -7,6 +7,7 @@
 #include "common/things/wiring.h"
 #include "common/world/names.h"
 #include "server/worldfile/loader.h"
+#include "server/worldfile/slips.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -86,9 +87,12 @@ static bool read_arguments(Loader *loader, const Value *given, Event *event) {
     return true;
 }
 
+static const char *const timing_keys[] = {"tick", "every"};
+const KeyList event_keys = {timing_keys, COUNT_OF(timing_keys)};
+
 bool load_event(Loader *loader, Value *item) {
     enum { TICK, EVERY, FIRST_COMMAND, KEY_COUNT = FIRST_COMMAND + COMMAND_COUNT };
-    const char *keys[KEY_COUNT] = {"tick", "every"};
+    const char *keys[KEY_COUNT] = {timing_keys[TICK], timing_keys[EVERY]};
     for (size_t i = 0; i < COMMAND_COUNT; i++) keys[FIRST_COMMAND + i] = command_table[i].name;
     const Value *found[KEY_COUNT], *given = NULL;
     Error *error = loader->error;
@@ -111,6 +115,7 @@ bool load_event(Loader *loader, Value *item) {
     if (!given)
         return failure_at(error, item, ERROR_BAD_REQUEST, "an event needs a command, such as set: [door.Open, 1]");
     if (!read_arguments(loader, given, &event)) return false;
+    find_event_slips(loader, &event);
     schedule_add(&loader->file->schedule, &event);
 
     // The digest takes the arguments as they were kept, with any script's text.
@@ -196,6 +201,9 @@ enum {
 };
 static const char *const expectation_keys[KEY_COUNT] = {"get", "is",   "within", "min",   "max",      "tick",  "ticks",
                                                         "by",  "from", "when",   "alarm", "no_alarm", "target"};
+
+const KeyList condition_keys = {expectation_keys, CONDITION_KEY_COUNT};
+const KeyList all_expectation_keys = {expectation_keys, KEY_COUNT};
 
 static bool read_tolerance(const Value *value, Condition *condition, Error *error) {
     condition->within = fabs(condition->is) * DEFAULT_TOLERANCE_SHARE + DEFAULT_TOLERANCE;

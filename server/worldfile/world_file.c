@@ -8,6 +8,7 @@
 #include "server/worldfile/digest.h"
 #include "server/worldfile/embedded.h"
 #include "server/worldfile/loader.h"
+#include "server/worldfile/slips.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -44,6 +45,9 @@ enum { SETTING_COUNT = CAVEATS };
 static const char *const top_keys[KEY_COUNT] = {
     "version", "name",  "planet", "seed",  "day",    "radiation_curve", "rules",  "saved",  "ticks", "caveats",
     "solids",  "rooms", "cells",  "pipes", "cables", "rockets",         "things", "events", "expect"};
+
+const KeyList world_keys = {top_keys, KEY_COUNT};
+const char off_cuts_power_key[] = "off_cuts_power";
 
 static const struct {
     bool (*load)(Loader *loader, Value *item);
@@ -158,7 +162,7 @@ static bool read_seed(const Value *value, uint64_t *seed, Error *error) {
 
 static bool read_rules(const Value *value, WorldSpec *spec, Error *error) {
     enum { OFF_CUTS_POWER = RULE_COUNT, RULE_KEY_COUNT };
-    const char *keys[RULE_KEY_COUNT] = {[OFF_CUTS_POWER] = "off_cuts_power"};
+    const char *keys[RULE_KEY_COUNT] = {[OFF_CUTS_POWER] = off_cuts_power_key};
     for (int rule = 0; rule < RULE_COUNT; rule++) keys[rule] = rule_names[rule];
     const Value *found[RULE_KEY_COUNT];
     spec->rules = ALL_RULES;
@@ -191,6 +195,8 @@ static bool create_world(Loader *loader, const Part parts[KEY_COUNT]) {
     for (TopKey key = NAME; key <= SAVED; key++)
         if (given(&parts[key]))
             loader->file->digest = digest_add(loader->file->digest, top_keys[key], &parts[key].value);
+    find_bare_temperatures(loader, &parts[PLANET].value);
+    find_bare_temperatures(loader, &parts[DAY].value);
     loader->world = world_create(ROLE_AUTHORITY, &spec);
     loader->file->world = loader->world;
     loader->builder.world = loader->world;
@@ -258,6 +264,7 @@ static bool load_section(Loader *loader, const Part parts[KEY_COUNT], TopKey key
         if (!document_read(&loader->document, &cursor, &loader->item_arena, &item, loader->error) ||
             !load_item(loader, key, &item))
             return false;
+        find_bare_temperatures(loader, &item);
         if (key != EXPECT && key != CAVEATS)
             loader->file->digest = digest_add(loader->file->digest, top_keys[key], &item);
     }
@@ -337,6 +344,7 @@ bool world_file_load(const WorldSource *source, WorldFile *file, Error *error) {
     list_free(&loader.saved);
     list_free(&loader.scripts);
     id_map_free(&loader.scripts_by_path);
+    id_map_free(&loader.gas_only_pipes);
     id_map_free(&loader.checked_sources);
     if (!loaded && error && is_save(source)) error->line = error->column = 0; // those of text that nobody sees
     if (!loaded) world_file_free(file);
@@ -351,6 +359,7 @@ void world_file_free(WorldFile *file) {
     schedule_free(&file->schedule);
     json_decref(file->import_report);
     list_free(&file->expectations);
+    list_free(&file->slips);
     id_map_free(&file->spawned_names);
     arena_free(&file->arena);
     *file = (WorldFile){0};

@@ -12,9 +12,17 @@ typedef struct {
     const char *bytes; // if not NULL, the text, in place of the file's
     size_t length;
     const char *name; // if not NULL, replaces the world's own
+    bool finds_slips;
 } WorldSource;
 
 #define UNTIL_THE_END UINT64_MAX // as the last tick of an expectation
+
+// See slips.h.
+typedef struct {
+    const char *code, *text;
+    uint32_t line;
+    ThingRef while_running; // if this names a thing, it is a slip only once that runs
+} Slip;
 
 // A field within bounds.
 typedef struct {
@@ -45,6 +53,7 @@ typedef struct {
     World *world; // at tick 0, before that tick's events
     Schedule schedule;
     LIST(Expectation) expectations;
+    LIST(Slip) slips;
     uint64_t ticks;      // how long `atmosd run` goes on
     uint64_t first_tick; // 0, except in an export. `ticks` count from it
     // Of the world, its scripts and its events. Comments, layout, the order of keys, `expect` and `ticks` are left out.
@@ -52,7 +61,7 @@ typedef struct {
     uint64_t digest;
     json_t *import_report; // if the source was a save: what docs/import.md describes. Otherwise NULL
     IdMap spawned_names;   // hashes of the names that events will bring
-    Arena arena;           // the expectations' texts
+    Arena arena;           // the texts of expectations and slips
 } WorldFile;
 
 // After a failure there is nothing to free; print_error(source->path, error) shows the place and the cause.

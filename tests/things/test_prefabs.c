@@ -54,7 +54,7 @@ START_TEST(a_prefab_brings_its_type_and_its_figures) {
     ck_assert_str_eq(thing_named(world, "lamp")->type->name, "light");
     ck_assert_double_eq(scene_get(world, "lamp.PrefabHash"), game_hash("StructureGrowLight"));
     ck_assert_double_eq(scene_get(world, "lamp.RequiredPower"), 70);
-    ck_assert_double_eq(scene_get(world, "plain.RequiredPower"), 50);
+    ck_assert_double_eq(scene_get(world, "plain.RequiredPower"), 70);
     ck_assert_double_eq(scene_get(world, "big.Volume"), 50000);
     ck_assert_double_eq(scene_get(world, "line.Volume"), 20);
     assert_contains(notice_text(world, "not_simulated"), "StructureIceCrusher \"crusher\" at [1, 2, 3]");

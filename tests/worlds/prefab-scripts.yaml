@@ -5,7 +5,7 @@ pipes:
 things:
   # A printer that asks a vending machine for the ingot that it lacks.
   - {name: lathe, prefab: StructureAutolathe, at: [0, 0, 0], logic: {On: 1}, reagents: {Iron: 25, gold: {Contents: 6, Required: 2}}}
-  - {name: vendor, prefab: structurevendingmachine, at: [1, 0, 0], slots: {7: {prefab: ItemGoldIngot, Quantity: 50}}}
+  - {name: vendor, prefab: StructureVendingMachine, at: [1, 0, 0], slots: {7: {prefab: ItemGoldIngot, Quantity: 50}}}
   - name: restock
     prefab: StructureCircuitHousingCompact
     at: [2, 0, 0]
