@@ -63,23 +63,23 @@ static const Reaction *reaction_of(uint64_t fuel, uint64_t oxidiser) {
 typedef struct {
     SpeciesSet present;
     Gas gas;
+    double oxidiser_moles, burnable_moles;
 } Stock;
 
-static void read_stock(const Atmospheres *atmospheres, AtmosphereId id, Stock *stock) {
+static inline double moles_of(const Stock *stock, SpeciesSet species_set) {
+    return gas_moles_of(&stock->gas, stock->present & species_set);
+}
+
+static inline void read_stock(const Atmospheres *atmospheres, AtmosphereId id, Stock *stock) {
     stock->present = 0;
     FOR_EACH_BIT (species, atmosphere_species(atmospheres, id) & (FUELS | OXIDISERS | ANY_HYDRAZINE)) {
         stock->gas.moles[species] = atmosphere_moles(atmospheres, id, (Species)species);
         if (stock->gas.moles[species] > 0) stock->present |= 1U << species;
     }
-}
-
-static double moles_of(const Stock *stock, SpeciesSet species_set) {
-    return gas_moles_of(&stock->gas, stock->present & species_set);
-}
-
-// Hydrazine needs no oxidiser.
-static double burnable_moles(const Stock *stock) {
-    return maths_max(moles_of(stock, ANY_HYDRAZINE), maths_min(moles_of(stock, FUELS), moles_of(stock, OXIDISERS)));
+    stock->oxidiser_moles = moles_of(stock, OXIDISERS);
+    // Hydrazine needs no oxidiser.
+    stock->burnable_moles =
+        maths_max(moles_of(stock, ANY_HYDRAZINE), maths_min(moles_of(stock, FUELS), stock->oxidiser_moles));
 }
 
 bool fire_is_possible(SpeciesSet present) {
@@ -106,21 +106,26 @@ static bool lights_itself(const PhaseTable *table, const Stock *stock, double k)
     return k > fire_unlit_below_k(table, plentiful);
 }
 
-bool fire_will_burn(const PhaseTable *table, const Atmospheres *atmospheres, AtmosphereId id) {
+// Fills in `stock` if it does.
+static inline bool will_burn(const PhaseTable *table, const Atmospheres *atmospheres, AtmosphereId id, Stock *stock) {
     const SpeciesSet species_set = atmosphere_species(atmospheres, id);
     if (!fire_is_possible(species_set)) return false;
     const bool lit = atmospheres->traits[id] & ATMOSPHERE_ALIGHT;
     const double k = atmosphere_temperature_k(atmospheres, id);
     if (!lit && k <= fire_unlit_below_k(table, species_set)) return false;
+    read_stock(atmospheres, id, stock);
+    return stock->burnable_moles >= TRACE_MOLES && (lit || lights_itself(table, stock, k));
+}
+
+bool fire_will_burn(const PhaseTable *table, const Atmospheres *atmospheres, AtmosphereId id) {
     Stock stock;
-    read_stock(atmospheres, id, &stock);
-    return burnable_moles(&stock) >= TRACE_MOLES && (lit || lights_itself(table, &stock, k));
+    return will_burn(table, atmospheres, id, &stock);
 }
 
 // The share of the fuel that goes in one tick.
 static double burning_rate(const Stock *stock, double k) {
-    if (burnable_moles(stock) < BURNT_AT_ONCE_MOLES) return 1;
-    const double tenth = moles_of(stock, OXIDISERS) / 10;
+    if (stock->burnable_moles < BURNT_AT_ONCE_MOLES) return 1;
+    const double tenth = stock->oxidiser_moles / 10;
     const bool fierce = moles_of(stock, ANY_NITROUS_OXIDE) > tenth || moles_of(stock, ANY_OZONE) > tenth;
     const double base = (fierce ? 0.0025 : 0.002) * (k + 273.15);
     const double exponent = fierce ? -1.01 : -1.6;
@@ -176,12 +181,12 @@ static inline FirePlan plan_at_rate(const PhaseTable *table, const Stock *stock,
     // When all of a species burns, the sum of its parts can round to a little more than there is.
     FOR_EACH_BIT (species, stock->present & plan.changed)
         change->moles[species] = maths_max(change->moles[species], -stock->gas.moles[species]);
-    return (FirePlan){plan.changed, burnable_moles(stock) > ENOUGH_MOLES};
+    return (FirePlan){plan.changed, stock->burnable_moles > ENOUGH_MOLES};
 }
 
 FirePlan fire_plan(const PhaseTable *table, const Atmospheres *atmospheres, AtmosphereId id, Gas *change) {
     Stock stock;
-    read_stock(atmospheres, id, &stock);
+    if (!will_burn(table, atmospheres, id, &stock)) return (FirePlan){0};
     const double rate = burning_rate(&stock, atmosphere_temperature_k(atmospheres, id));
     return plan_at_rate(table, &stock, rate, change);
 }
@@ -190,5 +195,5 @@ FirePlan fire_plan_share(const PhaseTable *table, const Atmospheres *atmospheres
                          Gas *change) {
     Stock stock;
     read_stock(atmospheres, id, &stock);
-    return burnable_moles(&stock) >= TRACE_MOLES ? plan_at_rate(table, &stock, share, change) : (FirePlan){0};
+    return stock.burnable_moles >= TRACE_MOLES ? plan_at_rate(table, &stock, share, change) : (FirePlan){0};
 }

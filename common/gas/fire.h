@@ -17,7 +17,8 @@ typedef struct {
     bool is_serious; // people should hear of it, as they need not of hot exhaust with a trace of oxygen
 } FirePlan;
 
-// Sets what one tick of burning adds to each species that it changes, and to the energy.
+// Sets what one tick of burning adds to each species that it changes, and to the energy. It changes none unless
+// fire_will_burn.
 FirePlan fire_plan(const PhaseTable *table, const Atmospheres *atmospheres, AtmosphereId id, Gas *change);
 
 // The same for a machine, which burns a share of its own choosing. It changes no species if nothing can burn.

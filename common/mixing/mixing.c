@@ -59,6 +59,8 @@ static void mix_batch(World *world, const Batch *batch, FlowList *flows) {
 
 // Returns whether the zone's cells are to take their turns.
 static bool prepare_zone(World *world, Zone *zone) {
+    for (uint32_t i = 0; zone->flagged && i < zone->count; i++)
+        world->cells[zone->cells[i]].flags &= (uint8_t) ~(CELL_TOUCHED | CELL_MET_PLACEHOLDER);
     cells_prepare(world, cells_of_zone(zone), zone->traits);
     zone->is_still = !(zone->traits & ATMOSPHERE_BURNING) && zone_is_at_rest(world, zone);
     zone->work_is_known = false;
@@ -104,23 +106,13 @@ static void mix_job(void *context, uint32_t job) {
         if (batches[i].zone_count) mix_batch(world, &batches[i], flows);
 }
 
-static void clear_flags(World *world, Zone *zone) {
-    for (uint32_t i = 0; i < zone->count; i++) {
-        Cell *cell = &world->cells[zone->cells[i]];
-        if (cell->flags & (CELL_TOUCHED | CELL_MET_PLACEHOLDER)) place_mark(world, cell->place);
-        cell->flags &= (uint8_t) ~(CELL_TOUCHED | CELL_MET_PLACEHOLDER);
-    }
-    zone->flagged = false;
-}
-
 // Fills Zones.job_starts, and returns how many cells the jobs have. A hall has all the threads to itself, later.
 static uint32_t divide_into_jobs(World *world) {
     IdList *starts = &world->zones.job_starts;
     starts->count = 0;
     uint32_t cells = 0, job_is_full_at = 0;
     for (uint32_t slot = 0; slot < world->zones.awake.count; slot++) {
-        Zone *zone = awake_zone(world, slot);
-        if (zone->flagged) clear_flags(world, zone);
+        const Zone *zone = awake_zone(world, slot);
         if (is_hall(zone)) continue;
         if (cells >= job_is_full_at) {
             list_push(starts, slot);
@@ -136,12 +128,13 @@ static uint32_t divide_into_jobs(World *world) {
 static bool finish_zone(World *world, Zone *zone) {
     if (!zone->count) return false;
     if (is_hall(zone) && prepare_zone(world, zone)) keep_findings(zone, mix_hall(world, zone));
+    if (zone->flagged || !zone->is_still) zone_mark(world, zone);
+    zone->flagged = false;
     if (zone->is_still) return zone->work;
     if (zone->traits & ATMOSPHERE_WET) {
         for (uint32_t i = 0; i < zone->count; i++) liquid_turn(world, zone->cells[i]);
         examine_zone(world, zone);
     }
-    zone_mark(world, zone);
     return true;
 }
 

@@ -48,62 +48,64 @@ static void find_extremes(const World *world, CellSpan cells, uint8_t traits, Ex
     }
 }
 
-static bool may_burn(const World *world, const Extremes *extremes, uint8_t traits) {
-    if (traits & ATMOSPHERE_BURNING) return true;
-    if (!fire_is_possible(extremes->gases)) return false;
-    const double most_k = extremes->common.most.lane[LANE_ENERGY] / extremes->common.least.lane[LANE_HEAT_CAPACITY];
-    return traits & ATMOSPHERE_SPARKED || most_k * MARGIN > fire_unlit_below_k(&world->phases, extremes->gases);
-}
+typedef struct {
+    double least_k, most_k, most_kpa;
+} Climate;
 
-// `most_j_per_l` is of energy, which bounds the pressure whatever the gases.
-static double pressure_bound_kpa(double most_j_per_l) {
-    return MARGIN * GAS_CONSTANT / LEAST_HEAT_CAPACITY * most_j_per_l;
-}
-
-static bool may_change_phase_within(const World *world, SpeciesSet gases, double least_k, double most_j_per_l) {
-    SpeciesSet subcritical = 0;
-    FOR_EACH_BIT (gas, gases) subcritical |= (SpeciesSet)(least_k <= world->phases.of[gas].critical_k * MARGIN) << gas;
-    if (!subcritical) return false;
-    const double most_kpa = pressure_bound_kpa(most_j_per_l);
-    return least_k < MARGIN * phase_stable_above_k(&world->phases, subcritical, most_kpa);
-}
-
-static bool may_change_phase(const World *world, CellSpan cells, const Extremes *extremes, uint8_t traits) {
+// From the extremes alone, for cells of full size. Energy bounds the pressure, whatever the gases.
+static Climate rough_climate(const Extremes *extremes) {
     const double *least = extremes->common.least.lane, *most = extremes->common.most.lane;
-    double most_j_per_l = most[LANE_ENERGY] * (1 / CELL_VOLUME_L);
-    if (!(traits & ATMOSPHERE_SMALL) &&
-        !may_change_phase_within(world, extremes->gases, least[LANE_ENERGY] / most[LANE_HEAT_CAPACITY], most_j_per_l))
-        return false;
-    // Those bounds are loose where cells differ in size or density, so find the true ones.
-    const Atmospheres *atmospheres = &world->atmospheres;
-    double least_k = INFINITY;
+    return (Climate){least[LANE_ENERGY] / most[LANE_HEAT_CAPACITY], most[LANE_ENERGY] / least[LANE_HEAT_CAPACITY],
+                     GAS_CONSTANT / LEAST_HEAT_CAPACITY / CELL_VOLUME_L * most[LANE_ENERGY]};
+}
+
+static Climate true_climate(const Atmospheres *atmospheres, CellSpan cells, uint8_t traits) {
+    double least_k = INFINITY, most_k = 0, most_k_moles_per_l = 0;
     for (uint32_t i = 0; i < cells.count; i++) {
         const double *lane = atmospheres->common[cells.ids[i]].lane;
-        // One division gives both. An empty cell's temperature is NaN, which is passed over.
         const double gas_l = traits & ATMOSPHERE_SMALL ? atmospheres->volumes[cells.ids[i]].gas_l : CELL_VOLUME_L;
-        const Pair quotients = lane[LANE_ENERGY] / (Pair){lane[LANE_HEAT_CAPACITY], gas_l};
-        least_k = quotients[0] < least_k ? quotients[0] : least_k;
-        most_j_per_l = maths_max(most_j_per_l, quotients[1]);
+        // One division gives both. An empty cell's temperature is NaN, which each comparison passes over.
+        const Pair quotients = (Pair){lane[LANE_ENERGY], lane[LANE_MOLES]} / (Pair){lane[LANE_HEAT_CAPACITY], gas_l};
+        const double k = quotients[0], k_moles_per_l = k * quotients[1];
+        least_k = k < least_k ? k : least_k;
+        most_k = k > most_k ? k : most_k;
+        most_k_moles_per_l = k_moles_per_l > most_k_moles_per_l ? k_moles_per_l : most_k_moles_per_l;
     }
-    return may_change_phase_within(world, extremes->gases, least_k, most_j_per_l);
+    return (Climate){least_k, most_k, GAS_CONSTANT * most_k_moles_per_l};
 }
 
-static bool may_strain_walls(const World *world, const Extremes *extremes, uint8_t traits) {
-    const double most_j_per_l = extremes->common.most.lane[LANE_ENERGY] / CELL_VOLUME_L;
-    return traits & ATMOSPHERE_SMALL || pressure_bound_kpa(most_j_per_l) > world->least_wall_limit_kpa;
+static bool may_change_phase(const World *world, SpeciesSet gases, Climate climate) {
+    SpeciesSet subcritical = 0;
+    FOR_EACH_BIT (gas, gases)
+        subcritical |= (SpeciesSet)(climate.least_k <= world->phases.of[gas].critical_k * MARGIN) << gas;
+    if (!subcritical) return false;
+    return climate.least_k < MARGIN * phase_stable_above_k(&world->phases, subcritical, MARGIN * climate.most_kpa);
+}
+
+// Those of the kinds of work that the climate does not rule out.
+static uint8_t work_in_climate(const World *world, uint8_t kinds, SpeciesSet gases, Climate climate) {
+    uint8_t work = 0;
+    if (kinds & WORK_FIRE && climate.most_k * MARGIN > fire_unlit_below_k(&world->phases, gases)) work |= WORK_FIRE;
+    if (kinds & WORK_PHASE && may_change_phase(world, gases, climate)) work |= WORK_PHASE;
+    if (kinds & WORK_WALLS && climate.most_kpa * MARGIN > world->least_wall_limit_kpa) work |= WORK_WALLS;
+    return work;
 }
 
 uint8_t cells_work(const World *world, CellSpan cells, uint8_t traits) {
-    const uint8_t possible = WORK_TRACES | (world->rules.fire ? WORK_FIRE : 0) |
-                             (world->rules.phase_change ? WORK_PHASE : 0) | (world->rules.damage ? WORK_WALLS : 0);
-    if (traits & ATMOSPHERE_WET || world->tries_every_cell) return possible;
+    uint8_t in_doubt = (world->rules.fire ? WORK_FIRE : 0) | (world->rules.phase_change ? WORK_PHASE : 0) |
+                       (world->rules.damage ? WORK_WALLS : 0);
+    if (traits & ATMOSPHERE_WET || world->tries_every_cell) return in_doubt | WORK_TRACES;
     Extremes extremes;
     find_extremes(world, cells, traits, &extremes);
     uint8_t work = extremes.has_trace ? WORK_TRACES : 0;
-    if (possible & WORK_FIRE && may_burn(world, &extremes, traits)) work |= WORK_FIRE;
-    if (possible & WORK_PHASE && may_change_phase(world, cells, &extremes, traits)) work |= WORK_PHASE;
-    if (possible & WORK_WALLS && may_strain_walls(world, &extremes, traits)) work |= WORK_WALLS;
-    return work;
+    const bool has_fuel = fire_is_possible(extremes.gases);
+    if (traits & ATMOSPHERE_BURNING || (has_fuel && traits & ATMOSPHERE_SPARKED)) work |= in_doubt & WORK_FIRE;
+    if (work & WORK_FIRE || !has_fuel) in_doubt &= (uint8_t)~WORK_FIRE;
+    if (!(traits & ATMOSPHERE_SMALL))
+        in_doubt = work_in_climate(world, in_doubt, extremes.gases, rough_climate(&extremes));
+    if (!in_doubt) return work;
+    // The rough climate is loose where cells differ in size or density.
+    return work | work_in_climate(world, in_doubt, extremes.gases, true_climate(&world->atmospheres, cells, traits));
 }
 
 Findings cells_examine(const World *world, CellSpan cells, uint8_t traits) {

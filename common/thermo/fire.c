@@ -52,38 +52,39 @@ static void tell_of_fire(World *world, End end) {
     list_free(&where);
 }
 
-// Sets the two flags for this tick, and returns whether the atmosphere burns.
-static inline bool update_flags(World *world, AtmosphereId id) {
-    const bool burns = fire_will_burn(&world->phases, &world->atmospheres, id);
+// Sets the two flags for this tick too.
+static inline FirePlan plan_fire(World *world, AtmosphereId id, Gas *change) {
+    const FirePlan plan = fire_plan(&world->phases, &world->atmospheres, id, change);
     uint8_t *traits = &world->atmospheres.traits[id];
-    *traits = (uint8_t)((*traits & ~ATMOSPHERE_ALIGHT) | (burns ? ATMOSPHERE_BURNING : 0));
-    return burns;
+    *traits = (uint8_t)((*traits & ~ATMOSPHERE_ALIGHT) | (plan.changed ? ATMOSPHERE_BURNING : 0));
+    return plan;
 }
 
-// Returns whether the fire is a serious one.
-static bool burn_contents(World *world, End end) {
-    Gas change;
-    const FirePlan plan = fire_plan(&world->phases, &world->atmospheres, end.atmosphere, &change);
-    transfer_change_by(world, end, CAUSE_FIRE, plan.changed, &change, VIA_NOTHING);
-    return plan.is_serious;
-}
-
-// Returns whether any of them burns.
+// Returns whether any of them burns. All are planned before any is changed, a few at a time: each plan is one long
+// chain of dependent steps, and the processor can overlap only those that lie close together.
 static bool burn_cells(World *world, CellSpan cells) {
+    enum { PLANNED_TOGETHER = 16 };
     bool any = false;
     Holder last_told = HOLDER_DISCARDED;
-    for (uint32_t i = 0; i < cells.count; i++) {
-        const AtmosphereId id = cells.ids[i];
-        const bool was_alight = world->atmospheres.traits[id] & ATMOSPHERE_ALIGHT;
-        if (!update_flags(world, id)) {
-            if (was_alight) place_mark(world, world->cells[id].place);
-            continue;
+    for (uint32_t first = 0; first < cells.count; first += PLANNED_TOGETHER) {
+        const AtmosphereId *ids = cells.ids + first;
+        const uint32_t count = cells.count - first < PLANNED_TOGETHER ? cells.count - first : PLANNED_TOGETHER;
+        FirePlan plans[PLANNED_TOGETHER];
+        Gas changes[PLANNED_TOGETHER];
+        for (uint32_t i = 0; i < count; i++) {
+            const bool was_alight = world->atmospheres.traits[ids[i]] & ATMOSPHERE_ALIGHT;
+            plans[i] = plan_fire(world, ids[i], &changes[i]);
+            if (was_alight && !plans[i].changed) place_mark(world, world->cells[ids[i]].place);
         }
-        any = true;
-        const End end = end_of_cell(world, id);
-        if (!burn_contents(world, end) || end.holder == last_told) continue;
-        tell_of_fire(world, end);
-        last_told = end.holder;
+        for (uint32_t i = 0; i < count; i++) {
+            if (!plans[i].changed) continue;
+            any = true;
+            const End end = end_of_cell(world, ids[i]);
+            transfer_change_by(world, end, CAUSE_FIRE, plans[i].changed, &changes[i], VIA_NOTHING);
+            if (!plans[i].is_serious || end.holder == last_told) continue;
+            tell_of_fire(world, end);
+            last_told = end.holder;
+        }
     }
     return any;
 }
@@ -123,8 +124,11 @@ static void clear_idle_sparks(World *world) {
 
 static inline void burn_enclosed(World *world, End end) {
     const bool was_alight = world->atmospheres.traits[end.atmosphere] & ATMOSPHERE_ALIGHT;
-    if (update_flags(world, end.atmosphere)) {
-        if (burn_contents(world, end)) tell_of_fire(world, end);
+    Gas change;
+    const FirePlan plan = plan_fire(world, end.atmosphere, &change);
+    if (plan.changed) {
+        transfer_change_by(world, end, CAUSE_FIRE, plan.changed, &change, VIA_NOTHING);
+        if (plan.is_serious) tell_of_fire(world, end);
     } else if (was_alight) {
         end_changed(world, end);
     }

@@ -32,16 +32,16 @@ static void judge_wall(World *world, Place place, Face face, double own_kpa) {
     const Grid *grid = &world->grid;
     const Place next = place_step(grid, place, face);
     if (next != NO_ID && !(block_clear_cells(place_block(grid, next)) & place_bit(next))) return;
-    const MountId mount = place_face_mount(grid, place, face);
-    const double limit_kpa = limit_of_mount(world, mount);
-    if (limit_kpa == 0) return;
     const Coord at = place_coord(grid, place), beyond = coord_step(at, face);
     double factor = 0;
     const double other_kpa =
         atmosphere_pressure_kpa(&world->atmospheres, sampled_at_place(world, next, beyond.y, &factor));
     const bool is_between_cells = place_atmosphere(grid, next) != NO_ID;
     const double across_kpa = is_between_cells ? own_kpa - other_kpa : fabs(own_kpa - other_kpa);
-    if (!(across_kpa > limit_kpa)) return;
+    if (!(across_kpa > world->least_wall_limit_kpa) && !world->sleepers.are_disabled) return;
+    const MountId mount = place_face_mount(grid, place, face);
+    const double limit_kpa = limit_of_mount(world, mount);
+    if (limit_kpa == 0 || !(across_kpa > limit_kpa)) return;
     alarm_of_harm(world, subject_of_place(world, place), (Harm){HARM_PRESSURE, across_kpa, limit_kpa});
     list_push(&world->strained_walls,
               (StrainedWall){face & 1 ? beyond : at, mount, is_between_cells ? 2 : 1, across_kpa, limit_kpa});

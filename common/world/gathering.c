@@ -78,6 +78,7 @@ static void admit(World *world, Zone *zone, const IdList *cells) {
         world->zones.of_cell[cells->items[i]] = number;
         zones_tell_alarms(world, cells->items[i]);
     }
+    if (!zone->count || zone->landmarks.count) zone_add_landmarks(world, zone, cells->items, cells->count);
     zone->count += cells->count;
     zone->anchor = find_anchor(world, zone->anchor, cells->items, cells->count);
     take_stock(world, zone, cells->items, cells->count);
@@ -240,6 +241,7 @@ static void follow_cut(World *world, uint32_t index) {
     const ZoneCut cut = zones->cuts.items[index];
     Zone *zone = large_zone_of(zones, cut.ends[0]);
     if (!zone) return;
+    zone->landmarks.count = 0;
     const uint32_t number = zone_number(zones, zone);
     const CutOutcome outcome = zone_cut_explore(world, cut, zone->count / EXPLORED_SHARE, &zones->scratch);
     if (outcome == CUT_TOO_FAR_TO_TELL) dissolve(world, zone);

@@ -53,6 +53,14 @@ static void wake_watchers_and_ice(World *world, Zone *zone) {
     zone->sleeping_ice.count = 0;
 }
 
+static void zone_free(Zone *zone) {
+    free(zone->cells);
+    free(zone->plane_starts);
+    list_free(&zone->landmarks);
+    list_free(&zone->watchers);
+    list_free(&zone->sleeping_ice);
+}
+
 // Its number stays in the lists of those awake and warmed until a tick passes it, and may be reused meanwhile.
 void zone_dissolve(World *world, uint32_t number) {
     Zones *zones = &world->zones;
@@ -64,10 +72,7 @@ void zone_dissolve(World *world, uint32_t number) {
         list_push(&zones->stale, zone->cells[i]);
     }
     wake_watchers_and_ice(world, zone);
-    list_free(&zone->watchers);
-    list_free(&zone->sleeping_ice);
-    free(zone->cells);
-    free(zone->plane_starts);
+    zone_free(zone);
     *zone = (Zone){.awake = zone->awake, .is_listed_as_warmed = zone->is_listed_as_warmed};
     list_push(&zones->unused, number);
 }
@@ -96,11 +101,27 @@ void zone_wake(World *world, Zone *zone) {
     wake_watchers_and_ice(world, zone);
 }
 
+// A cell needs none if it is open to a lower one of its own block and room, which then has one or needs none.
+static bool is_landmark(const Cell *cell) {
+    const unsigned slot = place_slot(cell->place);
+    const unsigned inward = (slot & 3 ? 1U << FACE_MINUS_X : 0) | (slot >> 2 & 3 ? 1U << FACE_MINUS_Y : 0) |
+                            (slot >> 4 ? 1U << FACE_MINUS_Z : 0);
+    return !(cell->open_faces & inward) || cell->flags & CELL_BOUNDARY;
+}
+
+void zone_add_landmarks(const World *world, Zone *zone, const AtmosphereId *cells, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        const Cell *cell = &world->cells[cells[i]];
+        if (is_landmark(cell)) list_push(&zone->landmarks, cell->place);
+    }
+}
+
 void zone_mark(World *world, Zone *zone) {
     world->things.draws_are_current = false;
     if (zone_is_marked(zone, &world->changes)) return;
     zone->marked_at_read = world->changes.read_count + 1;
-    for (uint32_t i = 0; i < zone->count; i++) place_mark(world, world->cells[zone->cells[i]].place);
+    if (!zone->landmarks.count) zone_add_landmarks(world, zone, zone->cells, zone->count);
+    for (uint32_t i = 0; i < zone->landmarks.count; i++) place_mark(world, zone->landmarks.items[i]);
 }
 
 Zone *sleeping_zone_of(Zones *zones, AtmosphereId id) {
@@ -109,12 +130,7 @@ Zone *sleeping_zone_of(Zones *zones, AtmosphereId id) {
 }
 
 void zones_free(Zones *zones) {
-    for (uint32_t i = 0; i < zones->sealed.count; i++) {
-        free(zones->sealed.items[i].cells);
-        free(zones->sealed.items[i].plane_starts);
-        list_free(&zones->sealed.items[i].watchers);
-        list_free(&zones->sealed.items[i].sleeping_ice);
-    }
+    for (uint32_t i = 0; i < zones->sealed.count; i++) zone_free(&zones->sealed.items[i]);
     for (int group = 0; group < GROUP_COUNT; group++) list_free(&zones->exposed[group]);
     list_free(&zones->sealed);
     list_free(&zones->unused);

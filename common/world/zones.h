@@ -19,6 +19,7 @@ typedef struct {
     uint32_t plane_count;
     uint32_t witness;        // where the last search for a difference ended, and the next begins
     uint64_t marked_at_read; // Changes.read_count plus one, when it last marked its blocks and rooms
+    IdList landmarks;        // a place in each of its blocks and rooms; empty once it has lost a link
     IdList watchers;         // idle things that are woken when it wakes or is dissolved
     IdList sleeping_ice;     // the same for the places of ice that could not melt
     double waiting_heat_j;   // see waiting_heat.h
@@ -79,6 +80,7 @@ void zones_invalidate_around(World *world, Place place); // it and its six neigh
 void zones_add_exposed(World *world, AtmosphereId cell);
 void zones_tell_alarms(World *world, AtmosphereId cell); // that it has joined a zone, or the exposed cells
 void zones_forget(World *world, AtmosphereId cell);
+void zone_add_landmarks(const World *world, Zone *zone, const AtmosphereId *cells, uint32_t count); // of its own
 void zone_dissolve(World *world, uint32_t number); // its cells wait in `stale`
 void zones_free(Zones *zones);
 
