@@ -8,6 +8,8 @@
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/building.h"
 
+#include <ftw.h>
+#include <stdio.h>
 #include <string.h>
 
 static World *load_world(void) {
@@ -83,12 +85,47 @@ static void take_output(Connection *connection) {
 
 static void ignore_reading(__attribute__((unused)) Connection *connection, __attribute__((unused)) bool reading) {}
 
+static char folder[] = "/tmp/atmos-fuzz-XXXXXX";
+static uv_loop_t store_loop;
+static Store *store;
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+    (void)status;
+    (void)kind;
+    (void)walk;
+    return remove(path);
+}
+
+static void on_store_closed(void *context, const Error *error) {
+    (void)context;
+    fuzz_require(!error);
+}
+
+static void close_store(void) {
+    store_close(store, on_store_closed, NULL);
+    uv_run(&store_loop, UV_RUN_DEFAULT);
+    uv_loop_close(&store_loop);
+    nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+}
+
+// An observer can search the history. It cannot change it, so one store serves every input.
+static Store *store_to_search(void) {
+    if (store) return store;
+    fuzz_require(mkdtemp(folder) && uv_loop_init(&store_loop) == 0);
+    const StoreOptions options = {.directory = folder, .world = load_world(), .schedule = &(Schedule){.queue_tick = 0}};
+    store = store_open(&store_loop, &options, &(Error){0});
+    fuzz_require(store && atexit(close_store) == 0);
+    return store;
+}
+
 static void check_as_observer(World *world, const char *bytes, size_t size) {
     static const Transport transport = {take_output, ignore_reading, take_output};
     uv_loop_t loop;
     fuzz_require(uv_loop_init(&loop) == 0);
     Server server = {.loop = &loop,
                      .world = world,
+                     .store = store_to_search(),
+                     .folder = folder,
                      .log.paid_until = UINT64_MAX, // silent
                      .settings = {.paused = true,
                                   .rate_hz = 2,
@@ -98,6 +135,7 @@ static void check_as_observer(World *world, const char *bytes, size_t size) {
                                   .max_input_mib = 64,
                                   .max_output_mib = 64}};
     const uint64_t before = world_hash(world);
+    fuzz_require(users_load(&server.tokens.users, folder, NULL));
     server_start(&server);
     Connection *connection = connection_create(&server, &transport, NULL, &(Peer){.v4.sin_family = AF_INET});
     connection_admit(connection);
