@@ -12,16 +12,16 @@ static bool already_exists(Error *error) {
     return failure(error, ERROR_BAD_REQUEST, "it already exists; --force replaces it");
 }
 
-bool output_file_check(const char *path, const char *source_path, bool may_replace, Error *error) {
-    struct stat output, source;
-    const bool is_the_source = stat(path, &output) == 0 && stat(source_path, &source) == 0 &&
-                               output.st_dev == source.st_dev && output.st_ino == source.st_ino;
-    if (is_the_source || path_is_save(path))
+bool output_file_check(const char *output, const char *source_path, bool may_replace, Error *error) {
+    struct stat existing, source;
+    const bool is_the_source = stat(output, &existing) == 0 && stat(source_path, &source) == 0 &&
+                               existing.st_dev == source.st_dev && existing.st_ino == source.st_ino;
+    if (is_the_source || path_is_save(output))
         return failure(error, ERROR_BAD_REQUEST,
                        "it is a folder or is named like a save; give a file such as base.yaml");
-    if (lstat(path, &output) != 0) return true;
+    if (lstat(output, &existing) != 0) return true;
     if (!may_replace) return already_exists(error);
-    return S_ISREG(output.st_mode) ||
+    return S_ISREG(existing.st_mode) ||
            failure(error, ERROR_BAD_REQUEST, "it is not a plain file, so it cannot be replaced");
 }
 

@@ -63,7 +63,7 @@ static ExitStatus write_world(const Simulation *simulation, const char *output, 
     ExitStatus status =
         export_world(simulation->world, &simulation->schedule, &text, error) ? STATUS_OK : STATUS_FAILED;
     if (status == STATUS_OK && strcmp(output, "-") == 0)
-        fwrite(text.items, 1, text.count, stdout);
+        (void)fwrite(text.items, 1, text.count, stdout); // finish_output reports a failure
     else if (status == STATUS_OK && !output_file_write(output, &text, may_replace, error))
         status = STATUS_BAD_INPUT;
     list_free(&text);
