@@ -69,12 +69,14 @@ START_TEST(a_notice_names_the_unit_that_wrote) {
 }
 END_TEST
 
-START_TEST(a_console_cycles_without_a_notice) {
+START_TEST(only_a_press_while_it_is_off_gives_a_notice) {
     const Outcome outcome =
         run_program(ATMOSD, "run", "--json", ATMOS_SOURCE_DIR "/tests/worlds/control-airlocks.yaml");
     json_t *result = parse_json(outcome.out);
     ck_assert(json_is_array(json_object_get(result, "notices")));
-    ck_assert_uint_eq(json_array_size(json_object_get(result, "notices")), 0);
+    const json_t *notices = json_object_get(result, "notices");
+    ck_assert_uint_eq(json_array_size(notices), 1);
+    assert_contains(json_string_value(json_object_get(json_array_get(notices, 0), "text")), "it is switched off");
     json_decref(result);
 }
 END_TEST
@@ -103,4 +105,4 @@ START_TEST(a_wrong_key_is_named) {
 END_TEST
 
 TEST_SUITE("control", each_mode_gives_its_result, rand_spreads_from_zero_up_to_its_input,
-           a_notice_names_the_unit_that_wrote, a_console_cycles_without_a_notice, a_wrong_key_is_named)
+           a_notice_names_the_unit_that_wrote, only_a_press_while_it_is_off_gives_a_notice, a_wrong_key_is_named)
