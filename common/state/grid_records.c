@@ -65,8 +65,10 @@ static void put_structures(Bytes *out, TypeTable types, const Block *block) {
     for (int mount = 0; mount < MOUNT_COUNT; mount++) {
         put_mask(out, block->occupied[mount]);
         put_mask(out, block->occupied[mount] & ~block->airtight[mount]);
-        FOR_EACH_BIT (slot, block->occupied[mount])
-            list_push(out, (uint8_t)palette_entry(&palette, block->structures[mount][slot]));
+        list_reserve(out, out->count + BLOCK_CELLS);
+        uint8_t *at = out->items + out->count;
+        FOR_EACH_BIT (slot, block->occupied[mount]) *at++ = (uint8_t)palette_entry(&palette, block->structures[mount][slot]);
+        out->count = (uint32_t)(at - out->items);
     }
     value_end(out, mounts);
     const OpenValue entries = member_begin(out, TAG_PALETTE, SHORT_VALUE);

@@ -13,12 +13,32 @@ static RecordKind kind_at(uint32_t position) {
 bool world_save_part(const World *world, SaveCursor *cursor, Bytes *part, size_t enough) {
     RecordWriter writer = {.world = world, .out = part, .saving = true};
     if (!cursor->position) cursor->position = RECORD_WORLD;
-    for (; cursor->position <= RECORD_END; cursor->position++, cursor->index = 0)
-        for (const uint32_t count = record_count(world, kind_at(cursor->position)); cursor->index < count;
-             cursor->index++) {
+    for (; cursor->position <= RECORD_END; cursor->position++, cursor->index = 0) {
+        const RecordKind kind = kind_at(cursor->position);
+        const uint32_t end = cursor->end_index ? cursor->end_index : record_count(world, kind);
+        for (; cursor->index < end; cursor->index++) {
             if (part->count >= enough) return false;
-            cursor->hash += put_record(&writer, kind_at(cursor->position), cursor->index);
+            cursor->hash += put_record(&writer, kind, cursor->index);
         }
+        if (cursor->end_index) break;
+    }
+    return true;
+}
+
+bool world_save_slice(const World *world, SaveCursor *cursor, SaveCursor *slice) {
+    // About a tenth of a millisecond of work, and as a rule under 200 KiB.
+    static const uint32_t slice_records[RECORD_END + 1] = {
+        [RECORD_GEOMETRY] = 256, [RECORD_CELLS] = 48, [RECORD_PIPE] = 1024, [RECORD_THING] = 1024};
+    enum { LEAST_SLICES = 8 }; // fewer would not repay waking a thread
+    assert(!cursor->end_index && cursor->position <= RECORD_END);
+    const RecordKind kind = kind_at(cursor->position);
+    const uint32_t records = slice_records[kind];
+    if (!records) return false;
+    const uint32_t count = record_count(world, kind);
+    if (count < LEAST_SLICES * records || cursor->index == count) return false;
+    const uint32_t end = count - cursor->index < records ? count : cursor->index + records;
+    *slice = (SaveCursor){cursor->position, cursor->index, end, 0};
+    cursor->index = end;
     return true;
 }
 

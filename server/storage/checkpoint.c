@@ -6,6 +6,7 @@ enum { PART_OF_WORLD = 1, PART_OF_EVENTS };
 
 // Small enough that a commit which finds one being written waits for well under a millisecond.
 enum { PART_BYTES = 224 << 10, PART_SLACK_BYTES = 32 << 10 };
+enum { SLICES_AT_ONCE = 32 };
 
 static bool put_events(const Simulation *simulation, uint32_t *next, Bytes *part) {
     const Schedule *schedule = &simulation->schedule;
@@ -33,16 +34,60 @@ static bool take_events(ByteReader *in, Simulation *simulation, Error *error) {
     return true;
 }
 
-Bytes checkpoint_next_part(const Simulation *simulation, CheckpointCursor *cursor, Checkpoint *checkpoint) {
-    Bytes part = {0};
-    list_reserve(&part, PART_BYTES + PART_SLACK_BYTES);
-    put_whole(&part, cursor->world_is_done ? PART_OF_EVENTS : PART_OF_WORLD);
+void parts_clear(Parts *parts) {
+    for (uint32_t i = 0; i < parts->count; i++) list_free(&parts->items[i]);
+    list_free(parts);
+}
+
+static Bytes *begin_part(Parts *parts, unsigned kind) {
+    list_push(parts, (Bytes){0});
+    Bytes *part = &parts->items[parts->count - 1];
+    list_reserve(part, PART_BYTES + PART_SLACK_BYTES);
+    put_whole(part, kind);
+    return part;
+}
+
+typedef struct {
+    const World *world;
+    SaveCursor cursors[SLICES_AT_ONCE];
+    Parts parts[SLICES_AT_ONCE];
+} Slices;
+
+// It works on copies, as its neighbours in memory belong to other threads.
+static void save_slice(void *context, uint32_t index) {
+    Slices *slices = context;
+    SaveCursor cursor = slices->cursors[index];
+    Parts parts = {0};
+    while (!world_save_part(slices->world, &cursor, begin_part(&parts, PART_OF_WORLD), PART_BYTES)) continue;
+    slices->cursors[index] = cursor;
+    slices->parts[index] = parts;
+}
+
+// Returns false if there is nothing at the cursor to share among threads.
+static bool save_slices(const World *world, const Workers *workers, SaveCursor *cursor, Parts *parts) {
+    if (!workers || workers->thread_count == 1) return false;
+    Slices slices = {.world = world};
+    uint32_t count = 0;
+    while (count < SLICES_AT_ONCE && world_save_slice(world, cursor, &slices.cursors[count])) count++;
+    workers_run(workers, workers_threads_for(workers, count, 1), save_slice, &slices, count);
+    for (uint32_t i = 0; i < count; i++) {
+        cursor->hash += slices.cursors[i].hash;
+        for (uint32_t part = 0; part < slices.parts[i].count; part++) list_push(parts, slices.parts[i].items[part]);
+        list_free(&slices.parts[i]);
+    }
+    return count;
+}
+
+void checkpoint_next_parts(const Simulation *simulation, const Workers *workers, CheckpointCursor *cursor,
+                           Checkpoint *checkpoint, Parts *parts) {
+    const World *world = simulation->world;
+    const uint32_t first = parts->count;
     if (cursor->world_is_done)
-        cursor->is_done = put_events(simulation, &cursor->event, &part);
-    else
-        cursor->world_is_done = world_save_part(simulation->world, &cursor->world, &part, PART_BYTES);
-    checkpoint->part_count++;
-    checkpoint->bytes += part.count;
+        cursor->is_done = put_events(simulation, &cursor->event, begin_part(parts, PART_OF_EVENTS));
+    else if (!save_slices(world, workers, &cursor->world, parts))
+        cursor->world_is_done = world_save_part(world, &cursor->world, begin_part(parts, PART_OF_WORLD), PART_BYTES);
+    checkpoint->part_count += parts->count - first;
+    for (uint32_t i = first; i < parts->count; i++) checkpoint->bytes += parts->items[i].count;
     if (cursor->is_done) {
         checkpoint->tick = simulation->world->tick;
         checkpoint->timeline = simulation->timeline;
@@ -51,14 +96,14 @@ Bytes checkpoint_next_part(const Simulation *simulation, CheckpointCursor *curso
         checkpoint->format = STATE_FORMAT;
         checkpoint->unix_time = time(NULL);
     }
-    return part;
 }
 
 bool checkpoint_write(Database *database, const Simulation *simulation, Checkpoint *checkpoint, Error *error) {
     for (CheckpointCursor cursor = {0}; !cursor.is_done;) {
-        Bytes part = checkpoint_next_part(simulation, &cursor, checkpoint);
-        const bool written = checkpoint_write_part(database, checkpoint->id, checkpoint->part_count - 1, &part, error);
-        list_free(&part);
+        Parts one = {0};
+        checkpoint_next_parts(simulation, NULL, &cursor, checkpoint, &one);
+        const bool written = checkpoint_write_part(database, checkpoint->id, checkpoint->part_count - 1, one.items, error);
+        parts_clear(&one);
         if (!written) return false;
     }
     return checkpoint_seal(database, checkpoint, error);

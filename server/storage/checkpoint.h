@@ -5,6 +5,10 @@
 #include "server/storage/checkpoint_rows.h"
 #include "server/storage/simulation.h"
 
+typedef LIST(Bytes) Parts;
+
+void parts_clear(Parts *parts);
+
 // All zeros is the start.
 typedef struct {
     SaveCursor world;
@@ -12,9 +16,11 @@ typedef struct {
     uint32_t event;
 } CheckpointCursor;
 
-// The next part, for the caller to free. It is counted in `checkpoint`, which the last one completes with its tick,
-// hash, versions and time. The simulation must not change until the cursor is done.
-Bytes checkpoint_next_part(const Simulation *simulation, CheckpointCursor *cursor, Checkpoint *checkpoint);
+// Appends the next part to `parts`, or the next several if `workers` can make them at once; it may be NULL. They are
+// counted in `checkpoint`, which the last one completes with its tick, hash, versions and time. The simulation must not
+// change until the cursor is done.
+void checkpoint_next_parts(const Simulation *simulation, const Workers *workers, CheckpointCursor *cursor,
+                           Checkpoint *checkpoint, Parts *parts);
 
 // Writes and seals a whole checkpoint, blocking. The caller has set its id and its place in the journal.
 bool checkpoint_write(Database *database, const Simulation *simulation, Checkpoint *checkpoint, Error *error);

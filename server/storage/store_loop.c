@@ -5,6 +5,7 @@
 #include "common/state/hash.h"
 #include "server/storage/audit.h"
 #include "server/storage/batch.h"
+#include "server/threads/thread_pool.h"
 #include "server/storage/repair.h"
 
 #include <unistd.h>
@@ -425,17 +426,22 @@ static void begin_checkpoint(Store *store) {
     store->next_mark_ms = 0;
 }
 
+static bool is_copied_whole(const Store *store) { return store->simulation.world->cell_count <= MOST_CELLS_COPIED_WHOLE; }
+
 static bool may_copy(const Store *store) {
-    const bool whole = store->simulation.world->cell_count <= MOST_CELLS_COPIED_WHOLE;
-    return store->phase == SAVE_COPYING && store->unwritten_bytes < (whole ? WHOLE_COPY_BYTES : PARTIAL_COPY_BYTES);
+    const uint64_t most_bytes = is_copied_whole(store) ? WHOLE_COPY_BYTES : PARTIAL_COPY_BYTES;
+    return store->phase == SAVE_COPYING && store->unwritten_bytes < most_bytes;
 }
 
 static void copy_parts(Store *store) {
+    // A larger world waits for the writer, which more threads here would not hurry.
+    const Workers *workers = is_copied_whole(store) ? thread_pool() : NULL;
     while (!store->cursor.is_done && may_copy(store)) {
-        const Bytes part = checkpoint_next_part(&store->simulation, &store->cursor, &store->checkpoint);
-        store->unwritten_bytes += part.count;
-        list_push(&store->parts, part);
+        const uint64_t bytes_before = store->checkpoint.bytes;
+        checkpoint_next_parts(&store->simulation, workers, &store->cursor, &store->checkpoint, &store->parts);
+        store->unwritten_bytes += store->checkpoint.bytes - bytes_before;
     }
+    thread_pool_rest();
     if (!store->cursor.is_done) return;
     const double pause_s = (double)(uv_hrtime() - store->copy_start_ns) * 1e-9;
     if (pause_s > store->counters.longest_checkpoint_pause_s) store->counters.longest_checkpoint_pause_s = pause_s;

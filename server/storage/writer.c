@@ -4,11 +4,6 @@
 
 enum { MOST_STEPS_IN_A_TASK = 8 };
 
-void parts_clear(Parts *parts) {
-    for (uint32_t i = 0; i < parts->count; i++) list_free(&parts->items[i]);
-    list_free(parts);
-}
-
 static bool should_stop(Writer *writer, int steps) {
     return steps == MOST_STEPS_IN_A_TASK || (steps && atomic_load(&writer->commands_wait));
 }

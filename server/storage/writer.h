@@ -2,14 +2,12 @@
 // then reads the results.
 #pragma once
 
-#include "server/storage/checkpoint_rows.h"
+#include "server/storage/checkpoint.h"
 #include "server/storage/folder.h"
 #include "server/storage/journal.h"
 #include "server/storage/rewind.h"
 
 #include <stdatomic.h>
-
-typedef LIST(Bytes) Parts;
 
 typedef enum {
     TASK_NONE,
@@ -61,5 +59,3 @@ typedef struct {
 } Writer;
 
 void writer_run(Writer *writer);
-
-void parts_clear(Parts *parts);

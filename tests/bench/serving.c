@@ -187,6 +187,7 @@ void bench_served_cells(void) {
     report_measure("100,000 cells", RECOVER, small, (Result){.most = 2000});
     measure_world(WORLD_ROOMS, MILLION, large);
     report_world("1,000,000 cells", large, "100,000", small);
+    report_measure("1,000,000 cells, against its target", HOLD, large, (Result){.most = 10});
 }
 
 // Both worlds have the same 1,000 rooms of 125 cells.

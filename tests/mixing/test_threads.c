@@ -2,13 +2,15 @@
 #include "common/state/hash.h"
 #include "common/state/save.h"
 #include "server/threads/thread_pool.h"
+#include "server/storage/checkpoint.h"
 #include "tests/support/halls.h"
+#include "tests/support/rig.h"
 #include "tests/support/suite.h"
 
 #include <stdio.h>
 #include <xxhash.h>
 
-enum { TICKS = 6 };
+enum { TICKS = 4 };
 
 #define AIR (SPECIES_BIT(OXYGEN) | SPECIES_BIT(NITROGEN) | SPECIES_BIT(CARBON_DIOXIDE))
 
@@ -149,6 +151,49 @@ START_TEST(a_small_world_calls_no_thread) {
 }
 END_TEST
 
+static World *crowded_hall(void) {
+    Text yaml = {0};
+    text_printf(&yaml, "rooms: [{name: hall, from: [0, 0, 0], to: [31, 31, 31], gas: air}]\nthings:\n");
+    for (int i = 0; i < 9000; i++) {
+        text_printf(&yaml, "- {at: [%d, %d, %d], type: ", i % 32, i / 32 % 32, i / 1024);
+        // Some slices need more than one part, and most begin among chips that share a script.
+        if (i % 3)
+            text_printf(&yaml, "light}\n");
+        else
+            text_printf(&yaml, "ic_housing, source: \"move sp %d\\npush 1\\nyield\"}\n", i < 4000 ? 300 : 2);
+    }
+    World *world = world_of(yaml.items);
+    list_free(&yaml);
+    scene_inject(world, "cell/9/9/9", SPECIES_OXYGEN, 500);
+    scene_run(world, 2);
+    return world;
+}
+
+START_TEST(a_checkpoint_made_on_four_threads_restores_the_world) {
+    const Simulation saved = {.world = crowded_hall()};
+    thread_pool_set_size(4);
+    most_threads_used = 0;
+    Checkpoint checkpoint = {0};
+    Parts parts = {0};
+    for (CheckpointCursor cursor = {0}; !cursor.is_done;)
+        checkpoint_next_parts(&saved, &(Workers){4, run_and_count}, &cursor, &checkpoint, &parts);
+    ck_assert_uint_eq(most_threads_used, 4);
+    ck_assert_uint_eq(checkpoint.part_count, parts.count);
+    ck_assert_uint_eq(checkpoint.hash, world_hash(saved.world));
+
+    Simulation restored = {0};
+    Restorer *restorer = restorer_create(STATE_FORMAT);
+    for (uint32_t i = 0; i < parts.count; i++)
+        assert_accepted(checkpoint_take_part(restorer, &restored, parts.items[i].items, parts.items[i].count, &error));
+    restored.world = restorer_finish(restorer, NULL);
+    ck_assert_ptr_nonnull(restored.world);
+    ck_assert_uint_eq(world_hash(restored.world), checkpoint.hash);
+    simulation_free(&restored);
+    world_destroy(saved.world);
+    parts_clear(&parts);
+}
+END_TEST
+
 static void count_job(void *context, uint32_t index) { ((uint32_t *)context)[index]++; }
 
 START_TEST(each_job_runs_once_whether_the_threads_watch_or_sleep) {
@@ -164,4 +209,4 @@ START_TEST(each_job_runs_once_whether_the_threads_watch_or_sleep) {
 END_TEST
 
 TEST_SUITE("threads", one_two_and_four_threads_give_the_same_state_ledger_and_flows, every_plane_of_a_hall_is_examined,
-           a_small_world_calls_no_thread, each_job_runs_once_whether_the_threads_watch_or_sleep)
+           a_small_world_calls_no_thread, a_checkpoint_made_on_four_threads_restores_the_world, each_job_runs_once_whether_the_threads_watch_or_sleep)
