@@ -1,5 +1,5 @@
 // A target is described in two forms, as docs/protocol.md lists them. An entry of the index is sent again only when its
-// thing moves or its filters change, so it says what the thing is and where, and leaves out the keys that do not apply.
+// thing moves or its `description_mark` changes, so it says what is where, and leaves out the keys that do not apply.
 // The answer to `describe` says what can be done with it now, and gives nil for a key that does not apply.
 #include "proto/describe.h"
 
@@ -10,7 +10,7 @@
 #include "common/things/slots.h"
 #include "proto/describe_chip.h"
 
-enum { MAX_LISTED_ENDS = 10000 };
+enum { MAX_LISTED_ENDS = 10000, MAX_LISTED_PIECES = 10000 };
 
 typedef enum { FOR_INDEX, FOR_ANSWER } Purpose;
 
@@ -122,6 +122,31 @@ static void describe_room(const World *world, uint32_t index, Pairs *pairs) {
     add_number(pairs, "cells", room->count);
 }
 
+// In centimetres from the centre of cell [0, 0, 0].
+static void pack_position(msgpack_packer *packer, Coord at, const Fitting *fitting) {
+    const int32_t cell[] = {at.x, at.y, at.z};
+    msgpack_pack_array(packer, COUNT_OF(cell));
+    for (size_t axis = 0; axis < COUNT_OF(cell); axis++)
+        msgpack_pack_int32(packer, cell[axis] * 2 * HALF_CELL_CM + fitting->offset_cm[axis]);
+}
+
+// Pieces that ride a rocket are left out, or their whole network would be sent again at each tick of a flight.
+static void describe_pipe(const World *world, const PipeNetwork *network, Pairs *pairs) {
+    IdList pieces = {0};
+    FOR_EACH_LISTED (fixture, &world->things, &network->fixtures) {
+        if (pieces.count == MAX_LISTED_PIECES) break;
+        if (type_is_piece(fixture->type) && fixture->rocket == NO_ID) list_push(&pieces, fixture->index);
+    }
+    if (!pieces.count) return;
+    msgpack_packer packer = pairs_add(pairs, "pieces");
+    msgpack_pack_array(&packer, pieces.count);
+    for (uint32_t i = 0; i < pieces.count; i++) {
+        const Thing *piece = thing_at(&world->things, pieces.items[i]);
+        pack_position(&packer, piece->at, &piece->fitting);
+    }
+    list_free(&pieces);
+}
+
 static void pack_thing_target(msgpack_packer *packer, const World *world, const Thing *thing) {
     Text text = {0};
     thing_append_target(world, thing, &text);
@@ -168,6 +193,19 @@ static const char *cable_name(const World *world, uint32_t cable) {
     return cable == NO_ID ? NULL : world->cables.items[cable].name;
 }
 
+static void add_data_networks(Pairs *pairs, const World *world, const Thing *thing) {
+    const char *names[MAX_DATA_PORTS];
+    size_t count = 0;
+    for (int port = 0; port < MAX_DATA_PORTS && thing_data_cable(thing, port) != NO_ID; port++)
+        names[count++] = cable_name(world, thing_data_cable(thing, port));
+    if (count > 1) add_words(pairs, "data", names, count);
+}
+
+static void add_offset(Pairs *pairs, const Fitting *fitting) {
+    const Coord offset = {fitting->offset_cm[0], fitting->offset_cm[1], fitting->offset_cm[2]};
+    if (!coord_equal(offset, (Coord){0})) add_coord(pairs, "offset_cm", offset);
+}
+
 static void describe_thing(const World *world, const Thing *thing, Purpose purpose, Pairs *pairs) {
     const ThingType *type = thing->type;
     add_text(pairs, "type", type->name);
@@ -175,6 +213,8 @@ static void describe_thing(const World *world, const Thing *thing, Purpose purpo
         add_coord(pairs, "at", thing_coord(world, thing));
         if (type->stands == STANDS_ON_FACE) add_text(pairs, "face", face_names[thing->face]);
         add_optional_text(pairs, purpose, "label", thing->label);
+        if (type->traits & TRAIT(STAND_IN)) add_optional_text(pairs, purpose, "prefab", thing->prefab);
+        add_offset(pairs, &thing->fitting);
     } else {
         add_optional_text(pairs, purpose, "prefab", thing->prefab ? thing->prefab : type->prefab);
         add_optional_text(pairs, purpose, "label", thing->label ? thing->label : thing->name);
@@ -185,6 +225,7 @@ static void describe_thing(const World *world, const Thing *thing, Purpose purpo
         list_free(&obstacle);
     }
     add_optional_text(pairs, purpose, "cable", cable_name(world, thing->cable));
+    add_data_networks(pairs, world, thing);
     if (thing->power_is_apart)
         add_text(pairs, "power", thing->power_apart == NO_ID ? "none" : cable_name(world, thing->power_apart));
     if (thing->power_output != NO_ID) add_text(pairs, "power_output", cable_name(world, thing->power_output));
@@ -257,10 +298,22 @@ static void describe(msgpack_packer *packer, const World *world, Target target, 
     if (purpose == FOR_ANSWER) add_writable(&pairs, target, thing);
     if (purpose == FOR_INDEX && target.kind == TARGET_WORLD) describe_world(world, bounds, &pairs);
     if (purpose == FOR_INDEX && target.kind == TARGET_ROOM) describe_room(world, target.index, &pairs);
+    if (purpose == FOR_INDEX && target.kind == TARGET_PIPE)
+        describe_pipe(world, &world->pipes.items[target.index], &pairs);
     if (thing) describe_thing(world, thing, purpose, &pairs);
     if (purpose == FOR_ANSWER) describe_details(world, target, "error", &pairs);
     pack_pairs(packer, &pairs);
     list_free(&pairs.bytes);
+}
+
+uint64_t description_mark(const World *world, Target target) {
+    if (target.kind == TARGET_THING) return slots_filtered_gases(thing_at(&world->things, target.index));
+    if (target.kind != TARGET_PIPE) return 0;
+    // Fixtures are listed by rising serial, so one that comes changes the last serial, and one that only goes the
+    // count.
+    const ThingList *fixtures = &world->pipes.items[target.index].fixtures;
+    const uint64_t last_serial = fixtures->refs.count ? fixtures->refs.items[fixtures->refs.count - 1].serial : 0;
+    return last_serial << 32 | thing_list_count(fixtures);
 }
 
 void describe_for_index(const World *world, Target target, const Bounds *bounds, Text *out) {

@@ -14,6 +14,10 @@ bool bounds_follow_grid(Bounds *bounds, const Grid *grid);
 
 // Each packs one map. `bounds` serves TARGET_WORLD.
 void describe_for_index(const World *world, Target target, const Bounds *bounds, Text *out);
+
+// Changes whenever the target's entry of the index does, unless all that changed is where a thing is.
+uint64_t description_mark(const World *world, Target target);
+
 void describe_for_answer(msgpack_packer *packer, World *world, Target target);
 
 // Adds what both `describe` and `inspect` give: the things on a pipe network, and a housing's script and its error.

@@ -4,7 +4,6 @@
 #include "proto/published_entries.h"
 
 #include "common/questions/inspect.h"
-#include "common/things/slots.h"
 #include "proto/frame_hash.h"
 #include "proto/quantise.h"
 
@@ -25,7 +24,7 @@ typedef struct Entry {
     char *name; // NULL in an unused entry
     PublishedField *fields;
     Text description;
-    SpeciesSet filtered; // by its thing's slots, when it was described
+    uint64_t mark; // its description_mark, when it was described
     uint64_t born_seq, described_seq;
     Target target; // a thing's `at` is where it was described
     uint32_t name_crc, serial, field_count;
@@ -186,12 +185,10 @@ uint32_t entries_refresh(PublishedEntries *published, World *world, uint32_t eff
         if (!entry) continue;
         set_fields(published, entry, values, target_inspect(world, target, values));
         if (!published->keeps_index) continue;
-        const Thing *thing = target.kind == TARGET_THING ? thing_at(&world->things, target.index) : NULL;
-        const SpeciesSet filtered = thing ? slots_filtered_gases(thing) : 0;
-        if (thing) target.at = thing_coord(world, thing);
-        if (entry->description.count && coord_equal(target.at, entry->target.at) && filtered == entry->filtered)
-            continue;
-        entry->filtered = filtered;
+        const uint64_t mark = description_mark(world, target);
+        if (target.kind == TARGET_THING) target.at = thing_coord(world, thing_at(&world->things, target.index));
+        if (entry->description.count && coord_equal(target.at, entry->target.at) && mark == entry->mark) continue;
+        entry->mark = mark;
         entry->target = target;
         describe(published, world, entry);
     }

@@ -1,4 +1,5 @@
 #include "common/values/values.h"
+#include "proto/packing.h"
 #include "tests/support/files.h"
 #include "tests/support/observer.h"
 #include "tests/support/rig.h"
@@ -69,6 +70,53 @@ START_TEST(a_replica_follows_the_planet_and_sees_a_pipe_burst) {
     AtmosSample far_away;
     atmos_sample_global_atmosphere(observer.replica, (AtmosCoord){900, 0, 0}, &far_away);
     ck_assert_double_eq_tol(far_away.temperature_k, 975, 0.001);
+    finish(&observer, 1);
+}
+END_TEST
+
+// Whether the observer's last frame lists exactly these pieces, each at that many centimetres along x.
+static bool was_sent_pieces(const Observer *observer, const int32_t *x_cm, size_t count) {
+    Text wanted = {0};
+    msgpack_packer packer = packer_into(&wanted);
+    pack_text(&packer, "pieces");
+    msgpack_pack_array(&packer, count);
+    for (size_t i = 0; i < count; i++) {
+        msgpack_pack_array(&packer, 3);
+        msgpack_pack_int32(&packer, x_cm[i]);
+        msgpack_pack_int32(&packer, 0);
+        msgpack_pack_int32(&packer, 0);
+    }
+    const Frame *frame = observer->last.frames[0];
+    const bool is_there = memmem(frame->bytes, frame->size, wanted.items, wanted.count) != NULL;
+    list_free(&wanted);
+    return is_there;
+}
+
+START_TEST(the_index_follows_the_pieces_of_a_network) {
+    world = world_of("pipes: [{name: line, gas: air}]\nrockets: [{name: lifter}]\nthings:\n"
+                     "- {id: 7, type: pipe, at: [-1, 0, 0], offset: [0.5, 0, 0], pipe: line}\n"
+                     "- {type: pipe, at: [2, 0, 0], pipe: line}\n"
+                     "- {type: pipe_analyzer, at: [2, 0, 0], pipe: line}\n"
+                     "- {type: pipe, at: [9, 0, 0], pipe: line, rocket: lifter}");
+    publisher = publisher_create(world);
+    Observer observer = joined((Subscription){.index = true, .every = 1});
+    ck_assert(was_sent_pieces(&observer, (int32_t[]){-150, 400}, 2));
+
+    scene_inject(world, "line", SPECIES_OXYGEN, 1);
+    tick();
+    ck_assert(observer_receive(publisher, &observer) && !was_sent_pieces(&observer, (int32_t[]){-150, 400}, 2));
+
+    // As many pieces as before, of the same volume.
+    scene_remove(world, "thing/7");
+    ThingSpec piece = scene_spec(THING_PIPE, "new", AT(3, 0, 0), FACE_MINUS_X);
+    piece.pipes[PORT_OWN] = "line";
+    scene_spawn(world, piece);
+    tick();
+    ck_assert(observer_receive(publisher, &observer) && was_sent_pieces(&observer, (int32_t[]){400, 600}, 2));
+
+    scene_remove(world, "new");
+    tick();
+    ck_assert(observer_receive(publisher, &observer) && was_sent_pieces(&observer, (int32_t[]){400}, 1));
     finish(&observer, 1);
 }
 END_TEST
@@ -339,8 +387,8 @@ START_TEST(options_are_checked_and_regions_rounded_out) {
 END_TEST
 
 TEST_SUITE("publisher", equal_subscriptions_share_their_frames, a_replica_follows_the_planet_and_sees_a_pipe_burst,
-           deltas_come_every_so_many_ticks_and_for_everyone_while_paused, a_world_at_rest_sends_next_to_nothing,
-           a_large_snapshot_is_prepared_in_slices_and_comes_in_parts,
+           the_index_follows_the_pieces_of_a_network, deltas_come_every_so_many_ticks_and_for_everyone_while_paused,
+           a_world_at_rest_sends_next_to_nothing, a_large_snapshot_is_prepared_in_slices_and_comes_in_parts,
            one_who_keeps_subscribing_does_not_hold_back_anothers_snapshot,
            a_large_delta_is_prepared_in_slices_while_the_world_and_its_observers_change,
            a_name_can_come_back_as_another_type_between_two_frames,
