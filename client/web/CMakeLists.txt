@@ -18,12 +18,14 @@ if(ATMOS_WEB)
     COMMENT "Installing the viewer's packages")
   add_custom_target(atmos_web_packages DEPENDS ${installed}) # the one step that needs the network
 
+  set(notices ${CMAKE_CURRENT_BINARY_DIR}/viewer-licences.txt)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*)
   add_custom_command(
-    OUTPUT ${table}
-    COMMAND ${NODE} bundle.mjs ${CMAKE_CURRENT_SOURCE_DIR}/src ${table}
+    OUTPUT ${table} ${notices}
+    COMMAND ${NODE} bundle.mjs ${CMAKE_CURRENT_SOURCE_DIR}/src ${table} ${notices}
     DEPENDS atmos_web_packages ${installed} ${CMAKE_CURRENT_BINARY_DIR}/bundle.mjs ${sources}
     COMMENT "Bundling the viewer")
+  install(FILES ${notices} TYPE DOC)
 else()
   set(table ${CMAKE_CURRENT_BINARY_DIR}/no_web_files.c)
   file(CONFIGURE OUTPUT ${table} CONTENT "#include \"server/web/files.h\"\nconst WebFile web_files[] = {{0}};\n")
