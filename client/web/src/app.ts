@@ -2,12 +2,12 @@
 import { followGestures } from "./map/gestures";
 import { MapTools } from "./map/tools";
 import { MapView } from "./map/view";
-import { Link } from "./net/link";
-import type { Route } from "./net/replies";
+import { Link, type LinkState } from "./net/link";
+import type { Announcement, Deed, Role } from "./net/replies";
 import { type SignIn, takeTokenFromAddress } from "./net/token";
 import { Panel } from "./panel/panel";
 import { Clock } from "./ui/clock";
-import type { Context } from "./ui/context";
+import type { Context, Flow } from "./ui/context";
 import { type KeyHelp, showKeys, TokenPrompt } from "./ui/dialogs";
 import { element, setText } from "./ui/dom";
 import { iconButton } from "./ui/icons";
@@ -15,6 +15,7 @@ import { followKeys, type Shortcut } from "./ui/keys";
 import { Search } from "./ui/search";
 import { followTheme } from "./ui/theme";
 import { Toasts } from "./ui/toasts";
+import { deedInWords } from "./world/deeds";
 import type { Notice } from "./world/frames";
 import { parsePlace } from "./world/places";
 import { Station } from "./world/station";
@@ -31,6 +32,9 @@ export class App implements Context {
     changed: () => this.linkChanged(),
     frame: (notices, continuity) => this.frameArrived(notices, continuity),
     signedIn: (outcome) => this.signedIn(outcome),
+    heard: (deeds) => this.heard(deeds),
+    announced: (announcement) => this.announced(announcement),
+    alarmsChanged: () => this.refresh(),
   });
 
   private readonly map: MapView = new MapView(this.station, {
@@ -53,7 +57,7 @@ export class App implements Context {
 
   private isPanelStale = true;
   private hasHadFrame = false;
-  private isShownAsAdmin = false;
+  private shownRole: Role = "observer";
 
   start(): void {
     const { map, tools } = this;
@@ -96,27 +100,59 @@ export class App implements Context {
     if (target) this.map.reveal(target);
   }
 
-  markRoutes(routes: Route[]): void {
+  markRoutes(routes: Flow[]): void {
     this.map.routes = routes;
     this.map.redraw();
+  }
+
+  markPower(isShown: boolean): void {
+    this.map.showPower(isShown);
   }
 
   complain(text: string): void {
     this.toasts.show("refusal", text);
   }
 
-  async command(method: string, ...parameters: unknown[]): Promise<boolean> {
+  command(command: string, ...parameters: unknown[]): Promise<boolean> {
+    return this.outcomeOf(this.link.command(command, ...parameters));
+  }
+
+  request(method: string, ...parameters: unknown[]): Promise<boolean> {
+    return this.outcomeOf(this.link.call(method, ...parameters));
+  }
+
+  private async outcomeOf(reply: Promise<unknown>): Promise<boolean> {
     try {
-      await this.link.call(method, ...parameters);
+      await reply;
       return true;
     } catch (error) {
       this.complain((error as Error).message);
       return false;
     } finally {
-      // At a slow rate the next frame is seconds away, and the inspector can ask sooner.
-      this.isPanelStale = true;
-      this.map.redraw();
+      this.refresh(); // a refusal brings no frame
     }
+  }
+
+  private refresh(): void {
+    this.isPanelStale = true;
+    this.map.redraw();
+  }
+
+  /** Only the latest of other people's commands is shown, so that a busy player does not crowd out a notice. */
+  private heard(deeds: Deed[]): void {
+    const deed = deeds.findLast(({ user }) => user !== this.link.rights.user);
+    if (deed) {
+      this.toasts.clear("deed");
+      this.toasts.show("deed", `${deed.user} ${deedInWords(deed)}`);
+    }
+    this.panel.people.outdate();
+    this.refresh();
+  }
+
+  private announced(announcement: Announcement): void {
+    this.toasts.show("announcement", `${announcement.user}: ${announcement.text}`);
+    this.panel.notices.announce(announcement);
+    this.refresh();
   }
 
   private select(target: string | undefined): void {
@@ -136,10 +172,10 @@ export class App implements Context {
     const added = this.panel.notices.add(notices);
     // Those from before the world was opened are not news. They wait in the list, as do those for its file's author.
     const news = startsAfresh(continuity) ? [] : added.filter(({ code }) => code !== "event_refused");
-    for (const { text } of news) this.toasts.show("notice", text);
+    for (const { text, target, state } of news)
+      if (state !== "cleared") this.toasts.show("notice", text, () => this.show(target));
     this.hasHadFrame = true;
-    this.isPanelStale = true;
-    this.map.redraw();
+    this.refresh();
   }
 
   private openWorld(): void {
@@ -176,14 +212,18 @@ export class App implements Context {
   }
 
   private linkChanged(): void {
-    const { state, trouble, isAdmin } = this.link;
+    const { state, trouble, rights } = this.link;
     document.body.classList.toggle("stale", state !== "live");
     const lost = this.hasHadFrame ? "Connection lost." : "The server cannot be reached.";
-    setText(this.banner, state === "lost" ? [lost, trouble, "Trying again…"].filter(Boolean).join(" ") : "");
+    const banners: Partial<Record<LinkState, unknown[]>> = {
+      lost: [lost, trouble, "Trying again…"],
+      "sent away": [trouble, "Reload the page to connect again."],
+    };
+    setText(this.banner, banners[state]?.filter(Boolean).join(" ") ?? "");
     this.prompt.setShown(state === "needs token");
     this.clock.update();
-    if (isAdmin !== this.isShownAsAdmin) this.panel.rebuild();
-    this.isShownAsAdmin = isAdmin;
+    if (rights.role !== this.shownRole) this.panel.rebuild();
+    this.shownRole = rights.role;
   }
 
   private signedIn({ role, wasRefused }: SignIn): void {
@@ -214,17 +254,25 @@ export class App implements Context {
         },
         does: "Colour by pressure, temperature or gas",
       },
-      { keys: { N: () => this.panel.open("notices") }, does: "Show notices" },
+      { keys: { L: () => tools.togglePipes() }, does: "Show or hide pipes" },
+      {
+        keys: {
+          W: () => this.panel.open("power"),
+          U: () => this.panel.open("people"),
+          N: () => this.panel.open("notices"),
+        },
+        does: "Show power, people or notices",
+      },
       { keys: { Escape: () => this.show(undefined) }, does: "Close the inspector" },
-      { keys: { P: () => clock.togglePause() }, does: "Pause or resume", isForAdmin: true },
-      { keys: { ".": () => clock.step() }, does: "Step one tick", isForAdmin: true },
+      { keys: { P: () => clock.togglePause() }, does: "Pause or resume", needs: "pause" },
+      { keys: { ".": () => clock.step() }, does: "Step one tick", needs: "step" },
       { keys: { T: this.switchTheme }, does: "Light or dark" },
       { keys: { "?": () => this.showKeys() }, does: "This list" },
     ];
   }
 
   private showKeys(): void {
-    const offered = this.shortcuts().filter(({ isForAdmin }) => this.link.isAdmin || !isForAdmin);
+    const offered = this.shortcuts().filter(({ needs }) => !needs || this.link.rights.may(needs));
     showKeys([...MAP_KEYS, ...offered.map(({ keys, does }): KeyHelp => [Object.keys(keys), does])]);
   }
 }

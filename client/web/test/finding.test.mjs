@@ -42,7 +42,7 @@ test("finding things", async (t) => {
 
     await t.test("the overview keeps its place", async () => {
       const scrollTop = () => page.locator(".content").evaluate((content) => content.scrollTop);
-      const row = page.locator(".overview").getByRole("button", { name: /^mains/ });
+      const row = page.locator(".overview details:not([hidden]) .row:not(.more)").last();
       await row.scrollIntoViewIfNeeded();
       const before = await scrollTop();
       assert.ok(before > 100);

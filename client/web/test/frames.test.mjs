@@ -158,6 +158,30 @@ test("a frame that is altered or missed is caught", () => {
   }
 });
 
+test("a block that has been emptied is forgotten", async (t) => {
+  const server = await Server.start({ name: "bare" }, "--paused");
+  const socket = server.connect();
+  t.after(() => server.stop());
+  socket.write(encode([0, 0, "subscribe", [{ cells: true }]]));
+  const follower = new Follower();
+  let phase = "subscribing";
+  for await (const [type, method, parameters] of createDecoder().decodeStream(socket)) {
+    if (type !== 2 || !follower.receive(method, parameters[0])) continue;
+    const isHeld = follower.replica.blockAt(40, 0, 40) !== undefined;
+    if (phase === "subscribing") {
+      phase = "building";
+      await server.call("spawn", { type: "wall", at: [40, 0, 40], face: "+x" });
+    } else if (phase === "building" && isHeld) {
+      phase = "removing";
+      await server.call("remove", "face/40/0/40/+x");
+    } else if (phase === "removing" && parameters[0].blocks) {
+      break;
+    }
+  }
+  assert.equal(phase, "removing");
+  assert.deepEqual([...follower.replica.blocksOnLevel(0)], []);
+});
+
 test("runs of every width are read", () => {
   for (let width = 0n; width <= 31n; width++) {
     const numbers = Array.from({ length: 13 }, (_, index) => (0x9e3779b9n * BigInt(index + 1)) % 2n ** width);

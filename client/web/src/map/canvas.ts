@@ -1,8 +1,12 @@
 // The map's canvases, and the theme as a canvas needs them.
+import { NETWORK_COLOURS } from "../ui/colours";
 import { element, themeValue } from "../ui/dom";
+import { ICONS, type IconName } from "../ui/icons";
 import type { Camera } from "./camera";
 
 export type Pen = CanvasRenderingContext2D;
+
+export type Point = readonly [x: number, y: number];
 
 export function createPen(): Pen {
   const pen = element("canvas").getContext("2d");
@@ -52,9 +56,35 @@ export function strokeCased(pen: Pen, path: Path2D, colour: string, width: numbe
   pen.stroke(path);
 }
 
+const iconPaths = new Map(Object.entries(ICONS).map(([name, outline]) => [name, new Path2D(outline)]));
+
+/** Strokes an icon, to fit a badge of this radius. */
+export function strokeIcon(pen: Pen, name: IconName, x: number, y: number, radius: number, colour: string): void {
+  const size = radius / 10.5;
+  pen.save();
+  pen.transform(size, 0, 0, size, x - 8 * size, y - 8 * size);
+  Object.assign(pen, { strokeStyle: colour, lineWidth: 1.5, lineCap: "round", lineJoin: "round" });
+  pen.stroke(iconPaths.get(name) ?? new Path2D());
+  pen.restore();
+}
+
+/** Draws a small square picture once, and copies it to each of `centres`: a large base may have thousands. */
+export function stamp(pen: Pen, centres: Point[], sidePx: number, draw: (pen: Pen) => void): void {
+  if (centres.length === 0) return;
+  const ratio = devicePixelRatio;
+  const picture = createPen();
+  const side = Math.max(1, Math.round(sidePx * ratio));
+  Object.assign(picture.canvas, { width: side, height: side });
+  picture.scale(ratio, ratio);
+  draw(picture);
+  const snap = (position: number) => Math.round((position - sidePx / 2) * ratio) / ratio;
+  for (const [x, y] of centres) pen.drawImage(picture.canvas, snap(x), snap(y), side / ratio, side / ratio);
+}
+
 const THEME_VALUES = [
   ...["text", "muted", "panel", "line", "accent", "danger", "map", "grid", "rock", "frame", "empty"],
-  ...["wall", "casing", "window", "door", "field", "route", "sans"],
+  ...["wall", "casing", "window", "door", "field", "route", "fire", "ice", "sans"],
+  ...NETWORK_COLOURS,
 ] as const;
 
 export type Theme = Record<(typeof THEME_VALUES)[number], string>;

@@ -1,16 +1,16 @@
-// What is written and marked on top of the map: rooms' names, the selection, a network's ends and `why`'s routes.
-import type { Route } from "../net/replies";
-import { formatNumber } from "../ui/format";
+// What is written and marked on top of the map: rooms' names, alarms, the selection and `why`'s routes.
+import type { Flow } from "../ui/context";
+import type { Thing } from "../world/catalogue";
 import { titleOf } from "../world/kinds";
+import { hasPath } from "../world/piping";
 import { type Coord, centreOf, isOnLevel, type Place, step } from "../world/places";
+import { isUnpowered } from "../world/power";
 import { type Station, TREND_ARROWS, type Trend } from "../world/station";
 import type { Camera } from "./camera";
-import { createPen, type Pen, strokeCased, type Theme } from "./canvas";
+import { type Pen, type Point, stamp, strokeCased, strokeIcon, type Theme } from "./canvas";
 import type { Plan } from "./plan";
 import { formatShade, type Shading } from "./shading";
 import { LEAST_RADIUS_FOR_ICON, type Spot } from "./things";
-
-type Point = readonly [x: number, y: number];
 
 interface Plate {
   x: number;
@@ -22,6 +22,7 @@ interface Plate {
 const LEAST_RING_RADIUS = 7;
 const MOST_TAGGED_ENDS = 24;
 const TRIANGLE_PX = 16;
+export const ALARM_RADIUS = 11;
 
 export class Marks {
   private readonly spots: Map<string, Spot>;
@@ -76,9 +77,30 @@ export class Marks {
       this.ring(target, this.theme.accent, true);
     } else {
       const members = catalogue.members(target).map((thing) => thing.target);
-      if (entry?.kind === "pipe") this.join(members);
+      if (entry?.kind === "pipe" && !hasPath(entry)) this.join(members);
       for (const member of members) this.ring(member, this.theme.accent, members.length <= MOST_TAGGED_ENDS);
     }
+  }
+
+  /** Marks each target on this level that has an alarm. Returns where, as the marks can be clicked. */
+  alarms(plan: Plan): Map<string, Point> {
+    const { pen, theme } = this;
+    const marked = new Map<string, Point>();
+    for (const target of new Set(this.station.alarms.map((alarm) => alarm.target))) {
+      const point = this.alarmPoint(target, plan);
+      if (!point) continue;
+      marked.set(target, point);
+      this.taken.push({ x: point[0], y: point[1], halfWidth: ALARM_RADIUS, halfHeight: ALARM_RADIUS });
+    }
+    stamp(pen, [...marked.values()], 2 * ALARM_RADIUS + 2, (picture) => {
+      const centre = ALARM_RADIUS + 1;
+      Object.assign(picture, { fillStyle: theme.danger, strokeStyle: theme.panel, lineWidth: 2 });
+      picture.arc(centre, centre, ALARM_RADIUS, 0, 2 * Math.PI);
+      picture.fill();
+      picture.stroke();
+      strokeIcon(picture, "warning", centre, centre - 0.5, ALARM_RADIUS - 1, theme.panel);
+    });
+    return marked;
   }
 
   cursor(at: Coord): void {
@@ -90,8 +112,8 @@ export class Marks {
     strokeCased(pen, path, this.theme.text, 1.5, this.theme.casing, 1);
   }
 
-  /** An arrow through each step of a route, the way that the gas goes. */
-  route(room: string, route: Route): void {
+  /** An arrow through each step of a route, the way that the gas or the heat goes. */
+  route(room: string, route: Flow): void {
     const { catalogue } = this.station;
     const stops = route.via.filter((target) => catalogue.placeOf(target));
     const points: Point[] = [];
@@ -99,7 +121,7 @@ export class Marks {
     const end = points.at(-1);
     if (!end) return;
 
-    const flow = route.moles < 0 ? points : points.toReversed();
+    const flow = route.gain < 0 ? points : points.toReversed();
     const path = new Path2D();
     for (const [index, to] of flow.entries()) {
       const from = flow[index - 1];
@@ -110,13 +132,37 @@ export class Marks {
     this.pen.lineCap = "butt";
     for (const target of stops) this.ring(target, this.theme.route, true);
     const other = catalogue.entries.get(route.to);
-    const heading = `${route.moles < 0 ? "to" : "from"} ${other ? titleOf(other) : route.to}`;
+    const heading = `${route.gain < 0 ? "to" : "from"} ${other ? titleOf(other) : route.to}`;
     this.tag(
       [22, 50, 80].flatMap((gap) => around(end, gap)),
       this.theme.route,
       heading,
-      `${formatNumber(Math.abs(route.moles))} mol/tick`,
+      route.amount,
     );
+  }
+
+  /** Beside what it is about, so as not to hide that. A network's is at a piece that has burst, if one has. */
+  private alarmPoint(target: string, plan: Plan): Point | undefined {
+    const { station, camera } = this;
+    const { catalogue } = station;
+    const entry = catalogue.entries.get(target);
+    const beside = ([x, y]: Point, gap: number): Point => [x + gap, y - gap];
+    if (entry?.kind === "room") {
+      const [middle] = plan.labelPlaces(entry);
+      return middle && [camera.screenX(middle[0]), camera.screenY(middle[2]) - (camera.scale < 20 ? 22 : 30)];
+    }
+    const isHere = (place: Place) => isOnLevel(place, camera.level);
+    const members = catalogue.members(target).filter(isHere);
+    const isAffected = (thing: Thing) => station.fields(thing.target).get("Burst") || isUnpowered(station, thing);
+    const subject = (members.find(isAffected) ?? members[0])?.target ?? target;
+    const place =
+      catalogue.placeOf(subject) ??
+      catalogue
+        .piecesOf(target)
+        .map((at) => ({ at }))
+        .find(isHere);
+    if (!place || !isHere(place)) return undefined;
+    return beside(this.pointOf(subject, place), (this.spots.get(subject)?.radius ?? 0) + 4);
   }
 
   private trendColour(trend: Trend | undefined): string {
@@ -126,12 +172,13 @@ export class Marks {
   /** For rooms with no space for their names. Each stands at the corner of a cell, where it hides least. */
   private trendBadges(cells: Point[], trend: Trend): void {
     const { pen, camera } = this;
-    if (cells.length === 0) return;
-    // One picture is copied to them all, as a large base may have hundreds.
-    const badge = drawTriangle(trend === "falling" ? "down" : "up", this.trendColour(trend), this.theme.panel);
-    const snap = (position: number) => Math.round((position - TRIANGLE_PX / 2) * devicePixelRatio) / devicePixelRatio;
-    for (const [x, y] of cells)
-      pen.drawImage(badge, snap(x + camera.scale / 2), snap(y - camera.scale / 2), TRIANGLE_PX, TRIANGLE_PX);
+    const corners = cells.map(([x, y]): Point => [x + camera.scale / 2, y - camera.scale / 2]);
+    stamp(pen, corners, TRIANGLE_PX, (picture) => {
+      const colours = { fillStyle: this.trendColour(trend), strokeStyle: this.theme.panel };
+      Object.assign(picture, colours, { lineWidth: 3, lineJoin: "round" });
+      picture.stroke(TRIANGLES[trend]);
+      picture.fill(TRIANGLES[trend]);
+    });
   }
 
   private point([x, , z]: Coord): Point {
@@ -179,7 +226,7 @@ export class Marks {
     if (!isHere && saysLevel) this.tag(around([x, y], halfY - 6).reverse(), colour, `level ${place.at[1]}`);
   }
 
-  /** Pipes have no path in the world, so the ends are joined by the shortest tree that reaches them all. */
+  /** For a network with no path in the world: the shortest tree that reaches all of its ends. */
   private join(targets: string[]): void {
     const points = targets.slice(0, 300).flatMap((target) => {
       const place = this.station.catalogue.placeOf(target);
@@ -235,18 +282,7 @@ export class Marks {
   }
 }
 
-const TRIANGLES = { down: new Path2D("M2 4h12L8 14z"), up: new Path2D("M2 12h12L8 2z") };
-
-function drawTriangle(heading: keyof typeof TRIANGLES, colour: string, casing: string): HTMLCanvasElement {
-  const pen = createPen();
-  const side = Math.round(TRIANGLE_PX * devicePixelRatio);
-  Object.assign(pen.canvas, { width: side, height: side });
-  pen.scale(devicePixelRatio, devicePixelRatio);
-  Object.assign(pen, { fillStyle: colour, strokeStyle: casing, lineWidth: 3, lineJoin: "round" });
-  pen.stroke(TRIANGLES[heading]);
-  pen.fill(TRIANGLES[heading]);
-  return pen.canvas;
-}
+const TRIANGLES = { falling: new Path2D("M2 4h12L8 14z"), rising: new Path2D("M2 12h12L8 2z") };
 
 const distance = (a: Point, b: Point): number => Math.hypot(a[0] - b[0], a[1] - b[1]);
 

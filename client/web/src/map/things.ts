@@ -1,12 +1,13 @@
 // Doors, force fields and devices, as the map draws them.
-import { ICONS, type IconName } from "../ui/icons";
+import type { IconName } from "../ui/icons";
 import type { Thing } from "../world/catalogue";
 import { type DoorState, doorState } from "../world/kinds";
 import { centreOf } from "../world/places";
+import { isUnpowered } from "../world/power";
 import type { Station } from "../world/station";
 import type { ThingType } from "../world/types";
 import type { Camera } from "./camera";
-import { type Bar, fillBars, type Pen, type Theme } from "./canvas";
+import { type Bar, fillBars, type Pen, strokeCased, strokeIcon, type Theme } from "./canvas";
 import { casingPx, wallWidthPx } from "./plan";
 import { dashes } from "./sides";
 
@@ -22,8 +23,6 @@ export interface Spot {
 const LEAST_SCALE_FOR_DEVICES = 7;
 export const LEAST_RADIUS_FOR_ICON = 4.5;
 const MOST_RADIUS = 14;
-
-const iconPaths = new Map(Object.entries(ICONS).map(([name, outline]) => [name as IconName, new Path2D(outline)]));
 
 const isOnWall = ({ face }: Thing): boolean => face !== undefined && face[1] !== "y";
 
@@ -59,32 +58,62 @@ export function layOut(station: Station, camera: Camera): Spot[] {
   return spots;
 }
 
+interface Badge {
+  ground: string;
+  ink: string;
+  /** In place of its type's. */
+  icon?: IconName;
+}
+
+function badgeOf({ thing, type }: Spot, station: Station, theme: Theme): Badge {
+  const fields = station.fields(thing.target);
+  const filled = (ground: string): Badge => ({ ground, ink: theme.panel });
+  const plain = (ink: string): Badge => ({ ground: theme.panel, ink });
+  const door = doorState(type, fields);
+  if (door) {
+    const colour = door.startsWith("field") ? theme.field : theme.door;
+    return fields.get("CanAirPass") ? plain(colour) : filled(colour);
+  }
+  if (type.is("stand_in")) return plain(theme.muted);
+  if (fields.get("Burst")) return { ...filled(theme.danger), icon: "burst" };
+  if (fields.get("Error")) return filled(theme.danger);
+  if ((fields.get("On") === 0 && !type.is("ignores_on")) || fields.get("Power") === 0) return plain(theme.muted);
+  return fields.has("On") ? filled(theme.accent) : plain(theme.text);
+}
+
 export function drawThings(pen: Pen, spots: Spot[], station: Station, camera: Camera, theme: Theme): void {
   for (const spot of spots) {
-    const { type } = spot;
-    const fields = station.fields(spot.thing.target);
-    const door = doorState(type, fields);
-    if (type.is("wall") && isOnWall(spot.thing)) continue; // the plan has drawn it
-    if (door && isOnWall(spot.thing)) {
-      drawDoor(pen, spot, door, camera, theme);
-    } else if (door) {
-      const colour = door.startsWith("field") ? theme.field : theme.door;
-      const isShut = !fields.get("CanAirPass");
-      drawBadge(pen, spot, isShut ? colour : theme.panel, isShut ? theme.panel : colour, theme);
-    } else if (fields.get("Error")) {
-      drawBadge(pen, spot, theme.danger, theme.panel, theme);
-    } else {
-      const isIdle = (fields.get("On") === 0 && !type.is("ignores_on")) || fields.get("Power") === 0;
-      if (!isIdle && fields.has("On")) drawBadge(pen, spot, theme.accent, theme.panel, theme);
-      else drawBadge(pen, spot, theme.panel, isIdle ? theme.muted : theme.text, theme);
-    }
+    const { thing, type } = spot;
+    if (type.is("wall") && isOnWall(thing)) continue; // the plan has drawn it
+    const door = isOnWall(thing) && doorState(type, station.fields(thing.target));
+    if (door) drawDoor(pen, spot, door, camera, theme);
+    else drawBadge(pen, spot, badgeOf(spot, station, theme), theme);
   }
 }
 
-function drawBadge(pen: Pen, { type, x, y, radius }: Spot, ground: string, ink: string, theme: Theme): void {
+/** Only what is wired for power, in the colour of its network. What lacks power is struck through. */
+export function drawPower(pen: Pen, spots: Spot[], station: Station, theme: Theme): void {
+  const { catalogue } = station;
+  for (const spot of spots) {
+    const { thing, type, x, y, radius } = spot;
+    if (!type.drawsPower && !type.is("generator")) continue;
+    const colour = catalogue.colourOf(thing.power_output ?? catalogue.powerNetwork(thing) ?? "");
+    const badge = { ground: theme[colour ?? "muted"], ink: theme.panel };
+    if (!isUnpowered(station, thing)) {
+      drawBadge(pen, spot, badge, theme);
+      continue;
+    }
+    drawBadge(pen, spot, { ground: theme.panel, ink: badge.ground }, theme);
+    const slash = new Path2D();
+    slash.moveTo(x - radius, y + radius);
+    slash.lineTo(x + radius, y - radius);
+    strokeCased(pen, slash, theme.danger, 2.5, theme.casing, 1);
+  }
+}
+
+function drawBadge(pen: Pen, { type, x, y, radius }: Spot, { ground, ink, icon }: Badge, theme: Theme): void {
   pen.fillStyle = ground;
-  const icon = iconPaths.get(type.icon);
-  if (radius < LEAST_RADIUS_FOR_ICON || !icon) {
+  if (radius < LEAST_RADIUS_FOR_ICON) {
     if (ground === theme.panel) pen.fillStyle = theme.wall;
     const half = Math.max(0.75, radius * 0.6);
     pen.fillRect(x - half, y - half, 2 * half, 2 * half);
@@ -96,13 +125,7 @@ function drawBadge(pen: Pen, { type, x, y, radius }: Spot, ground: string, ink: 
   pen.strokeStyle = theme.line;
   pen.lineWidth = 1;
   pen.stroke();
-
-  const size = radius / 10.5;
-  pen.save();
-  pen.transform(size, 0, 0, size, x - 8 * size, y - 8 * size);
-  Object.assign(pen, { strokeStyle: ink, lineWidth: 1.5, lineCap: "round", lineJoin: "round" });
-  pen.stroke(icon);
-  pen.restore();
+  strokeIcon(pen, icon ?? type.icon, x, y, radius, ink);
 }
 
 /** State shows in the shape, so that colour is never the only sign: a gap is where air passes. */

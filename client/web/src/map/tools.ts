@@ -1,10 +1,12 @@
 // What floats over the map: the choice of shading, the legend, the level picker, zoom and the cursor's readout.
 import { element, fillOnChange, setText } from "../ui/dom";
-import { counted, formatField, sentenceCase } from "../ui/format";
+import { counted, formatField, formatNumber, sentenceCase } from "../ui/format";
 import { iconButton } from "../ui/icons";
-import { doorState, kindName, structureName, titleOf } from "../world/kinds";
+import { kindName, structureName, titleOf } from "../world/kinds";
 import { type Coord, parsePlace } from "../world/places";
+import { planetPressure } from "../world/sky";
 import type { Station } from "../world/station";
+import { contents, reading } from "../world/summaries";
 import type { Camera } from "./camera";
 import { formatShade, PRESSURE, type Shading, shareOf, TEMPERATURE } from "./shading";
 import type { MapView } from "./view";
@@ -42,6 +44,7 @@ export class MapTools {
     this.ramp,
     element("div.spread", {}, this.ends[0], this.middle, this.ends[1]),
   );
+  private readonly pipes = iconButton("pipe", "Show pipes", () => this.togglePipes());
   private readonly readout = element("output.readout.card", { "aria-live": "off" });
 
   constructor(
@@ -73,6 +76,7 @@ export class MapTools {
         element(
           "div.card.tools.zoom",
           {},
+          this.pipes,
           iconButton("plus", "Zoom in", () => this.zoom(1)),
           iconButton("minus", "Zoom out", () => this.zoom(-1)),
           iconButton("fit", "Fit the station", () => map.fit()),
@@ -97,6 +101,10 @@ export class MapTools {
     this.map.chooseLevel(this.map.camera.level + change);
   }
 
+  togglePipes(): void {
+    this.map.showPipes(!this.map.showsPipes);
+  }
+
   zoom(steps: number): void {
     this.map.move((camera) => camera.zoom(ZOOM_STEP ** steps));
   }
@@ -112,6 +120,7 @@ export class MapTools {
     this.ramp.style.background = shading.palette.gradient;
     this.showRange(document.activeElement);
 
+    this.pipes.ariaPressed = String(this.map.showsPipes);
     this.updateLevels();
     const { cursor } = this.map;
     this.readout.hidden = !cursor;
@@ -146,8 +155,8 @@ export class MapTools {
       .sort((a, b) => b - a)
       .map((y) => {
         const { rooms = [], things = [] } = levels.get(y) ?? {};
-        const contents = rooms.length > 0 ? counted(rooms.length, "room") : counted(things.length, "thing");
-        return [y === current ? `Level ${y}` : `Level ${y} · ${contents}`, String(y)] as const;
+        const holds = rooms.length > 0 ? counted(rooms.length, "room") : counted(things.length, "thing");
+        return [y === current ? `Level ${y}` : `Level ${y} · ${holds}`, String(y)] as const;
       });
     fillOnChange(this.levels, [rows, current], () =>
       rows.map(([text, y]) => new Option(text, y, false, y === String(current))),
@@ -161,18 +170,23 @@ export class MapTools {
     const structure = wall && station.structureAt(wall);
     const object = entry ? titleOf(entry) : structure && structureName(structure);
     if (entry?.kind === "thing") {
-      const state = doorState(station.catalogue.type(entry.type), station.fields(entry.target));
+      const [state] = reading(station, entry);
       return [object, kindName(entry), state].filter(Boolean).join(" · ");
     }
-    return [object ?? station.roomAt(at)?.target, at.join(", "), ...this.readings(at)].filter(Boolean).join(" · ");
+    if (entry?.kind === "pipe")
+      return [object, contents(station, entry.target), reading(station, entry)[0]].join(" · ");
+    const { isBurning, iceMoles } = station.replica.hazards.at(at) ?? {};
+    const hazards = [isBurning && "burning", iceMoles && `${formatNumber(iceMoles)} mol of ice`];
+    const name = object ?? station.roomAt(at)?.target;
+    return [name, at.join(", "), ...this.readings(at), ...hazards].filter(Boolean).join(" · ");
   }
 
   private readings(at: Coord): string[] {
     const cell = this.station.cell(at);
     if (this.station.isSolid(at)) return [cell?.block.isRock(cell.slot) ? "rock" : "solid"];
     if (!cell?.block.isPresent(cell.slot)) {
-      const pressure = at[1] < SPACE_HEIGHT ? this.station.catalogue.world?.planet.pressure : 0;
-      return ["outdoors", formatField("Pressure", pressure ?? 0)];
+      const pressure = at[1] < SPACE_HEIGHT ? planetPressure(this.station) : 0;
+      return ["outdoors", formatField("Pressure", pressure)];
     }
     const { shading } = this.map.scale;
     return [formatShade(shading, shading.ofCell(cell.block, cell.slot))];

@@ -1,5 +1,5 @@
 // The map: its layers, when they are drawn, and the region that they need from the server.
-import type { Route } from "../net/replies";
+import type { Flow } from "../ui/context";
 import { element } from "../ui/dom";
 import {
   type Box,
@@ -14,13 +14,15 @@ import {
 } from "../world/places";
 import type { Station } from "../world/station";
 import { Camera } from "./camera";
-import { createPen, readTheme, startDrawing } from "./canvas";
+import { createPen, type Point, readTheme, startDrawing } from "./canvas";
 import { CellLayer } from "./cells";
-import { Marks } from "./marks";
+import { drawHazards } from "./hazards";
+import { ALARM_RADIUS, Marks } from "./marks";
 import { levelBoxes, openingLevel, stationBox } from "./opening";
+import { PipeLayer } from "./pipes";
 import { Plan } from "./plan";
 import { PRESSURE, Scale, type Shading } from "./shading";
-import { drawThings, layOut, type Spot } from "./things";
+import { drawPower, drawThings, layOut, type Spot } from "./things";
 
 export interface MapListener {
   needsRegion(region: Box): void;
@@ -39,16 +41,20 @@ export class MapView {
   readonly camera = new Camera();
   readonly element: HTMLElement;
   scale = new Scale(PRESSURE);
-  routes: Route[] = [];
+  routes: Flow[] = [];
   /** The cell under the pointer, or the one that the arrow keys have reached. */
   cursor: Coord | undefined;
   selected: string | undefined;
+  showsPipes = true;
 
   private readonly cells = new CellLayer();
   private readonly planPen = createPen();
   private readonly topPen = createPen();
   private theme = readTheme();
   private plan: Plan | undefined;
+  private pipes: PipeLayer | undefined;
+  private showsPower = false;
+  private alarmPoints = new Map<string, Point>();
   private planIsDrawn = false;
   private spots: Spot[] = [];
   private region: Box | undefined;
@@ -94,6 +100,20 @@ export class MapView {
     this.planIsDrawn = false;
     this.redraw();
     return true;
+  }
+
+  showPipes(isShown: boolean): void {
+    this.showsPipes = isShown;
+    this.planIsDrawn = false;
+    this.redraw();
+  }
+
+  /** Gas and pipes make way for what is wired. */
+  showPower(isShown: boolean): void {
+    this.showsPower = isShown;
+    this.element.classList.toggle("wiring", isShown);
+    this.planIsDrawn = false;
+    this.redraw();
   }
 
   shadeBy(shading: Shading): void {
@@ -145,9 +165,9 @@ export class MapView {
     const box = station.catalogue.boxOf(target);
     if (!box) return;
     const [low, high] = box;
-    const members = station.catalogue.members(target).map(({ at }) => at[1]);
+    const levels = station.catalogue.cellsOf(target).map((at) => at[1]);
     const isHere =
-      members.length > 0 ? members.includes(camera.level) : low[1] <= camera.level && camera.level <= high[1];
+      levels.length > 0 ? levels.includes(camera.level) : low[1] <= camera.level && camera.level <= high[1];
     if (!isHere) this.setLevel(low[1]);
     const flat: Box = [
       [low[0], camera.level, low[2]],
@@ -162,12 +182,16 @@ export class MapView {
     return [Math.round(cellX), level, Math.round(cellZ)];
   }
 
-  /** The thing or wall at a point of the screen, or the nearest thing within `reachPx` of it. */
+  /** What is drawn at a point of the screen, or within `reachPx` of it: an alarm's target, a thing, a wall or a pipe. */
   objectAt(x: number, y: number, reachPx = 1): string | undefined {
+    for (const [target, [markX, markY]] of this.alarmPoints)
+      if (Math.hypot(markX - x, markY - y) <= ALARM_RADIUS) return target;
     const gap = (spot: Spot) => Math.max(Math.abs(spot.x - x), Math.abs(spot.y - y)) - spot.radius;
     const [spot] = this.spots.filter((it) => gap(it) <= reachPx).sort((a, b) => gap(a) - gap(b));
-    if (spot) return spot.thing.target;
+    return spot?.thing.target ?? this.shownPipes()?.networkAt(this.camera, x, y, reachPx) ?? this.wallAt(x, y);
+  }
 
+  private wallAt(x: number, y: number): string | undefined {
     const [point, at] = [this.camera.pointAt(x, y), this.cellAt(x, y)];
     const [offX, offZ] = [point[0] - at[0], point[2] - at[2]];
     const [offset, axis] = Math.abs(offX) > Math.abs(offZ) ? [offX, "x" as const] : [offZ, "z" as const];
@@ -226,6 +250,16 @@ export class MapView {
     this.listener.needsRegion([corner(this.region[0]), corner(this.region[1])]);
   }
 
+  private shownPipes(): PipeLayer | undefined {
+    if (!this.showsPipes || this.showsPower) return undefined;
+    const { catalogue } = this.station;
+    if (this.pipes?.catalogue !== catalogue || this.pipes.level !== this.camera.level) {
+      this.pipes = new PipeLayer(catalogue, this.camera.level);
+      this.planIsDrawn = false;
+    }
+    return this.pipes;
+  }
+
   private draw(): void {
     const { station, camera, theme, topPen, selected } = this;
     this.cells.draw(station.replica, camera, this.scale, theme);
@@ -234,19 +268,26 @@ export class MapView {
       this.plan = new Plan(station, camera.level);
       this.planIsDrawn = false;
     }
-    if (!this.planIsDrawn) this.plan.draw(this.planPen, camera, theme, selected);
+    this.spots = layOut(station, camera);
+    const pipes = this.shownPipes();
+    if (!this.planIsDrawn) {
+      this.plan.draw(this.planPen, camera, theme, selected);
+      pipes?.draw(this.planPen, camera, theme, this.spots, selected);
+    }
     this.planIsDrawn = true;
 
     startDrawing(topPen, camera);
-    this.spots = layOut(station, camera);
+    drawHazards(topPen, station.replica.hazards.onLevel(camera.level), camera, theme);
     const marks = new Marks(topPen, station, camera, theme, this.spots);
-    drawThings(topPen, this.spots, station, camera, theme);
+    if (this.showsPower) drawPower(topPen, this.spots, station, theme);
+    else drawThings(topPen, this.spots, station, camera, theme);
+    this.alarmPoints = marks.alarms(this.plan);
     if (this.cursor) marks.cursor(this.cursor);
     if (selected) {
       marks.selection(selected);
-      const least = Math.abs(this.routes[0]?.moles ?? 0) * LEAST_SHARE_OF_ROUTE;
+      const least = Math.abs(this.routes[0]?.gain ?? 0) * LEAST_SHARE_OF_ROUTE;
       for (const route of this.routes.slice(0, MOST_ROUTES_DRAWN))
-        if (Math.abs(route.moles) >= least) marks.route(selected, route);
+        if (Math.abs(route.gain) >= least) marks.route(selected, route);
     }
     marks.roomNames(this.plan, this.scale.shading, selected);
   }

@@ -3,17 +3,25 @@ import type { Frame, Notice } from "../world/frames";
 import { type Box, boxHolds, type Coord } from "../world/places";
 import type { Station } from "../world/station";
 import type { Continuity } from "../world/stream";
+import { Outbox } from "./outbox";
 import { Pace } from "./pace";
-import { failedWith, Rpc, RpcError } from "./rpc";
+import { Question } from "./question";
+import type { Announcement, Deed } from "./replies";
+import { Rights } from "./rights";
+import { disconnected, failedWith, Rpc, type RpcError } from "./rpc";
 import { type SignIn, Tokens } from "./token";
 
-export type LinkState = "connecting" | "live" | "lost" | "needs token";
+export type LinkState = "connecting" | "live" | "lost" | "needs token" | "sent away";
 
 export interface LinkListener {
   /** The state or the role has changed. */
   changed(): void;
   frame(notices: Notice[], continuity: Continuity): void;
   signedIn(outcome: SignIn): void;
+  /** Of commands that have just been applied, this user's among them. */
+  heard(deeds: Deed[]): void;
+  announced(announcement: Announcement): void;
+  alarmsChanged(): void;
 }
 
 const FIRST_RETRY_MS = 200;
@@ -24,12 +32,22 @@ const sentence = (text: string): string => `${text.charAt(0).toUpperCase()}${tex
 
 export class Link {
   state: LinkState = "connecting";
-  isAdmin = false;
+  rights = new Rights();
   /** Why the connection ended, if it was not simply closed. */
   trouble: string | undefined;
 
   private rpc: Rpc | undefined;
   private readonly tokens = new Tokens();
+  private readonly outbox = new Outbox((method, ...parameters) => this.call(method, ...parameters));
+  private readonly alarms = new Question(
+    async () => {
+      this.station.alarms = await this.call<Notice[]>("alarms");
+      this.listener.alarmsChanged();
+    },
+    () => this.rpc?.close(),
+  );
+  /** As of the last frame. */
+  private lastUser: string | undefined;
   private region: Box | undefined;
   private askedRegion: Box | undefined;
   private heldRegion: Box | undefined;
@@ -46,7 +64,12 @@ export class Link {
   ) {}
 
   call<Result>(method: string, ...parameters: unknown[]): Promise<Result> {
-    return this.rpc?.call(method, ...parameters) ?? Promise.reject(new RpcError("disconnected", "Not yet connected."));
+    return this.rpc?.call(method, ...parameters) ?? Promise.reject(disconnected());
+  }
+
+  /** One that is cut off on its way is sent again. One given while there is no connection fails at once. */
+  command(command: string, ...parameters: unknown[]): Promise<void> {
+    return this.state === "live" ? this.outbox.send(command, parameters) : Promise.reject(disconnected());
   }
 
   watchRegion(region: Box): void {
@@ -75,9 +98,10 @@ export class Link {
         if (!failedWith(error, "disconnected")) this.trouble = sentence((error as Error).message);
         if (failedWith(error, "forbidden")) this.setState("needs token");
       }
-      if (this.state !== "needs token") this.setState("lost");
+      if (this.state !== "needs token" && this.state !== "sent away") this.setState("lost");
       await new Promise<void>((resolve) => {
         this.wake = resolve;
+        if (this.state === "sent away") return;
         // The jitter keeps the viewers of a restarted server from all arriving at once.
         setTimeout(resolve, this.retryMs * (0.75 + Math.random() / 2));
       });
@@ -94,10 +118,7 @@ export class Link {
     // Relative to the page, so that a proxy may serve both under any path.
     const url = new URL("ws", location.href);
     url.protocol = url.protocol.replace("http", "ws");
-    const rpc = new Rpc(url, (method, frame) => {
-      if (method === "snapshot" || method === "delta") this.receive(method, frame as Frame);
-      else if (method === "closing") this.trouble = sentence((frame as RpcError).message);
-    });
+    const rpc = new Rpc(url, (method, argument) => this.notified(method, argument));
     this.rpc = rpc;
     const ping = setInterval(() => rpc.call("hello").catch(() => {}), PING_MS);
     try {
@@ -108,10 +129,25 @@ export class Link {
     }
   }
 
+  private notified(method: string, argument: unknown): void {
+    if (method === "snapshot" || method === "delta") this.receive(method, argument as Frame);
+    else if (method === "commands") this.listener.heard((argument as { commands: Deed[] }).commands);
+    else if (method === "announcement") this.listener.announced(argument as Announcement);
+    else if (method === "closing") this.closing(argument as RpcError);
+  }
+
+  /** Someone who has been kicked or removed does not come back until they choose to. */
+  private closing({ code, message }: RpcError): void {
+    this.trouble = sentence(message);
+    if (code !== "forbidden" || this.state !== "live") return;
+    this.outbox.reconnected(false);
+    this.setState("sent away");
+  }
+
   private async join(rpc: Rpc): Promise<void> {
     const outcome = await this.tokens.signIn(rpc);
-    this.isAdmin = outcome.role === "admin";
     this.listener.signedIn(outcome);
+    this.rights = await Rights.ask(rpc);
     await this.subscribe();
   }
 
@@ -121,8 +157,9 @@ export class Link {
     this.askedRegion = this.region;
     this.subscription = "asked";
     this.isAnswered = false;
+    const options = { index: true, cells: region !== null, region, every: pace.every, commands: true };
     // The reply is where the old subscription ends, and this runs before the next message is read.
-    return this.call("subscribe", { index: true, cells: region !== null, region, every: pace.every }).then(() => {
+    return this.call("subscribe", options).then(() => {
       this.station.follower.dropPartialSnapshot();
       this.isAnswered = true;
     });
@@ -141,7 +178,12 @@ export class Link {
       this.pace.deltaTook(performance.now() - start);
       this.retryMs = FIRST_RETRY_MS;
     }
-    if (this.state !== "live") this.setState("live");
+    if (this.state !== "live") {
+      this.outbox.reconnected(continuity !== "new" && this.rights.user === this.lastUser);
+      this.lastUser = this.rights.user;
+      this.setState("live");
+    }
+    if (method === "snapshot" || frame.notices?.some(({ state }) => state)) this.alarms.ask();
 
     const { paused, rate } = this.station.replica;
     let isOutdated = this.pace.adjust(paused ? 0 : rate);

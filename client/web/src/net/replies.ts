@@ -4,12 +4,21 @@ export interface Route {
   via: string[];
   to: string;
   moles: number;
+  /** The joules that change the target's temperature. */
+  heat: number;
+  species: Record<string, number>;
 }
 
 export interface Why {
-  change: number;
+  /** What the routes are ranked by: moles, heat or a species. */
+  of: string;
   routes: Route[];
   text: string;
+  /** Where a room is open to the outdoors. */
+  opening?: string;
+  /** The cable network that fails a device. */
+  network?: string;
+  fastest?: { target: string }[];
 }
 
 export interface Description {
@@ -18,6 +27,8 @@ export interface Description {
   type?: string;
   prefab?: string | null;
   pressable?: boolean;
+  /** Why a press would now do nothing. */
+  press_obstacle?: string | null;
   pins?: Record<string, string | null>;
 }
 
@@ -26,6 +37,18 @@ export interface Script {
   source?: string | null;
   line?: number;
   error_text?: string | null;
+  /** Those that ran in the last tick. Null if they were not recorded. */
+  lines?: number[] | null;
+  /** What each alias stands for, such as r3 or d0. */
+  bindings?: Record<string, string>;
+}
+
+/** What `inspect` returns: these, and a number for each field. */
+export interface Inspection extends Script {
+  slots?: (string | null)[];
+  /** What a slot holds. */
+  item?: string | null;
+  [field: string]: unknown;
 }
 
 export interface Finding {
@@ -47,4 +70,44 @@ export interface ScriptWords {
   instructions: Record<string, string>;
   fields: string[];
   constants: string[];
+}
+
+export const ROLES = ["observer", "player", "builder", "admin"] as const;
+export type Role = (typeof ROLES)[number];
+
+export interface Hello {
+  /** The least role that may call each method. */
+  roles: Record<string, Role | "anyone">;
+}
+
+export interface Status {
+  user: string;
+  role: Role;
+  viewer: string | null;
+}
+
+/** An item of `who`. */
+export interface Person {
+  name: string;
+  role: Role;
+  connections: number;
+}
+
+/** An item of `history`: a command that someone sent. */
+export interface Deed {
+  id: number;
+  tick: number;
+  /** In seconds since 1970. */
+  time: number;
+  user: string | null;
+  command: string;
+  arguments: unknown[];
+  outcome: string;
+  message?: string;
+}
+
+export interface Announcement {
+  user: string;
+  text: string;
+  time: number;
 }

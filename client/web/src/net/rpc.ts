@@ -13,7 +13,7 @@ export class RpcError extends Error {
   }
 }
 
-const disconnected = () => new RpcError("disconnected", "There is no connection to the server.");
+export const disconnected = () => new RpcError("disconnected", "There is no connection to the server.");
 export const failedWith = (error: unknown, code: string): boolean => error instanceof RpcError && error.code === code;
 
 /** A link that dies without a word is given up when a request has waited this long and nothing at all has come. */

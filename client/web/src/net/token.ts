@@ -1,12 +1,11 @@
 // A token arrives in the address's fragment, which no request carries. Once the server has accepted it, it is kept in the
 // tab's own storage, so that the address bar is safe to copy and a reload keeps the role.
 import { SERVER_PATH, Stored } from "../ui/storage";
+import type { Role } from "./replies";
 import { failedWith, type Rpc } from "./rpc";
 
 /** Before it has a token, the server closes a connection whose request passes 4 KiB. */
 const MOST_TOKEN_BYTES = 4000;
-
-export type Role = "observer" | "player" | "builder" | "admin";
 
 export interface SignIn {
   /** Undefined if no token was accepted. */

@@ -1,4 +1,4 @@
-// A target's fields. Each name plots its field, and an admin can write those that take a write.
+// A target's fields. Each name plots its field, and those that the user may write have a switch or a box.
 import type { Context } from "../ui/context";
 import { element, fillOnChange, form, setText } from "../ui/dom";
 import { formatField, isShare, unitOf } from "../ui/format";

@@ -1,5 +1,6 @@
 // All about one target. It asks the server again as frames arrive, so its numbers are exact.
-import type { Description, Script, Why } from "../net/replies";
+import { Question } from "../net/question";
+import type { Description, Inspection } from "../net/replies";
 import { failedWith } from "../net/rpc";
 import type { Context } from "../ui/context";
 import { element, fill, fillOnChange, setText } from "../ui/dom";
@@ -9,15 +10,17 @@ import { History } from "../world/history";
 import { iconOf, kindName, structureName, titleOf } from "../world/kinds";
 import { parsePlace } from "../world/places";
 import type { Fields } from "../world/replica";
+import type { ThingType } from "../world/types";
+import { AlarmList } from "./alarms";
 import { FieldTable } from "./fields";
 import { Plot } from "./plot";
 import { type Part, section, TargetList } from "./rows";
 import { ScriptView } from "./script";
+import { itemName, Slots } from "./slots";
 import { BUILT_WALL, emptyFace, Faces, Facts } from "./surroundings";
 import { WhyView } from "./why";
 
-const LEAST_REFRESH_MS = 100;
-const FIELDS_TO_PLOT = ["Pressure", "PressureOutput", "Demand", "Altitude", "CanAirPass", "Setting", "On"];
+const FIELDS_TO_PLOT = ["Pressure", "PressureOutput", "Demand", "Charge", "Altitude", "CanAirPass", "Setting", "On"];
 const STRUCTURE_FIELDS = ["CanAirPass", "BuildState", "Health"];
 const NO_DESCRIPTION: Description = { kind: "", writable: [] };
 const MEMBER_HEADINGS = new Map([
@@ -25,6 +28,12 @@ const MEMBER_HEADINGS = new Map([
   ["cable", "Devices"],
   ["rocket", "Riders"],
 ]);
+
+function remarkOn(type: ThingType): string | undefined {
+  if (type.is("stand_in"))
+    return "Not simulated. It holds its fields for scripts, but does none of its work in the game.";
+  return type.is("ignores_on") ? "It works whatever On is set to." : undefined;
+}
 
 export class Inspector implements Part {
   readonly element: HTMLElement;
@@ -47,6 +56,8 @@ export class Inspector implements Part {
   private readonly facts: Facts;
   private readonly why: WhyView | undefined;
   private readonly script: ScriptView | undefined;
+  private readonly slots: Slots;
+  private readonly alarms: AlarmList;
   private readonly parts: Part[] = [];
   /** For cells and walls, whose fields no frame carries. */
   private readonly ownHistory = new History();
@@ -56,7 +67,12 @@ export class Inspector implements Part {
   private describedFor: object[] = [];
   private plotted: string | undefined;
   private pointedText = "";
-  private phase: "idle" | "asking" | "stale" | "disposed" = "idle";
+  private item: string | undefined;
+  private isDisposed = false;
+  private readonly question = new Question(
+    () => this.ask(),
+    (error) => this.isDisposed || this.showFailure(error),
+  );
 
   constructor(
     private readonly context: Context,
@@ -72,7 +88,9 @@ export class Inspector implements Part {
     this.table = new FieldTable(context, target, plot);
     this.fieldSection = section("Fields", this.table.element);
     this.facts = new Facts(context, target);
-    if (entry?.kind === "room") this.why = new WhyView(context);
+    this.slots = new Slots(context, target);
+    this.alarms = new AlarmList(context, target);
+    if (entry && entry.kind !== "rocket") this.why = new WhyView(context, target, () => this.question.ask());
     if (entry?.kind === "thing" && context.station.catalogue.type(entry.type).holdsChip)
       this.script = new ScriptView(context, target, plot);
     if (place && !place.face) this.parts.push(new Faces(context, place.at));
@@ -83,6 +101,7 @@ export class Inspector implements Part {
       this.script?.element,
       this.plotSection,
       this.why?.element,
+      this.slots.element,
       ...this.parts.map((part) => part.element),
       this.fieldSection,
       this.facts.element,
@@ -101,6 +120,7 @@ export class Inspector implements Part {
       { "aria-label": "Inspector", tabindex: "-1" },
       header,
       this.problem,
+      this.alarms.element,
       this.remark,
       this.body,
     );
@@ -109,18 +129,14 @@ export class Inspector implements Part {
   update(): void {
     this.showHeading();
     for (const part of this.parts) part.update();
-    if (this.phase === "idle") void this.refresh();
-    else if (this.phase === "asking") this.phase = "stale";
+    this.alarms.update();
+    this.question.ask();
   }
 
   dispose(): void {
-    this.phase = "disposed";
+    this.isDisposed = true;
     this.plot.dispose();
     this.script?.dispose();
-  }
-
-  private get isDisposed(): boolean {
-    return this.phase === "disposed";
   }
 
   private addMembers(heading: string | undefined): void {
@@ -138,28 +154,16 @@ export class Inspector implements Part {
     this.parts.push({ element: whole, update });
   }
 
-  /** One round of questions at a time, however fast frames come. The last frame is always asked about. */
-  private async refresh(): Promise<void> {
-    do {
-      this.phase = "asking";
-      try {
-        await this.ask();
-      } catch (error) {
-        if (!failedWith(error, "disconnected") && !this.isDisposed) this.showFailure(error);
-      }
-      await new Promise((resolve) => setTimeout(resolve, LEAST_REFRESH_MS));
-    } while (!this.isDisposed && this.phase !== "asking");
-    if (!this.isDisposed) this.phase = "idle";
-  }
-
   private async ask(): Promise<void> {
     const { link, station } = this.context;
     const versions = [station.replica.indexVersion, station.replica.geometryVersion];
-    const isDescribed = versions.every((version, index) => version === this.describedFor[index]);
+    // What stops a press may change with any field.
+    const isDescribed =
+      !this.description.pressable && versions.every((version, index) => version === this.describedFor[index]);
     const [reply, description, why] = await Promise.all([
-      link.call<Record<string, unknown> & Script>("inspect", this.target),
+      link.call<Inspection>("inspect", this.target),
       isDescribed ? this.description : link.call<Description>("describe", this.target),
-      this.why && link.call<Why>("why", this.target),
+      this.why?.ask(),
     ]);
     if (this.isDisposed) return;
     this.description = description;
@@ -177,8 +181,10 @@ export class Inspector implements Part {
       this.plotted = FIELDS_TO_PLOT.find((field) => fields.has(field)) ?? [...fields.keys()][0];
 
     this.showProblem("");
-    const ignoresOn = station.catalogue.type(description.type ?? "").is("ignores_on");
-    const remark = isSolid ? "This cell is solid, and holds no gas." : ignoresOn && "It works whatever On is set to.";
+    this.item = reply.item ?? undefined;
+    const remark = isSolid
+      ? "This cell is solid, and holds no gas."
+      : (description.press_obstacle ?? remarkOn(station.catalogue.type(description.type ?? "")));
     fillOnChange(this.remark, remark, () => [remark && element("p", {}, remark)]);
     this.plotSection.hidden = fields.size === 0;
     this.fieldSection.hidden = fields.size === 0;
@@ -187,7 +193,8 @@ export class Inspector implements Part {
     this.showFields();
     this.facts.show(description);
     this.script?.show(reply, fields);
-    if (why) this.why?.show(why);
+    if (why) this.why?.show(why, fields);
+    await this.slots.show(reply.slots ?? []);
   }
 
   private isSolidCell(): boolean {
@@ -219,18 +226,21 @@ export class Inspector implements Part {
     const { catalogue } = this.context.station;
     const entry = catalogue.entries.get(target);
     const [iconName, title] = entry ? [iconOf(catalogue, entry), titleOf(entry)] : this.placeHeading();
-    const subtitle = [entry && kindName(entry), title !== target && target].filter(Boolean).join(" · ");
+    const subtitle =
+      entry?.kind === "world"
+        ? "The plot and the fields are the planet's"
+        : [entry && kindName(entry), title !== target && target].filter(Boolean).join(" · ");
     fillOnChange(this.heading, [iconName, title, subtitle], () => [
       icon(iconName),
       element("div", {}, element("h2", {}, title), element("p", {}, subtitle)),
     ]);
   }
 
-  /** For what the index does not list: a cell, a face, or a thing that is gone. */
+  /** For what the index does not list: a cell, a face, a slot, or a thing that is gone. */
   private placeHeading(): [icon: IconName, title: string] {
     const place = parsePlace(this.target);
     const { type } = this.description;
-    if (!place) return ["device", this.target];
+    if (!place) return ["device", this.item ? itemName(this.item) : this.target];
     if (!place.face) return ["cell", `Cell ${place.at.join(", ")}`];
     const structure = this.context.station.structureAt(place);
     if (structure) return [structure.type.icon, structureName(structure)];
@@ -239,6 +249,7 @@ export class Inspector implements Part {
 
   private showActions(): void {
     const { context, target } = this;
+    const { rights } = context.link;
     const { kind, pressable } = this.description;
     const remove = async () => {
       // A wall can be built again as it was. A device's settings and script cannot.
@@ -246,9 +257,12 @@ export class Inspector implements Part {
       if (await context.command("remove", target)) context.show(undefined);
     };
     const press = () => context.command("press", target);
-    const canPress = context.link.isAdmin && pressable === true;
-    const canRemove = context.link.isAdmin && (kind === "thing" || kind === "structure");
-    fillOnChange(this.pressing, canPress, () => [
+    const canPress = rights.may("press") && pressable === true;
+    const canRemove = rights.may("remove") && (kind === "thing" || kind === "structure");
+    const repair = () => context.command("repair", target);
+    const canRepair = rights.may("repair") && kind === "cable" && this.fields.get("Error") === 1;
+    fillOnChange(this.pressing, [canPress, canRepair], () => [
+      canRepair && element("button.primary", { type: "button", onclick: repair }, "Repair"),
       canPress && element("button.primary", { type: "button", onclick: press }, "Press"),
     ]);
     fillOnChange(this.removing, canRemove, () => [
@@ -258,7 +272,7 @@ export class Inspector implements Part {
 
   private showFields(): void {
     const { context, target, plotted = "" } = this;
-    this.table.show(this.fields, context.link.isAdmin ? this.description.writable : [], plotted);
+    this.table.show(this.fields, context.link.rights.writableFields(this.description), plotted);
     const history = context.station.fields(target).has(plotted) ? context.station.history : this.ownHistory;
     this.plot.show(plotted, history.series(target, plotted, this.fields.get(plotted) ?? Number.NaN));
     setText(this.plotTitle, plotted);

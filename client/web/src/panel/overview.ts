@@ -1,24 +1,27 @@
-// What the panel shows while nothing is picked: the station's contents, by kind.
+// What the panel shows while nothing is picked: the alarms that stand, and the station's contents, by kind.
 import type { Context } from "../ui/context";
-import { element, setText } from "../ui/dom";
-import { formatNumber } from "../ui/format";
+import { element } from "../ui/dom";
 import type { Catalogue } from "../world/catalogue";
 import type { Named } from "../world/frames";
 import { isAnonymous } from "../world/kinds";
+import { AlarmList } from "./alarms";
+import { Groups } from "./groups";
 import { type Part, TargetList } from "./rows";
 
 const CAVES = "Caves and empty rooms";
-const GROUPS = ["Rooms", CAVES, "Pipe networks", "Doors", "Chips", "Devices", "Cable networks", "Rockets"] as const;
+const STAND_INS = "Not simulated";
+const GROUPS = ["Rooms", CAVES, "Pipe networks", "Doors", "Chips", "Devices", STAND_INS, "Rockets"] as const;
 type Group = (typeof GROUPS)[number];
 
 function groupOf(catalogue: Catalogue, entry: Named): Group | undefined {
   if (entry.kind === "thing") {
     const type = catalogue.type(entry.type);
+    if (type.is("stand_in")) return STAND_INS;
     return type.is("door") ? "Doors" : type.is("logic") && type.holdsChip ? "Chips" : "Devices";
   }
   if (entry.kind === "room") return catalogue.isDeserted(entry) ? CAVES : "Rooms";
-  const groups = { pipe: "Pipe networks", cable: "Cable networks", rocket: "Rockets" } as const;
-  return entry.kind === "world" ? undefined : groups[entry.kind];
+  // Cable networks have a tab of their own.
+  return entry.kind === "pipe" ? "Pipe networks" : entry.kind === "rocket" ? "Rockets" : undefined;
 }
 
 /** The largest rooms, the busiest networks and the things that someone troubled to name come first. */
@@ -29,29 +32,20 @@ function prominence(catalogue: Catalogue, entry: Named): number {
 }
 
 export class Overview implements Part {
-  readonly element = element("div.overview");
-  private readonly updates: (() => void)[] = [];
+  readonly element: HTMLElement;
+  private readonly parts: Part[];
   private catalogue: Catalogue | undefined;
   private groups = new Map<Group | undefined, Named[]>();
 
   constructor(private readonly context: Context) {
-    for (const group of GROUPS) {
-      const entries = () => this.groups.get(group) ?? [];
-      const list = new TargetList(context, entries);
-      const count = element("span.count");
-      const details = element(
-        "details",
-        { open: group !== CAVES, hidden: true },
-        element("summary", {}, group, count),
-        list.element,
-      );
-      this.element.append(details);
-      this.updates.push(() => {
-        details.hidden = entries().length === 0;
-        setText(count, formatNumber(entries().length));
-        list.update();
-      });
-    }
+    const groups = GROUPS.map((title) => ({
+      title,
+      entries: () => this.groups.get(title) ?? [],
+      isFolded: title === CAVES || title === STAND_INS,
+    }));
+    const whole = () => [context.station.catalogue.entries.get("world") ?? []].flat();
+    this.parts = [new AlarmList(context), new TargetList(context, whole), new Groups(context, groups)];
+    this.element = element("div.overview", {}, ...this.parts.map((part) => part.element));
   }
 
   update(): void {
@@ -63,6 +57,6 @@ export class Overview implements Part {
       for (const entries of this.groups.values())
         entries.sort((a, b) => prominence(catalogue, b) - prominence(catalogue, a));
     }
-    for (const update of this.updates) update();
+    for (const part of this.parts) part.update();
   }
 }

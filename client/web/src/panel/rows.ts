@@ -39,7 +39,12 @@ export class TargetList implements Part {
   update(): void {
     const all = this.entries();
     const shown = all.slice(0, all.length <= this.shownCount + 2 ? undefined : this.shownCount);
-    fillOnChange(this.element, [shown, all.length], () => {
+    const { catalogue } = this.context.station;
+    // Not the entries themselves, as a pipe network's lists thousands of pieces.
+    const keys = shown.map((entry) =>
+      entry.kind === "thing" ? entry : [entry.target, catalogue.colourOf(entry.target)],
+    );
+    fillOnChange(this.element, [keys, all.length], () => {
       this.rows = shown.map((entry) => this.row(entry));
       const hiddenCount = all.length - shown.length;
       return [...this.rows.map((row) => row.element), hiddenCount > 0 && this.moreButton(hiddenCount)];
@@ -54,6 +59,9 @@ export class TargetList implements Part {
     const lines = details(station, entry).map(() => element("small"));
     const heading = element("span.spread", {}, element("span.name", {}, titleOf(entry)), value);
     const names = element("span.names", {}, heading, ...lines);
+    const symbol = icon(iconOf(station.catalogue, entry));
+    const colour = station.catalogue.colourOf(entry.target);
+    if (colour) symbol.style.color = `var(--${colour})`;
     const update = () => {
       const [text, isAlarming = false] = reading(station, entry);
       setText(value, text);
@@ -61,10 +69,7 @@ export class TargetList implements Part {
       const texts = details(station, entry);
       for (const [index, line] of lines.entries()) setText(line, texts[index] ?? "");
     };
-    return {
-      element: element("button.row", { type: "button", onclick }, icon(iconOf(station.catalogue, entry)), names),
-      update,
-    };
+    return { element: element("button.row", { type: "button", onclick }, symbol, names), update };
   }
 
   private moreButton(hiddenCount: number): HTMLElement {

@@ -1,10 +1,10 @@
-// A housing's script, with its current line, its error and its registers. An admin can load another.
+// A housing's script, with the lines that ran, its error and its registers. A player can load another.
 import type { Script } from "../net/replies";
 import { KeptDraft } from "../script/drafts";
 import { ScriptEditor } from "../script/editor";
 import type { Context } from "../ui/context";
 import { element, fillOnChange, setText } from "../ui/dom";
-import { formatExact } from "../ui/format";
+import { counted, formatExact } from "../ui/format";
 import type { Fields } from "../world/replica";
 import { isRegister } from "./fields";
 import { section } from "./rows";
@@ -29,6 +29,7 @@ export class ScriptView {
   readonly element: HTMLElement;
   private readonly error = element("p.problem", { role: "alert" });
   private readonly lines = element("ol.code", { tabindex: "0", "aria-label": "Script" });
+  private readonly caption = element("p.caption");
   private readonly registers = element("div.registers");
   private readonly values = new Map<string, HTMLElement>();
   private readonly editButton = element("button.link", { type: "button", onclick: () => this.edit(true) }, "Edit");
@@ -43,14 +44,19 @@ export class ScriptView {
     private readonly plot: (field: string) => void,
   ) {
     this.kept = new KeptDraft(context.station.catalogue.world?.name ?? "", target);
-    const heading = element("span.spread", {}, "Script", context.link.isAdmin && this.editButton);
-    this.element = element("div", {}, section(heading, this.error, this.lines), section("Registers", this.registers));
+    const heading = element("span.spread", {}, "Script", context.link.rights.may("program") && this.editButton);
+    this.element = element(
+      "div",
+      {},
+      section(heading, this.error, this.lines, this.caption),
+      section("Registers", this.registers),
+    );
   }
 
-  show({ source, line, error_text }: Script, fields: Fields): void {
+  show({ source, line, error_text, lines, bindings = {} }: Script, fields: Fields): void {
     this.element.hidden = line === undefined; // it has a slot for a chip, but the server runs none there
     this.source = source ?? "";
-    if (!this.hasBeenShown && this.context.link.isAdmin && this.kept.get()) void this.edit(false);
+    if (!this.hasBeenShown && this.context.link.rights.may("program") && this.kept.get()) void this.edit(false);
     this.hasBeenShown = true;
     this.showEditing();
     setText(this.error, error_text ?? "");
@@ -58,8 +64,13 @@ export class ScriptView {
     this.lines.classList.toggle("failed", Boolean(error_text));
     this.markLine(this.lines.children[line ?? -1] as HTMLElement | undefined);
 
+    this.markRun(lines);
+
+    const aliasesOf = (field: string) => Object.keys(bindings).filter((alias) => bindings[alias] === field);
     const registers = [...fields].filter(([field]) => isRegister(field));
-    fillOnChange(this.registers, registers.length, () => registers.map(([field]) => this.register(field)));
+    fillOnChange(this.registers, [registers.length, bindings], () =>
+      registers.map(([field]) => this.register(field, aliasesOf(field))),
+    );
     for (const [field, value] of registers) {
       const output = this.values.get(field);
       if (!output) continue;
@@ -70,6 +81,14 @@ export class ScriptView {
 
   dispose(): void {
     this.editor?.dispose();
+  }
+
+  private markRun(numbers: Script["lines"]): void {
+    const ran = new Set(numbers);
+    for (const [number, line] of [...this.lines.children].entries()) line.classList.toggle("ran", ran.has(number));
+    const caption =
+      ran.size > 0 ? `${counted(ran.size, "line")} ran in the last tick.` : "No line ran in the last tick.";
+    setText(this.caption, numbers && this.source ? caption : "");
   }
 
   private markLine(current: HTMLElement | undefined): void {
@@ -86,16 +105,26 @@ export class ScriptView {
       lines.scrollTop = current.offsetTop - lines.clientHeight / 2;
   }
 
-  private register(field: string): HTMLElement {
+  private register(field: string, aliases: string[]): HTMLElement {
     const value = element("span");
     this.values.set(field, value);
-    const name = element("span.unit", {}, REGISTER_NAMES.get(field) ?? field);
-    return element("button", { type: "button", title: `Plot ${field}`, onclick: () => this.plot(field) }, name, value);
+    const own = REGISTER_NAMES.get(field) ?? field;
+    const others = aliases.filter((alias) => alias !== own).join(", ");
+    const name = element("span.unit", {}, own);
+    const alias = others !== "" && element("span.alias", { title: others }, others);
+    return element(
+      "button",
+      { type: "button", title: `Plot ${field}`, onclick: () => this.plot(field) },
+      name,
+      alias,
+      value,
+    );
   }
 
   /** The running script makes way for the editor, unless it is news to the one who is editing. */
   private showEditing(): void {
     this.lines.hidden = this.editor !== undefined && !this.editor.isOutdatedBy(this.source);
+    this.caption.hidden = this.lines.hidden;
     this.editButton.hidden = this.editor !== undefined;
   }
 

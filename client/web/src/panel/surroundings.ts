@@ -61,7 +61,7 @@ const FACE_NAMES: Record<Face, string> = {
   "-z": "South",
 };
 
-/** A cell's six faces, where an admin builds and removes walls. */
+/** A cell's six faces, where a builder builds and removes walls. */
 export class Faces implements Part {
   private readonly rows = FACES.map((face) => ({
     face,
@@ -85,7 +85,7 @@ export class Faces implements Part {
       fillOnChange(row, [structure, seal], () => [
         element("span.unit", {}, `${FACE_NAMES[face]} (${face})`),
         this.contents(structure, seal),
-        context.link.isAdmin && wallButton(context, { at, face }, structure),
+        context.link.rights.may("spawn") && wallButton(context, { at, face }, structure),
       ]);
       if (hadFocus && !row.contains(document.activeElement)) (row.lastElementChild as HTMLElement).focus();
     }
@@ -138,6 +138,6 @@ export function emptyFace(context: Context, at: Coord, face: Face): Child[] {
   return [
     element("p", {}, `Nothing stands on this face, ${verdict}. It is between:`),
     element("div.chips", {}, side(at), side(step(at, face))),
-    context.link.isAdmin && wallButton(context, { at, face }, undefined),
+    context.link.rights.may("spawn") && wallButton(context, { at, face }, undefined),
   ];
 }

@@ -120,7 +120,7 @@ export class ScriptEditor {
 
   /** The server refuses if the housing no longer holds `replaced`, so no script is overwritten unseen. */
   private async load(text: string, replaced: string): Promise<void> {
-    await this.context.link.call("program", this.housing, text, replaced);
+    await this.context.link.command("program", this.housing, text, replaced);
     this.draft.base = text;
     if (this.isChanged) this.kept.set(this.draft);
     else this.close();

@@ -1,15 +1,22 @@
 // The state of the connection and the server's clock, and an admin's controls of that clock.
+import { timeOfDay } from "../world/sky";
 import type { Context } from "./context";
 import { element, fill, fillOnChange, setText } from "./dom";
 import { formatNumber } from "./format";
 import { icon, iconButton } from "./icons";
 
 const RATES_HZ = [0.5, 1, 2, 4, 10, 20, 100];
-const STATE_NAMES = { connecting: "Connecting", lost: "Disconnected", "needs token": "Needs a token" };
+const STATE_NAMES = {
+  connecting: "Connecting",
+  lost: "Disconnected",
+  "needs token": "Needs a token",
+  "sent away": "Disconnected",
+};
 
 export class Clock {
   private readonly state = element("span.state", { role: "status" });
   private readonly tick = element("span.tick");
+  private readonly sky = element("span.sky");
   private readonly controls = element("fieldset.tools", { "aria-label": "Clock" });
   private readonly pause = iconButton("pause", "Pause", () => this.togglePause());
   private readonly rates = element("select", {
@@ -17,7 +24,7 @@ export class Clock {
     title: "Ticks a second",
     onchange: () => this.chooseRate(Number(this.rates.value)),
   });
-  readonly element = element("div.clock", {}, this.state, this.tick, this.controls);
+  readonly element = element("div.clock", {}, this.state, this.tick, this.sky, this.controls);
   /** A rate that was asked for stays on show until a frame can tell of it. */
   private asked: { hz: number; untilFrame: number } | undefined;
 
@@ -25,14 +32,14 @@ export class Clock {
 
   togglePause(): void {
     const { link, station } = this.context;
-    if (link.isAdmin) void this.context.command(station.replica.paused ? "resume" : "pause");
+    if (link.rights.may("pause")) void this.context.request(station.replica.paused ? "resume" : "pause");
   }
 
   /** Stepping a world that runs on would show nothing, so it pauses first. */
   async step(): Promise<void> {
     const { link, station } = this.context;
-    if (link.isAdmin && (station.replica.paused || (await this.context.command("pause"))))
-      await this.context.command("step", 1);
+    if (link.rights.may("step") && (station.replica.paused || (await this.context.request("pause"))))
+      await this.context.request("step", 1);
   }
 
   update(): void {
@@ -41,11 +48,17 @@ export class Clock {
     const state = link.state !== "live" ? STATE_NAMES[link.state] : paused ? "Paused" : "Live";
     setText(this.state, state);
     this.state.dataset.state = state;
-    const pace = link.isAdmin || paused ? "" : ` · ${formatNumber(rate)} Hz`;
+    const hasControls = link.rights.may("pause");
+    const pace = hasControls || paused ? "" : ` · ${formatNumber(rate)} Hz`;
     setText(this.tick, station.catalogue.world ? `tick ${formatNumber(tick)}${pace}` : "");
+    const time = timeOfDay(station);
+    fillOnChange(this.sky, time, () =>
+      time ? [icon(time.isNight ? "moon" : "sun"), element("span", {}, time.name)] : [],
+    );
+    this.sky.title = time?.name ?? "";
 
-    fillOnChange(this.controls, link.isAdmin, () =>
-      link.isAdmin ? [this.pause, iconButton("step", "Step one tick", () => void this.step()), this.rates] : [],
+    fillOnChange(this.controls, hasControls, () =>
+      hasControls ? [this.pause, iconButton("step", "Step one tick", () => void this.step()), this.rates] : [],
     );
     this.controls.disabled = link.state !== "live";
     const action = paused ? "Resume" : "Pause";
@@ -65,7 +78,7 @@ export class Clock {
   private async chooseRate(hz: number): Promise<void> {
     const asked = { hz, untilFrame: Number.POSITIVE_INFINITY };
     this.asked = asked;
-    const isDone = await this.context.command("rate", hz);
+    const isDone = await this.context.request("rate", hz);
     asked.untilFrame = isDone ? this.context.station.frameCount + 1 : 0;
     this.update();
   }

@@ -57,6 +57,7 @@ export function showKeys(rows: KeyHelp[]): void {
       iconButton("close", "Close", () => dialog.close()),
     ),
     element("dl.facts", {}, ...rows.flatMap(row)),
+    element("a.link", { href: "licences.txt", target: "_blank" }, "Licences of the packages in this page"),
   );
   document.body.append(dialog);
   dialog.showModal();

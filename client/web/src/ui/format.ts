@@ -76,3 +76,22 @@ export const shareField = (species: string): string => `Ratio${species.split("_"
 
 export const counted = (count: number, noun: string): string =>
   `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** "StructureIceCrusher" becomes "ice crusher". */
+export const prefabInWords = (prefab: string): string =>
+  prefab
+    .replace(/^(Structure|Item)(?=[A-Z])/, "")
+    .replace(/(?<=[a-z])(?=[A-Z\d])/g, " ")
+    .toLowerCase();
+
+const threeFigures = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
+
+/** As "4.2 kW". */
+export function formatScaled(value: number, unit: string): string {
+  const prefixes = ["", "k", "M", "G"];
+  const step = Math.max(
+    0,
+    prefixes.findLastIndex((_, index) => Math.abs(value) >= 1000 ** index),
+  );
+  return `${threeFigures.format(value / 1000 ** step)} ${prefixes[step]}${unit}`;
+}

@@ -4,7 +4,8 @@ export interface Shortcut {
   /** Each key, as KeyboardEvent names it, and what it runs. */
   keys: Record<string, () => unknown>;
   does: string;
-  isForAdmin?: boolean;
+  /** The method that it calls, if not everyone may. */
+  needs?: string;
 }
 
 export function followKeys(shortcuts: Shortcut[]): void {

@@ -5,7 +5,8 @@ import { icon, iconButton } from "./icons";
 const SHOWN_MS = 9000;
 const MOST_SHOWN = 3;
 
-type ToastKind = "notice" | "refusal";
+const ICONS = { notice: "warning", refusal: "warning", announcement: "speech", deed: "person" } as const;
+type ToastKind = keyof typeof ICONS;
 
 export class Toasts {
   readonly element = element("div.toasts", { role: "log", "aria-label": "Messages" });
@@ -14,13 +15,14 @@ export class Toasts {
     for (const toast of this.element.querySelectorAll(`.${kind}`)) toast.remove();
   }
 
-  show(kind: ToastKind, text: string): void {
+  /** A click on its text runs `follow`. */
+  show(kind: ToastKind, text: string, follow?: () => void): void {
     const dismiss = () => toast.remove();
     const toast = element(
       "div.toast.card",
       {},
-      icon("warning"),
-      element("p", {}, text),
+      icon(ICONS[kind]),
+      element("p", {}, follow ? element("button", { type: "button", onclick: follow }, text) : text),
       iconButton("close", "Dismiss", dismiss),
     );
     toast.classList.add(kind);

@@ -76,6 +76,11 @@ export class Block {
     return mix(Math.imul(this.sum, this.multiplier));
   }
 
+  /** True if it reads like a block that was never sent. */
+  get isEmpty(): boolean {
+    return this.sum === 0 && this.rows.every((row) => !row?.some(Boolean));
+  }
+
   isPresent(slot: number): boolean {
     return this.get(PRESENT, slot) !== 0;
   }

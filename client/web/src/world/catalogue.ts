@@ -1,9 +1,11 @@
 // The index, arranged for the questions that the map and the panels ask of it.
-import type { Named, RoomEntry, ThingEntry, WorldEntry } from "./frames";
-import { type Box, boxAround, type Coord, centreOf, type Place, parsePlace } from "./places";
+import { NETWORK_COLOURS, type NetworkColour } from "../ui/colours";
+import type { Named, PipeEntry, RoomEntry, ThingEntry, WorldEntry } from "./frames";
+import { type Box, boxAround, type Coord, cellOf, centreOf, inCells, type Place, parsePlace } from "./places";
 import { ThingType } from "./types";
 
 export type Room = Named<RoomEntry>;
+export type Pipe = Named<PipeEntry>;
 export type Thing = Named<ThingEntry>;
 
 export interface Level {
@@ -36,10 +38,14 @@ function firstIndex<Item>(items: Item[], passes: (item: Item) => boolean): numbe
 export class Catalogue {
   readonly world: WorldEntry | undefined;
   readonly levels = new Map<number, Level>();
+  readonly pipes: Pipe[] = [];
+  readonly cables: Named[] = [];
+  readonly things: Thing[] = [];
   private readonly types = new Map<string, ThingType>();
   private readonly roomsById = new Map<number, Room>();
   private readonly thingsBySeat = new Map<string, Thing[]>();
   private readonly thingsByNetwork = new Map<string, Thing[]>();
+  private readonly colours = new Map<string, NetworkColour>();
   private furnishedRooms: Set<Room> | undefined;
 
   constructor(readonly entries: ReadonlyMap<string, Named>) {
@@ -50,7 +56,16 @@ export class Catalogue {
     for (const entry of entries.values()) {
       if (entry.kind === "room") this.addRoom(entry);
       else if (entry.kind === "thing") this.addThing(entry);
+      else if (entry.kind === "pipe") this.pipes.push(entry);
+      else if (entry.kind === "cable") this.cables.push(entry);
     }
+    // By name, so that all who look see the same colours. An import numbers neighbours alike, so they mostly differ.
+    for (const networks of [this.pipes, this.cables])
+      for (const [index, target] of networks
+        .map(({ target }) => target)
+        .sort()
+        .entries())
+        this.colours.set(target, NETWORK_COLOURS[index % NETWORK_COLOURS.length] ?? "net0");
   }
 
   type(name: string): ThingType {
@@ -63,12 +78,43 @@ export class Catalogue {
     return name === undefined ? undefined : this.type(name);
   }
 
-  /** What a thing is joined to, by the name of the port. */
+  /** The cable network that a thing draws from, or that a generator offers to. */
+  powerNetwork(thing: Thing): string | undefined {
+    const type = this.type(thing.type);
+    const network = thing.power ?? thing.cable;
+    return (type.drawsPower || type.is("generator")) && network !== "none" ? network : undefined;
+  }
+
+  /** What a thing is joined to, by the name of the port. Power and data on one network are one "cable". */
   networksOf(thing: Thing): [port: string, network: string][] {
-    return [...this.type(thing.type).ports, "cable", "rocket"].flatMap((port) => {
-      const networks: string | string[] = Reflect.get(thing, port) ?? [];
-      return [networks].flat().map((network): [string, string] => [port, network]);
-    });
+    const { cable, data, power_output, rocket } = thing;
+    const pipes = this.type(thing.type).pipePorts.map((port) => [port, Reflect.get(thing, port)]);
+    const wiring = thing.power || data ? { power: this.powerNetwork(thing), data: data ?? cable } : { cable };
+    const ports: Record<string, string | string[] | undefined> = {
+      ...Object.fromEntries(pipes),
+      ...wiring,
+      power_output,
+      rocket,
+    };
+    return Object.entries(ports).flatMap(([port, networks = []]) =>
+      [networks].flat().map((network): [string, string] => [port, network]),
+    );
+  }
+
+  /** Undefined for what is no pipe or cable network. */
+  colourOf(network: string): NetworkColour | undefined {
+    return this.colours.get(network);
+  }
+
+  /** Where a pipe network's pieces are, in cells. */
+  piecesOf(network: string): Coord[] {
+    const entry = this.entries.get(network);
+    return entry?.kind === "pipe" ? (entry.pieces ?? []).map(inCells) : [];
+  }
+
+  /** The cells of a network's members and pieces. */
+  cellsOf(network: string): Coord[] {
+    return [...this.members(network).map(({ at }) => at), ...this.piecesOf(network).map(cellOf)];
   }
 
   room(id: number): Room | undefined {
@@ -100,7 +146,7 @@ export class Catalogue {
     const entry = this.entries.get(target);
     if (entry?.kind === "room") return [entry.from, entry.to];
     const place = this.placeOf(target);
-    return boxAround((place ? [place] : this.members(target)).map(({ at }) => [at, at]));
+    return boxAround((place ? [place.at] : this.cellsOf(target)).map((at) => [at, at]));
   }
 
   private findFurnishedRooms(): Set<Room> {
@@ -131,6 +177,7 @@ export class Catalogue {
   }
 
   private addThing(thing: Thing): void {
+    this.things.push(thing);
     const y = centreOf(thing)[1];
     for (const level of new Set([Math.floor(y), Math.ceil(y)])) this.level(level).things.push(thing);
     append(this.thingsBySeat, seatKey(thing), thing);

@@ -2,9 +2,13 @@
 import type { Coord, Face } from "./places";
 
 export interface Notice {
+  id: number;
   code: string;
   text: string;
   tick: number;
+  target: string;
+  /** For one that raises or clears an alarm. */
+  state?: "raised" | "cleared";
 }
 
 export interface Frame {
@@ -19,6 +23,7 @@ export interface Frame {
   state?: Record<string, Record<string, number | null> | null>;
   index?: Record<string, Uint8Array | null>;
   blocks?: Uint8Array;
+  marks?: Uint8Array;
   notices?: Notice[];
 }
 
@@ -47,6 +52,12 @@ export interface RoomEntry {
   cells: number;
 }
 
+export interface PipeEntry {
+  kind: "pipe";
+  /** In centimetres. */
+  pieces?: Coord[];
+}
+
 /** It also has a key for each of its type's ports that is joined: see `Catalogue.networksOf`. */
 export interface ThingEntry {
   kind: "thing";
@@ -54,12 +65,18 @@ export interface ThingEntry {
   at: Coord;
   face?: Face;
   label?: string;
+  offset_cm?: Coord;
+  /** A stand-in's. */
+  prefab?: string;
   cable?: string;
+  data?: string[];
+  power?: string;
+  power_output?: string;
   rocket?: string;
   filters?: string[];
 }
 
-export type IndexEntry = WorldEntry | RoomEntry | ThingEntry | { kind: "pipe" | "cable" | "rocket" };
+export type IndexEntry = WorldEntry | RoomEntry | ThingEntry | PipeEntry | { kind: "cable" | "rocket" };
 
 /** An entry with the target that names it. */
 export type Named<Entry extends IndexEntry = IndexEntry> = Entry & { target: string };

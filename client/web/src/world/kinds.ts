@@ -1,5 +1,5 @@
 // How each kind of target is named and drawn.
-import { sentenceCase } from "../ui/format";
+import { prefabInWords, sentenceCase } from "../ui/format";
 import type { IconName } from "../ui/icons";
 import type { Catalogue } from "./catalogue";
 import type { Named, ThingEntry } from "./frames";
@@ -7,12 +7,16 @@ import type { Fields } from "./replica";
 import type { Structure } from "./station";
 import type { ThingType } from "./types";
 
-const ICONS_BY_KIND = { world: "device", room: "room", pipe: "pipe", cable: "power", rocket: "rocket" } as const;
+const ICONS_BY_KIND = { world: "sun", room: "room", pipe: "pipe", cable: "power", rocket: "rocket" } as const;
 
 export const iconOf = (catalogue: Catalogue, entry: Named): IconName =>
   entry.kind === "thing" ? catalogue.type(entry.type).icon : ICONS_BY_KIND[entry.kind];
 
-export const typeOf = (entry: Named): string => (entry.kind === "thing" ? entry.type : entry.kind);
+/** A stand-in goes by what it stands for. */
+export function typeOf(entry: Named): string {
+  if (entry.kind !== "thing") return entry.kind;
+  return entry.prefab ? prefabInWords(entry.prefab) : entry.type;
+}
 
 export const kindName = (entry: Named): string =>
   entry.kind === "pipe" || entry.kind === "cable" ? `${sentenceCase(entry.kind)} network` : sentenceCase(typeOf(entry));
@@ -22,6 +26,7 @@ export const isAnonymous = ({ label, target }: Named<ThingEntry>): boolean =>
   !label && /^thing\/|-\d{3,}(-\d+)?$/.test(target);
 
 export function titleOf(entry: Named): string {
+  if (entry.kind === "world") return "The whole base";
   if (entry.kind !== "thing") return entry.target;
   return (
     entry.label || (entry.target.startsWith("thing/") ? `${kindName(entry)} ${entry.target.slice(6)}` : entry.target)

@@ -17,6 +17,7 @@ export const MOST_COORDINATE = 1_000_000;
 
 export const intoWorld = (position: number): number => Math.min(MOST_COORDINATE, Math.max(-MOST_COORDINATE, position));
 
+export const CELL_CM = 200;
 export const BLOCK_SIDE = 4;
 export const slotOf = (x: number, y: number, z: number): number => (x & 3) | ((y & 3) << 2) | ((z & 3) << 4);
 
@@ -39,6 +40,12 @@ export const centreOf = ({ at, face }: Place): Coord => (face ? step(at, face, 0
 
 /** A floor or a ceiling is part of both levels that it divides. */
 export const isOnLevel = (place: Place, level: number): boolean => Math.abs(centreOf(place)[1] - level) < 1;
+
+export const inCells = ([x, y, z]: Coord): Coord => [x / CELL_CM, y / CELL_CM, z / CELL_CM];
+
+export const cellOf = ([x, y, z]: Coord): Coord => [Math.round(x), Math.round(y), Math.round(z)];
+
+export const distanceBetween = (a: Coord, b: Coord): number => Math.hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
 
 export const placeTarget = ({ at, face }: Place): string =>
   face ? `face/${at.join("/")}/${face}` : `cell/${at.join("/")}`;

@@ -1,15 +1,16 @@
 // The viewer's copy of what it has subscribed to, checked against each frame's hash.
 import { createDecoder, nameOfKey } from "../net/decoder";
 import { Block } from "./block";
+import { BlockMap } from "./block-map";
 import type { Frame, IndexEntry, Named } from "./frames";
 import { entryTerm, fieldTerm, indexTerm } from "./hash";
+import { Hazards } from "./hazards";
 import { PackedReader } from "./packed";
 
 export type Fields = ReadonlyMap<string, number>;
 export type FieldWatcher = (target: string, field: string, before: number, value: number) => void;
 
 const decoder = createDecoder();
-const layerKey = (x: number, z: number): number => x * 2 ** 21 + z;
 
 export class Replica {
   tick = 0;
@@ -18,6 +19,7 @@ export class Replica {
   rate = 0;
   readonly state = new Map<string, Map<string, number>>();
   readonly index = new Map<string, Named>();
+  readonly hazards = new Hazards();
   /** Each is replaced when that part changes, so that what is worked out from it can be kept until then. */
   indexVersion = {};
   geometryVersion = {};
@@ -26,7 +28,7 @@ export class Replica {
   private seq = 0;
   private sum = 0;
   private readonly indexTerms = new Map<string, number>();
-  private readonly layers = new Map<number, Map<number, Block>>();
+  private readonly blocks = new BlockMap<Block>();
 
   get hash(): number {
     return this.sum >>> 0;
@@ -34,11 +36,11 @@ export class Replica {
 
   /** By a cell's coordinates. */
   blockAt(x: number, y: number, z: number): Block | undefined {
-    return this.layers.get(y >> 2)?.get(layerKey(x >> 2, z >> 2));
+    return this.blocks.get(x >> 2, y >> 2, z >> 2);
   }
 
   blocksOnLevel(level: number): Iterable<Block> {
-    return this.layers.get(level >> 2)?.values() ?? [];
+    return this.blocks.layer(level >> 2);
   }
 
   /** Applies a part of its snapshot, or a delta. After it has thrown, the replica is of no use. */
@@ -52,6 +54,7 @@ export class Replica {
     for (const [key, fields] of Object.entries(frame.state ?? {})) this.applyFields(nameOfKey(key), fields, watch);
     for (const [key, bytes] of Object.entries(frame.index ?? {})) this.applyEntry(nameOfKey(key), bytes);
     if (frame.blocks) this.applyBlocks(new PackedReader(frame.blocks));
+    if (frame.marks) this.hazards.read(new PackedReader(frame.marks));
     if (!frame.more && frame.hash !== this.hash) throw new Error(`The frame of tick ${frame.tick} failed its hash.`);
   }
 
@@ -97,25 +100,16 @@ export class Replica {
   private applyBlocks(reader: PackedReader): void {
     this.cellsVersion = {};
     while (!reader.done) {
-      const block = this.makeBlock(reader.signed(), reader.signed(), reader.signed());
+      const [x, y, z] = [reader.signed(), reader.signed(), reader.signed()];
+      const held = this.blocks.get(x, y, z);
+      const block = held ?? new Block(x, y, z);
       const before = block.term;
       if (block.read(reader)) this.geometryVersion = {};
       this.replaceTerm(before, block.term);
+      // A page that kept every block that a plume had passed through would grow for as long as it was open.
+      if (block.isEmpty) this.blocks.delete(x, y, z);
+      else if (!held) this.blocks.set(x, y, z, block);
     }
-  }
-
-  private makeBlock(x: number, y: number, z: number): Block {
-    let layer = this.layers.get(y);
-    if (!layer) {
-      layer = new Map();
-      this.layers.set(y, layer);
-    }
-    let block = layer.get(layerKey(x, z));
-    if (!block) {
-      block = new Block(x, y, z);
-      layer.set(layerKey(x, z), block);
-    }
-    return block;
   }
 }
 

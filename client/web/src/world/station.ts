@@ -1,7 +1,7 @@
 // Everything that the viewer knows of the world, by place and by name.
 import { type Block, Seat } from "./block";
 import { Catalogue, type Room } from "./catalogue";
-import type { Frame } from "./frames";
+import type { Frame, Notice } from "./frames";
 import { History } from "./history";
 import { type Coord, type Place, placeTarget, slotOf, step } from "./places";
 import { type Fields, type FieldWatcher, Follower, type Replica } from "./replica";
@@ -27,6 +27,8 @@ export class Station {
   readonly history = new History();
   /** How many whole frames have arrived. */
   frameCount = 0;
+  /** Those that stand, oldest first. */
+  alarms: Notice[] = [];
   private readonly catalogues = new WeakMap<object, Catalogue>();
   private mark: StreamMark | undefined;
 
@@ -39,6 +41,7 @@ export class Station {
     this.mark = mark;
     this.frameCount++;
     if (startsAfresh(continuity)) this.history.clear();
+    if (continuity !== "continued") this.alarms = [];
     this.history.advance(frame.tick);
     if (continuity === "continued") for (const change of changes) this.history.record(...change);
     return continuity;

@@ -1,7 +1,9 @@
 // A few words on a target, for its row in a list.
-import { formatField, formatNumber, inWords, sentenceCase, shareField } from "../ui/format";
+import { formatField, formatNumber, formatScaled, inWords, sentenceCase, shareField } from "../ui/format";
 import type { Named } from "./frames";
-import { doorState, isAnonymous, titleOf } from "./kinds";
+import { doorState, isAnonymous, titleOf, typeOf } from "./kinds";
+import { balanceOf, chargeOf, isUnpowered } from "./power";
+import { outdoorAir, timeOfDay } from "./sky";
 import { type Station, TREND_ARROWS } from "./station";
 
 const MOST_SPECIES_NAMED = 2;
@@ -13,19 +15,28 @@ export function reading(station: Station, entry: Named): [text: string, isAlarmi
   const fields = station.fields(entry.target);
   const shown = (field: string) => formatField(field, fields.get(field) ?? 0);
   if (entry.kind === "cable") {
-    const [supply = 0, demand = 0] = [fields.get("PowerPotential") ?? fields.get("Supply"), fields.get("Demand")];
-    return supply > demand || demand === 0 ? [shown("Demand")] : ["short of power", true];
+    const { shortage } = balanceOf(station, entry.target);
+    return shortage ? [shortage, true] : [""];
   }
+  if (entry.kind === "world") return [timeOfDay(station)?.name ?? ""];
+  if (fields.get("Burst")) return ["burst", true];
   if (entry.kind === "rocket") return [shown("State")];
   if (entry.kind === "thing") {
     const type = station.catalogue.type(entry.type);
     const door = doorState(type, fields);
-    if (door) return [door];
+    if (door) return isUnpowered(station, entry) ? [`${door}, no power`, true] : [door];
+    if (type.is("stand_in")) return ["not simulated"];
     if (fields.get("Error")) return ["error", true];
     if (type.is("ignores_on")) return ["always on"];
     if (fields.get("On") === 0) return ["off"];
-    if (fields.get("Power") === 0) return ["no power", true];
+    if (isUnpowered(station, entry)) return ["no power", true];
+    // A solar panel calls its output Charge, and an RTG has no field for it.
+    const outputW = type.is("generator") ? (fields.get("PowerGeneration") ?? fields.get("Charge")) : undefined;
+    if (outputW !== undefined) return [formatScaled(outputW, "W")];
+    const charge = chargeOf(station, entry);
+    if (charge !== undefined) return [`${Math.floor(charge * 100)}% charged`];
   }
+  if (entry.kind === "room" && fields.get("Combustion")) return ["on fire", true];
   if (fields.has("Pressure")) {
     const trend = station.pressureTrend(entry.target);
     return [trend ? `${TREND_ARROWS[trend]} ${shown("Pressure")}` : shown("Pressure")];
@@ -48,10 +59,11 @@ export function contents(station: Station, target: string): string {
 
 /** What is on a network: things by their label or name, and the rest counted by type. */
 function joined(station: Station, network: string): string {
-  const members = station.catalogue.members(network);
+  const { catalogue } = station;
+  const members = catalogue.members(network).filter(({ type }) => !catalogue.type(type).is("pipe"));
   const counts = new Map<string, number>();
   for (const thing of members.toSorted((a, b) => Number(isAnonymous(a)) - Number(isAnonymous(b)))) {
-    const name = isAnonymous(thing) ? inWords(thing.type) : titleOf(thing);
+    const name = isAnonymous(thing) ? inWords(typeOf(thing)) : titleOf(thing);
     counts.set(name, (counts.get(name) ?? 0) + 1);
   }
   const named = [...counts].slice(0, MOST_MEMBERS_NAMED);
@@ -64,7 +76,12 @@ function joined(station: Station, network: string): string {
 /** The lines under a row's name, where the name alone says too little. */
 export function details(station: Station, entry: Named): string[] {
   if (entry.kind === "pipe") return [contents(station, entry.target), joined(station, entry.target)];
-  if (entry.kind === "cable") return [joined(station, entry.target)];
+  if (entry.kind === "world") return [`Outdoors: ${outdoorAir(station)}`];
+  if (entry.kind === "cable") {
+    const { supplyW, demandW } = balanceOf(station, entry.target);
+    const balance = `Supply ${formatScaled(supplyW, "W")}, demand ${formatScaled(demandW, "W")}`;
+    return [balance, joined(station, entry.target)];
+  }
   if (entry.kind !== "thing" || !entry.filters) return [];
   return [`Filters ${entry.filters.map(inWords).join(", ") || "nothing"}`];
 }

@@ -5,6 +5,7 @@ import type { TypeInfo } from "./frames";
 
 // The first trait that a type has gives its icon.
 const ICONS_BY_TRAIT = {
+  stand_in: "unknown",
   force_field: "field",
   door: "door",
   cabin: "room",
@@ -13,14 +14,21 @@ const ICONS_BY_TRAIT = {
   filter: "filter",
   pump: "pump",
   valve: "valve",
+  burner: "fire",
   heater: "heat",
+  cooler: "ice",
+  radiator: "radiator",
+  living: "leaf",
+  connector: "canister",
   tank: "tank",
   sensor: "gauge",
   button: "button",
   lever: "lever",
   light: "light",
   display: "display",
+  console: "display",
   generator: "power",
+  bridge: "bridge",
   logic: "chip",
   wall: "wall",
   frame: "wall",
@@ -32,7 +40,8 @@ const isPipePort = (port: string): boolean => !/^(power|data|cell$|vessel$)/.tes
 
 export class ThingType {
   /** Each is also a key of a thing's entry in the index, while a network is joined there. */
-  readonly ports: string[];
+  readonly pipePorts: string[];
+  readonly drawsPower: boolean;
   readonly holdsChip: boolean;
   readonly icon: IconName;
   private readonly traits: Set<string>;
@@ -42,7 +51,8 @@ export class ThingType {
     { traits, ports, slots }: TypeInfo = { traits: [], ports: [], slots: [] },
   ) {
     this.traits = new Set(traits);
-    this.ports = ports;
+    this.pipePorts = ports.filter(isPipePort);
+    this.drawsPower = ports.includes("power");
     this.holdsChip = slots.includes("chip");
     this.icon = this.chooseIcon(ports);
   }
@@ -52,11 +62,10 @@ export class ThingType {
   }
 
   private chooseIcon(ports: string[]): IconName {
-    if (this.is("vent") && ports.includes("power")) return "fan";
+    if (this.is("vent") && this.drawsPower) return "fan";
     const [, icon] = Object.entries(ICONS_BY_TRAIT).find(([trait]) => this.traits.has(trait)) ?? [];
     if (icon) return icon;
     if (ports.includes("vessel")) return "tank";
-    if (ports.some(isPipePort)) return "pipe";
-    return ports.includes("power_output") ? "power" : "device";
+    return this.pipePorts.length > 0 ? "pipe" : "device";
   }
 }

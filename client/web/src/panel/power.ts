@@ -1,0 +1,23 @@
+// The power tab: each cable network's supply and demand, what stores and makes power, and what lacks it.
+import type { Context } from "../ui/context";
+import type { Thing } from "../world/catalogue";
+import type { Named } from "../world/frames";
+import { chargeOf, isUnpowered } from "../world/power";
+import { Groups } from "./groups";
+
+export function powerGroups(context: Context): Groups {
+  const { station } = context;
+  const things = (passes: (thing: Thing) => boolean) => () => station.catalogue.things.filter(passes);
+  const isA = (thing: Thing, trait: "bridge" | "generator") => station.catalogue.type(thing.type).is(trait);
+  const stores = (thing: Thing) => chargeOf(station, thing) !== undefined;
+  // An order that did not follow from the index alone would move rows under the pointer.
+  const size = ({ target }: Named) => station.catalogue.members(target).length;
+  const networks = () => station.catalogue.cables.filter(size).sort((a, b) => size(b) - size(a));
+  return new Groups(context, [
+    { title: "Without power", entries: things((thing) => isUnpowered(station, thing)) },
+    { title: "Cable networks", entries: networks },
+    { title: "Batteries", entries: things(stores) },
+    { title: "Generators", entries: things((thing) => isA(thing, "generator")) },
+    { title: "Transformers and power controls", entries: things((thing) => isA(thing, "bridge") && !stores(thing)) },
+  ]);
+}
