@@ -1,6 +1,7 @@
 // atmosd: picks a subcommand and hands it the rest of the command line.
 #include "common/cli/options.h"
 #include "common/cli/terminal.h"
+#include "server/forecast/forecast_command.h"
 #include "server/run/check_command.h"
 #include "server/run/import_command.h"
 #include "server/run/run.h"
@@ -18,6 +19,7 @@ typedef struct {
 } Subcommand;
 
 static const Subcommand subcommands[] = {
+    {"forecast", "say what will go wrong in a saved game or a world", forecast_main},
     {"serve", "host a world", serve_main},
     {"run", "run worlds offline and check their expectations", run_main},
     {"check", "check world files and IC10 scripts", check_main},

@@ -6,6 +6,8 @@ typedef struct {
     double oxygen_kpa, toxin_kpa, temperature_k;
 } Margins;
 
+static const Margins good_margins = {1, 0.2, 2};
+
 Air air_of_sample(const Sample *sample) {
     const double gas_moles = gas_moles_of(&sample->gas, ALL_GASES);
     const double kpa_per_mol = gas_moles > 0 ? sample->pressure_kpa / gas_moles : 0;
@@ -30,4 +32,9 @@ static AirFault fault_within(Air air, Margins margins) {
 }
 
 AirFault air_fault(Air air) { return fault_within(air, (Margins){0}); }
-bool air_is_good(Air air) { return fault_within(air, (Margins){1, 0.2, 2}) == AIR_FINE; }
+bool air_is_fine(Air air) { return air_fault(air) == AIR_FINE; }
+bool air_is_good(Air air) { return fault_within(air, good_margins) == AIR_FINE; }
+
+static bool spares_gases(AirFault fault) { return fault != AIR_LACKS_OXYGEN && fault != AIR_TOXIC; }
+bool air_has_fine_gases(Air air) { return spares_gases(air_fault(air)); }
+bool air_has_good_gases(Air air) { return spares_gases(fault_within(air, good_margins)); }

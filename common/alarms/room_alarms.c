@@ -10,7 +10,6 @@
 #include <math.h>
 
 #define HELD_KPA 10.0
-#define FREEZING_K 273.15
 
 enum { PROBES = 3 };
 
@@ -58,8 +57,6 @@ void rooms_judge_seals(World *world) {
     rooms->count = 0;
 }
 
-static bool is_fine(Air air) { return air_fault(air) == AIR_FINE; }
-
 // Summing a room costs far more than reading a few of its cells, so it is summed only if one of them gives the answer
 // that would be news. A cell that cannot be read counts as doing so.
 static bool room_air_is(World *world, uint32_t index, bool (*test)(Air air), bool news) {
@@ -73,7 +70,24 @@ static bool room_air_is(World *world, uint32_t index, bool (*test)(Air air), boo
     return any && test(air_of_sample(room_sample(world, index))) == news;
 }
 
-bool room_has_good_air(World *world, uint32_t index) { return room_air_is(world, index, air_is_good, true); }
+// A room that has always been too cold or too hot is judged by its gases alone.
+static bool minds_temperature(const Room *room) { return room->watch.best_air == AIR_HAD_GOOD_TEMPERATURE_TOO; }
+
+bool room_has_good_air(World *world, uint32_t index) {
+    return room_air_is(world, index, minds_temperature(&world->rooms.items[index]) ? air_is_good : air_has_good_gases,
+                       true);
+}
+
+static void remember_better_air(World *world, uint32_t index) {
+    RoomWatch *watch = &world->rooms.items[index].watch;
+    if (watch->best_air == AIR_NEVER_BREATHABLE) {
+        // Plants may make a greenhouse breathable for a while, which nobody asked for.
+        if (room_is_greenhouse(world, index) || !room_air_is(world, index, air_has_good_gases, true)) return;
+        watch->best_air = AIR_HAD_GOOD_GASES;
+    }
+    if (watch->best_air == AIR_HAD_GOOD_GASES && room_air_is(world, index, air_is_good, true))
+        watch->best_air = AIR_HAD_GOOD_TEMPERATURE_TOO;
+}
 
 static void append_fault(Air air, Text *text) {
     const AirFault fault = air_fault(air);
@@ -83,21 +97,19 @@ static void append_fault(Air air, Text *text) {
         text_printf(text, "its %s is over %g kPa", air.methane_kpa > air.pollutant_kpa ? "methane" : "pollutant",
                     MOST_BREATHABLE_TOXIN_KPA);
     else if (fault == AIR_TOO_HOT)
-        text_printf(text, "it is hotter than %g °C", MOST_BEARABLE_K - FREEZING_K);
+        text_printf(text, "it is hotter than %g °C", celsius_of(MOST_BEARABLE_K));
     else
-        text_printf(text, "it is colder than %g °C", LEAST_BEARABLE_K - FREEZING_K);
+        text_printf(text, "it is colder than %g °C", celsius_of(LEAST_BEARABLE_K));
 }
 
 static void judge_air(World *world, uint32_t index) {
     Room *room = &world->rooms.items[index];
     if (!room->count || room_is_airlock(world, index)) return;
-    if (!room->watch.was_breathable) {
-        // Plants may make a greenhouse breathable for a while, which nobody asked for.
-        room->watch.was_breathable = !room_is_greenhouse(world, index) && room_has_good_air(world, index);
-        return;
-    }
+    remember_better_air(world, index);
+    if (room->watch.best_air == AIR_NEVER_BREATHABLE) return;
     const Subject subject = subject_of(SUBJECT_ROOM, index);
-    if (alarm_find(world, ALARM_UNBREATHABLE, subject) || !room_air_is(world, index, is_fine, false)) return;
+    if (alarm_find(world, ALARM_UNBREATHABLE, subject)) return;
+    if (!room_air_is(world, index, minds_temperature(room) ? air_is_fine : air_has_fine_gases, false)) return;
     if (!alarm_is_new(world, ALARM_UNBREATHABLE, subject)) return;
     Text fault = {0};
     append_fault(air_of_sample(room_sample(world, index)), &fault);
@@ -113,6 +125,8 @@ void rooms_judge_air(World *world) {
 void rooms_remember_air(World *world) {
     for (uint32_t index = 0; index < world->rooms.count; index++) {
         Room *room = &world->rooms.items[index];
-        room->watch.was_breathable = room->count && room_air_is(world, index, is_fine, true);
+        if (!room->count || !room_air_is(world, index, air_has_fine_gases, true)) continue;
+        const bool is_bearable = room_air_is(world, index, air_is_fine, true);
+        room->watch.best_air = is_bearable ? AIR_HAD_GOOD_TEMPERATURE_TOO : AIR_HAD_GOOD_GASES;
     }
 }

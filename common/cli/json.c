@@ -87,6 +87,10 @@ json_t *json_of_error(const char *file, const Error *error) {
     return json;
 }
 
+json_t *json_of_bad_file(const char *file, const Error *error) {
+    return json_pack("{sosbso}", "file", json_of_text(file), "ok", false, "error", json_of_error(file, error));
+}
+
 int digits_to_read_back(double number) {
     char text[32];
     int least = DBL_DIG;

@@ -24,21 +24,42 @@ static bool time_of_clock(const char *text, time_t now, time_t *moment) {
     return false;
 }
 
-static bool time_of_span(const char *text, time_t now, time_t *moment) {
+static double seconds_in_unit(const char *word, size_t length) {
     static const struct {
-        const char *word;
+        const char *words[5];
         double seconds;
-    } units[] = {{"s", 1}, {"min", 60}, {"h", 3600}, {"d", 86400}};
-    char *end = NULL;
-    const double count = strtod(text, &end);
-    for (size_t i = 0; end != text && i < COUNT_OF(units); i++) {
-        const double seconds = count * units[i].seconds;
-        if (strcasecmp(end + strspn(end, " "), units[i].word) != 0 || !(seconds >= 0 && seconds <= (double)now))
-            continue;
-        *moment = now - (time_t)seconds;
-        return true;
-    }
-    return false;
+    } units[] = {{{"s", "sec", "second", "seconds"}, 1},
+                 {{"m", "min", "mins", "minute", "minutes"}, 60},
+                 {{"h", "hr", "hour", "hours"}, 3600},
+                 {{"d", "day", "days"}, 86400}};
+    for (size_t unit = 0; unit < COUNT_OF(units); unit++)
+        for (size_t i = 0; i < COUNT_OF(units[unit].words); i++) {
+            const char *known = units[unit].words[i];
+            if (known && strlen(known) == length && strncasecmp(known, word, length) == 0) return units[unit].seconds;
+        }
+    return 0;
+}
+
+bool seconds_of_text(const char *text, double *seconds) {
+    *seconds = 0;
+    do {
+        char *end = NULL;
+        const double count = strtod(text, &end);
+        const char *word = end + strspn(end, " ");
+        const size_t length = strcspn(word, " .0123456789");
+        const double unit = seconds_in_unit(word, length);
+        if (end == text || !(count >= 0) || unit == 0) return false;
+        *seconds += count * unit;
+        text = word + length + strspn(word + length, " ");
+    } while (*text);
+    return true;
+}
+
+static bool time_of_span(const char *text, time_t now, time_t *moment) {
+    double seconds = 0;
+    if (!seconds_of_text(text, &seconds) || seconds > (double)now) return false;
+    *moment = now - (time_t)seconds;
+    return true;
 }
 
 bool time_of_text(const char *text, time_t *moment) {

@@ -8,3 +8,6 @@
 
 // A local time, [YYYY-MM-DD ]HH:MM[:SS], or a span before now in s, min, h or d.
 bool time_of_text(const char *text, time_t *moment);
+
+// A span in s, min, h or d, such as 90s, "2 hours" or 1h30m.
+bool seconds_of_text(const char *text, double *seconds);

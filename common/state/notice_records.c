@@ -2,7 +2,7 @@
 //     causes:    eight bytes each
 //     alarm:     id, tick, code, subject, calm surveys, variant, target, text
 //     subject:   kind, index or serial, coordinates
-//     rooms:     a byte each: 1 if it was open, plus 2 if it was breathable
+//     rooms:     a byte each: 1 if it was open, plus twice its BestAir
 #include "common/state/notice_records.h"
 
 #include "common/state/grid_records.h"
@@ -47,7 +47,7 @@ bool put_notices(RecordWriter *writer, uint32_t index) {
 
     value = member_begin(out, TAG_ROOMS, LONG_VALUE);
     for (const Room *room = world->rooms.items; room != world->rooms.items + world->rooms.count; room++)
-        put_whole(out, room->watch.was_open + 2U * room->watch.was_breathable);
+        put_whole(out, room->watch.was_open + 2U * room->watch.best_air);
     value_end(out, value);
     return true;
 }
@@ -116,8 +116,8 @@ void take_notices(Restorer *restorer) {
 
     restorer_open(restorer, TAG_ROOMS);
     for (uint32_t index = 0; index < world->rooms.count; index++) {
-        const uint64_t flags = take_whole(in, 3);
+        const uint64_t flags = take_whole(in, 1 + 2 * AIR_HAD_GOOD_TEMPERATURE_TOO);
         world->rooms.items[index].watch.was_open = flags & 1;
-        world->rooms.items[index].watch.was_breathable = flags & 2;
+        world->rooms.items[index].watch.best_air = (BestAir)(flags / 2);
     }
 }

@@ -26,11 +26,13 @@ void alarm_of_harm(World *world, Subject subject, Harm harm) {
     Text text = {0};
     append_subject(world, subject, &text);
     if (harm.kind == HARM_PRESSURE)
-        text_printf(&text, " has %.0f kPa across it, and stands %.0f kPa", harm.amount, harm.limit);
+        text_printf(&text, " is overpressured: it has %.0f kPa across it, and stands %.0f kPa", harm.amount,
+                    harm.limit);
     else if (harm.kind == HARM_FROST)
-        text_printf(&text, " has %.3g mol frozen in it, and stands %.3g mol", harm.amount, harm.limit);
+        text_printf(&text, " is freezing: %.4g mol is frozen, and it stands %.4g mol", harm.amount, harm.limit);
     else
-        text_printf(&text, " is for gas, and liquid fills %.3g%% of it; it stands %.3g%%", harm.amount, harm.limit);
+        text_printf(&text, " has liquid in it: %.3g%% of its volume, and a gas pipe stands %.3g%%", harm.amount,
+                    harm.limit);
     alarm_raise(world, code, subject, "%s", text.items);
     list_free(&text);
 }

@@ -2,6 +2,8 @@
 
 #include "common/things/write_notices.h"
 
+#include <math.h>
+
 // The bridge that draws most from it; NULL if none draws anything.
 static const Thing *hungriest_bridge(const World *world, const CableNetwork *cable) {
     const Thing *hungriest = NULL;
@@ -15,21 +17,23 @@ static const Thing *hungriest_bridge(const World *world, const CableNetwork *cab
     return hungriest;
 }
 
+static double rounded_w(double watts) { return round(watts * 100) / 100; }
+
 void append_shortage_cause(const World *world, const CableNetwork *cable, Text *text) {
     if (cable->fault) {
         text_printf(text, "%s", cable->fault == CABLE_BURNT ? "its cable has burnt" : "its fuse has blown");
         return;
     }
     if (thing_list_count(&cable->feeders))
-        text_printf(text, "the %.10g W on offer", cable_potential_w(cable));
+        text_printf(text, "the %.10g W on offer", rounded_w(cable_potential_w(cable)));
     else
         text_printf(text, "its Supply of %.10g W", cable->supply_w);
-    text_printf(text, " is not above its Demand of %.10g W", cable->demand_w);
+    text_printf(text, " is not above its Demand of %.10g W", rounded_w(cable->demand_w));
     const Thing *bridge = hungriest_bridge(world, cable);
     if (!bridge) return;
     text_printf(text, ", of which ");
     append_thing(world, bridge, text);
-    text_printf(text, " asks for %.10g W", bridge->type->bridge->draw_w(bridge));
+    text_printf(text, " asks for %.10g W", rounded_w(bridge->type->bridge->draw_w(bridge)));
 }
 
 void notice_shortage(World *world, uint32_t index) {

@@ -20,10 +20,8 @@ AlarmCode alarm_code_named(const char *name) {
     return code;
 }
 
-static uint64_t key_of(AlarmCode code, Subject subject) { return (uint64_t)code << 40 | subject_key(subject); }
-
 Alarm *alarm_find(const World *world, AlarmCode code, Subject subject) {
-    const uint32_t position = id_map_get(&world->alarms.positions, key_of(code, subject));
+    const uint32_t position = id_map_get(&world->alarms.positions, alarm_key(code, subject));
     return position == NO_ID ? NULL : &world->alarms.list.items[position];
 }
 
@@ -45,7 +43,7 @@ bool alarm_is_new(World *world, AlarmCode code, Subject subject) {
 
 void alarms_list(Alarms *alarms, Alarm alarm) {
     assert(alarms->list.count < MAX_ALARMS);
-    id_map_put(&alarms->positions, key_of(alarm.code, alarm.subject), alarms->list.count);
+    id_map_put(&alarms->positions, alarm_key(alarm.code, alarm.subject), alarms->list.count);
     list_push(&alarms->list, alarm);
 }
 
@@ -85,13 +83,13 @@ void alarm_clear(World *world, Alarm *alarm) {
     tell(world, alarm, NOTICE_CLEARED, text.items);
     list_free(&text);
 
-    id_map_remove(&alarms->positions, key_of(alarm->code, alarm->subject));
+    id_map_remove(&alarms->positions, alarm_key(alarm->code, alarm->subject));
     free(alarm->target);
     free(alarm->text);
     const uint32_t position = (uint32_t)(alarm - alarms->list.items);
     alarms->list.count--;
     *alarm = alarms->list.items[alarms->list.count];
-    if (position < alarms->list.count) id_map_put(&alarms->positions, key_of(alarm->code, alarm->subject), position);
+    if (position < alarms->list.count) id_map_put(&alarms->positions, alarm_key(alarm->code, alarm->subject), position);
     if (alarms->list.count <= MAX_ALARMS / 2) alarms->is_full = false;
 }
 

@@ -40,9 +40,13 @@ typedef struct {
     uint32_t variant;      // for its rule, to tell one trouble from the next
 } Alarm;
 
+// The best that a room's air has been. Stored worlds hold these numbers.
+typedef enum { AIR_NEVER_BREATHABLE, AIR_HAD_GOOD_GASES, AIR_HAD_GOOD_TEMPERATURE_TOO } BestAir;
+
 // What the alarms of one room remember.
 typedef struct {
-    bool was_open, was_breathable;  // saved
+    BestAir best_air; // these two are saved
+    bool was_open;
     bool is_regathered;             // it is in Alarms.regathered_rooms
     bool is_airlock, is_greenhouse; // see alarms/room_roles.h
 } RoomWatch;
@@ -60,6 +64,10 @@ typedef struct {
     bool roles_are_current;
     uint64_t raised_counts[ALARM_CODE_COUNT];
 } Alarms;
+
+static inline uint64_t alarm_key(AlarmCode code, Subject subject) {
+    return (uint64_t)code << 40 | subject_key(subject);
+}
 
 // Says that the trouble is there now, which keeps a standing alarm from clearing. If it returns true, call alarm_raise.
 bool alarm_is_new(World *world, AlarmCode code, Subject subject);

@@ -6,6 +6,7 @@
 #include "common/cli/why_options.h"
 #include "server/run/chip_trace.h"
 #include "server/run/junit.h"
+#include "server/run/repairs.h"
 #include "server/run/report.h"
 #include "server/run/trace.h"
 #include "server/threads/thread_pool.h"
@@ -15,10 +16,12 @@
 #include <strings.h>
 #include <time.h>
 
-enum { TICKS, TRACE, TRACE_CHIP, WHY, OF, JUNIT, THREADS, JSON };
+enum { TICKS, SET, REMOVE, TRACE, TRACE_CHIP, WHY, OF, JUNIT, THREADS, JSON };
 
 static const Option options[] = {
     [TICKS] = {"ticks", "N", "run N ticks of 0.5 s, in place of the file's own number", 0},
+    [SET] = SET_OPTION,
+    [REMOVE] = REMOVE_OPTION,
     [TRACE] = {"trace", "PATH,...", "print these fields at each tick, as CSV", 0},
     [TRACE_CHIP] = {"trace-chip", "NAME", "print each line that this chip runs, with what it read and wrote", 0},
     [WHY] = WHY_OPTION,
@@ -49,6 +52,7 @@ static const Usage usage = {
 typedef struct {
     bool has_ticks, as_json;
     uint64_t ticks;
+    Repairs repairs;
     WhyQuestion why;
     Trace trace;
     ChipTrace chip_trace;
@@ -77,7 +81,7 @@ static void play(Plan *plan, const char *path, Verdicts *verdicts, json_t *rows)
     const uint64_t ticks = plan->has_ticks ? plan->ticks : file->ticks;
     Progress progress = progress_start();
     uint64_t notices_seen = 0;
-    verdicts_tick_zero(verdicts);
+    verdicts_check_tick_zero(verdicts);
     for (;;) {
         if (!plan->as_json) {
             print_new_notices(path, world, &notices_seen);
@@ -117,16 +121,21 @@ static ExitStatus run_world(Plan *plan, const char *path) {
     const clock_t started = clock();
     WorldFile file;
     Error error;
-    if (!world_file_load(&(WorldSource){.path = path}, &file, &error) || !check_plan(plan, &file, &error)) {
+    Verdicts verdicts = {0};
+    bool is_ready = world_file_load(&(WorldSource){.path = path}, &file, &error) && check_plan(plan, &file, &error);
+    if (is_ready) {
+        verdicts = verdicts_start(&file);
+        verdicts_apply_tick_zero(&verdicts);
+        is_ready = repairs_apply(plan->repairs, file.world, &error);
+    }
+    if (!is_ready) {
+        verdicts_free(&verdicts);
         print_error(path, &error);
-        if (plan->as_json)
-            print_json(
-                json_pack("{sosbso}", "file", json_of_text(path), "ok", false, "error", json_of_error(path, &error)));
+        if (plan->as_json) print_json(json_of_bad_file(path, &error));
         if (plan->junit) junit_add_bad_input(plan->junit, path, &error);
         world_file_free(&file);
         return STATUS_BAD_INPUT;
     }
-    Verdicts verdicts = verdicts_start(&file);
     json_t *rows = plan->as_json && plan->trace.columns.count ? json_array() : NULL;
     plan->chip_trace.rows = plan->as_json && plan->chip_trace.name ? json_array() : NULL;
     play(plan, path, &verdicts, rows);
@@ -147,6 +156,7 @@ static Plan read_plan(const Arguments *arguments) {
     Plan plan = {.has_ticks = arguments->values[TICKS] != NULL,
                  .as_json = arguments->values[JSON] != NULL,
                  .ticks = option_whole(arguments, TICKS, 0, 0, MAX_TICK),
+                 .repairs = repairs_from_options(arguments, SET),
                  .why = why_from_options(arguments, WHY),
                  .trace = trace_from_option(arguments, TRACE)};
     plan.chip_trace.name = arguments->values[TRACE_CHIP];

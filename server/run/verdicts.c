@@ -248,10 +248,11 @@ static void check_expectations(Verdicts *verdicts) {
     }
 }
 
-void verdicts_tick_zero(Verdicts *verdicts) {
+void verdicts_apply_tick_zero(Verdicts *verdicts) {
     schedule_apply(&verdicts->file->schedule, verdicts->file->world, event_refused, verdicts);
-    check_expectations(verdicts);
 }
+
+void verdicts_check_tick_zero(Verdicts *verdicts) { check_expectations(verdicts); }
 
 void verdicts_tick(Verdicts *verdicts) {
     verdicts->file->world->workers = thread_pool();

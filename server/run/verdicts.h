@@ -26,9 +26,10 @@ typedef struct {
 
 Verdicts verdicts_start(WorldFile *file);
 
-// Each applies a tick's events, then checks what is expected of that tick.
-void verdicts_tick_zero(Verdicts *verdicts); // for the world as it was loaded
-void verdicts_tick(Verdicts *verdicts);      // runs the next tick first
+// For the world as it was loaded: the first applies the events of tick 0, and the second checks what is expected then.
+void verdicts_apply_tick_zero(Verdicts *verdicts);
+void verdicts_check_tick_zero(Verdicts *verdicts);
+void verdicts_tick(Verdicts *verdicts); // runs the next tick, and then does both for it
 
 // `cut_short`: the user ended the run before the file would, so what is undecided is skipped rather than failed.
 void verdicts_finish(Verdicts *verdicts, bool cut_short);

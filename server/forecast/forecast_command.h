@@ -1,0 +1,3 @@
+#pragma once
+
+int forecast_main(int argc, char **argv);
