@@ -245,7 +245,8 @@ const char *summary_of_alarm(Forecast *forecast, AlarmCode code, const Notice *n
     } else if (code == ALARM_BURST && notice->subject.kind == SUBJECT_PIPE) {
         FOR_EACH_LISTED (piece, &world->things, &world->pipes.items[notice->subject.index].fixtures) {
             if (!thing_is_burst(piece) || text.count) continue;
-            text_printf(&text, "pipe network \"%s\" %s ", notice->target, notice->tick ? "bursts" : "is burst");
+            text_printf(&text, "pipe network \"%s\" %s ", notice->target,
+                        forecast_tick_of(forecast, notice) ? "bursts" : "is burst");
             append_whereabouts(world, piece, &text);
         }
     }

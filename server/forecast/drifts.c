@@ -123,8 +123,9 @@ static void explain(DriftWatch *watch, Watched *watched) {
 // The first ticks are each looked at, as a short pipe can empty in a few.
 void drifts_follow(DriftWatch *watch) {
     World *world = watch->forecast->file->world;
-    const bool is_due = world->tick % LOOK_TICKS == 0 || world->tick == watch->forecast->ticks ||
-                        (world->tick < LOOK_TICKS && __builtin_popcountll(world->tick) == 1);
+    const uint64_t tick = forecast_ticks_run(watch->forecast);
+    const bool is_due = tick % LOOK_TICKS == 0 || tick == watch->forecast->ticks ||
+                        (tick < LOOK_TICKS && __builtin_popcountll(tick) == 1);
     for (uint32_t i = 0; is_due && i < watch->list.count && watch->explained < MOST_EXPLAINED; i++) {
         Watched *watched = &watch->list.items[i];
         if (!watched->has_passed && size_of(world, watched) >= 1) explain(watch, watched);

@@ -61,7 +61,8 @@ typedef struct {
 
 static void add_alarm(Forecast *forecast, Positions *positions, const Notice *notice) {
     if (forecast->alarms.count == MAX_FORECAST_ALARMS) return;
-    ForecastAlarm alarm = {.code = alarm_code_named(notice->code), .tick = notice->tick, .cleared_tick = NEVER};
+    ForecastAlarm alarm = {
+        .code = alarm_code_named(notice->code), .tick = forecast_tick_of(forecast, notice), .cleared_tick = NEVER};
     alarm.account.target = arena_copy_string(&forecast->arena, notice->target, strlen(notice->target));
     alarm.account.text = arena_copy_string(&forecast->arena, notice->text, strlen(notice->text));
     if (forecast->alarms.count < MAX_EXPLAINED_ALARMS) {
@@ -87,7 +88,7 @@ static void take_notices(Forecast *forecast, Positions *positions) {
         if (notice.state == NOTICE_RAISED) add_alarm(forecast, positions, &notice);
         if (notice.state != NOTICE_CLEARED) continue;
         const uint32_t position = id_map_get(&positions->by_id, notice.alarm_id);
-        if (position != NO_ID) forecast->alarms.items[position].cleared_tick = notice.tick;
+        if (position != NO_ID) forecast->alarms.items[position].cleared_tick = forecast_tick_of(forecast, &notice);
     }
 }
 
@@ -108,9 +109,10 @@ void forecast_run(Forecast *forecast) {
     DriftWatch *drifts = drifts_start(forecast);
     Positions positions = {0};
     Progress progress = progress_start();
-    while (world->tick < forecast->ticks) {
-        progress_show(&progress, (double)world->tick, (double)forecast->ticks, "forecasting: %.0f of %.0f min",
-                      (double)world->tick * TICK_SECONDS / 60, (double)forecast->ticks * TICK_SECONDS / 60);
+    while (forecast_ticks_run(forecast) < forecast->ticks) {
+        progress_show(&progress, (double)forecast_ticks_run(forecast), (double)forecast->ticks,
+                      "forecasting: %.0f of %.0f min", (double)forecast_ticks_run(forecast) * TICK_SECONDS / 60,
+                      (double)forecast->ticks * TICK_SECONDS / 60);
         schedule_tick(&file->schedule, world, NULL, NULL);
         take_notices(forecast, &positions);
         drifts_follow(drifts);

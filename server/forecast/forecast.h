@@ -22,9 +22,9 @@ typedef struct {
     Account account;
     const char *summary; // shorter than its text, for the screen; NULL if that will do
     AlarmCode code;
-    uint64_t tick, cleared_tick;
-    bool is_repeat;   // of an earlier one with the same code and target,
-    uint32_t repeats; // which counts them here
+    uint64_t tick, cleared_tick; // counted from the start of the forecast
+    bool is_repeat;              // of an earlier one with the same code and target,
+    uint32_t repeats;            // which counts them here
 } ForecastAlarm;
 
 typedef struct {
@@ -55,6 +55,15 @@ static inline const char *forecast_keep(Forecast *forecast, Text *text) {
     const char *kept = text->count ? arena_copy_string(&forecast->arena, text->items, text->count) : NULL;
     list_free(text);
     return kept;
+}
+
+static inline uint64_t forecast_ticks_run(const Forecast *forecast) {
+    return forecast->file->world->tick - forecast->file->first_tick;
+}
+
+// A notice from the loading of an exported world may be dated before its first tick.
+static inline uint64_t forecast_tick_of(const Forecast *forecast, const Notice *notice) {
+    return notice->tick > forecast->file->first_tick ? notice->tick - forecast->file->first_tick : 0;
 }
 
 RoomReading room_reading(World *world, uint32_t room);

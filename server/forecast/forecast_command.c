@@ -6,13 +6,14 @@
 #include "common/cli/times.h"
 #include "server/forecast/telling.h"
 #include "server/run/repairs.h"
+#include "server/threads/thread_pool.h"
 
 #include <math.h>
 
 #define MOST_SECONDS (365 * 86400.0)
 
 enum { MOST_PEOPLE = 1000 };
-enum { FOR, PEOPLE, SET, REMOVE, ALL, JSON };
+enum { FOR, PEOPLE, SET, REMOVE, ALL, THREADS, JSON };
 
 static const Option options[] = {
     [FOR] = {"for", "TIME", "how much game time to cover, as in 90s, 30min or 2h; by default 1h", 0},
@@ -20,6 +21,7 @@ static const Option options[] = {
     [SET] = SET_OPTION,
     [REMOVE] = REMOVE_OPTION,
     [ALL] = {"all", NULL, "leave nothing out to fit the screen", 0},
+    [THREADS] = THREADS_OPTION,
     [JSON] = {"json", NULL, "print one JSON object", 0},
 };
 
@@ -60,6 +62,7 @@ int forecast_main(int argc, char **argv) {
     if (arguments.operands.count != 1) usage_error(&usage, "name one save or world file");
     const char *path = arguments.operands.items[0];
     const uint32_t people = (uint32_t)option_whole(&arguments, PEOPLE, 0, 0, MOST_PEOPLE);
+    thread_pool_take_option(&arguments, THREADS);
     WorldFile file;
     Forecast forecast = {.file = &file, .ticks = ticks_to_cover(arguments.values[FOR])};
     Error error;
