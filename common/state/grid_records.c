@@ -67,7 +67,8 @@ static void put_structures(Bytes *out, TypeTable types, const Block *block) {
         put_mask(out, block->occupied[mount] & ~block->airtight[mount]);
         list_reserve(out, out->count + BLOCK_CELLS);
         uint8_t *at = out->items + out->count;
-        FOR_EACH_BIT (slot, block->occupied[mount]) *at++ = (uint8_t)palette_entry(&palette, block->structures[mount][slot]);
+        FOR_EACH_BIT (slot, block->occupied[mount])
+            *at++ = (uint8_t)palette_entry(&palette, block->structures[mount][slot]);
         out->count = (uint32_t)(at - out->items);
     }
     value_end(out, mounts);

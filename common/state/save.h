@@ -9,7 +9,7 @@
 typedef struct {
     uint32_t position, index;
     uint32_t end_index; // of a slice; 0 in any other cursor
-    uint64_t hash; // once the save is complete, what world_hash gives
+    uint64_t hash;      // once the save is complete, what world_hash gives
 } SaveCursor;
 
 // Appends records until `part` holds `enough` bytes. Returns true when it has appended the last one.

@@ -102,7 +102,8 @@ bool checkpoint_write(Database *database, const Simulation *simulation, Checkpoi
     for (CheckpointCursor cursor = {0}; !cursor.is_done;) {
         Parts one = {0};
         checkpoint_next_parts(simulation, NULL, &cursor, checkpoint, &one);
-        const bool written = checkpoint_write_part(database, checkpoint->id, checkpoint->part_count - 1, one.items, error);
+        const bool written =
+            checkpoint_write_part(database, checkpoint->id, checkpoint->part_count - 1, one.items, error);
         parts_clear(&one);
         if (!written) return false;
     }

@@ -5,8 +5,8 @@
 #include "common/state/hash.h"
 #include "server/storage/audit.h"
 #include "server/storage/batch.h"
-#include "server/threads/thread_pool.h"
 #include "server/storage/repair.h"
+#include "server/threads/thread_pool.h"
 
 #include <unistd.h>
 
@@ -426,7 +426,9 @@ static void begin_checkpoint(Store *store) {
     store->next_mark_ms = 0;
 }
 
-static bool is_copied_whole(const Store *store) { return store->simulation.world->cell_count <= MOST_CELLS_COPIED_WHOLE; }
+static bool is_copied_whole(const Store *store) {
+    return store->simulation.world->cell_count <= MOST_CELLS_COPIED_WHOLE;
+}
 
 static bool may_copy(const Store *store) {
     const uint64_t most_bytes = is_copied_whole(store) ? WHOLE_COPY_BYTES : PARTIAL_COPY_BYTES;

@@ -1,8 +1,8 @@
 // No result depends on the number of threads. .ci/run also runs this under ThreadSanitizer.
 #include "common/state/hash.h"
 #include "common/state/save.h"
-#include "server/threads/thread_pool.h"
 #include "server/storage/checkpoint.h"
+#include "server/threads/thread_pool.h"
 #include "tests/support/halls.h"
 #include "tests/support/rig.h"
 #include "tests/support/suite.h"
@@ -209,4 +209,5 @@ START_TEST(each_job_runs_once_whether_the_threads_watch_or_sleep) {
 END_TEST
 
 TEST_SUITE("threads", one_two_and_four_threads_give_the_same_state_ledger_and_flows, every_plane_of_a_hall_is_examined,
-           a_small_world_calls_no_thread, a_checkpoint_made_on_four_threads_restores_the_world, each_job_runs_once_whether_the_threads_watch_or_sleep)
+           a_small_world_calls_no_thread, a_checkpoint_made_on_four_threads_restores_the_world,
+           each_job_runs_once_whether_the_threads_watch_or_sleep)
