@@ -66,6 +66,7 @@ bool store_may_tick(const Store *store) {
 void store_tick(Store *store) {
     assert(store->stage == STAGE_RUNNING && store_may_tick(store));
     const uint64_t start_ns = uv_hrtime();
+    pace_note_tick(&store->pace, uv_now(store->timer.loop));
     chips_watch_if_few(store->simulation.world);
     simulation_tick(&store->simulation);
     store_loop_note_change(store, start_ns);

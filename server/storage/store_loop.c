@@ -53,7 +53,8 @@ static bool replay_is_long(const Store *store) {
 
 void store_loop_note_change(Store *store, uint64_t start_ns) {
     store->replay_ns += uv_hrtime() - start_ns;
-    const bool checkpoint_is_due = store->phase == SAVE_IDLE && !is_writing(store) && replay_is_long(store);
+    const bool checkpoint_is_due =
+        store->phase == SAVE_IDLE && !is_writing(store) && (store->pace.copy_ms || replay_is_long(store));
     if (store->journal == JOURNAL_CURRENT || checkpoint_is_due) store_loop_wake(store);
     if (store->journal == JOURNAL_CURRENT) fall_behind(store);
     if (store->need == NEED_NONE) store->need = NEED_AT_CLOSE;
@@ -416,6 +417,7 @@ static void begin_checkpoint(Store *store) {
     store->checkpoint = (Checkpoint){
         .id = store->last_checkpoint_id, .journal_id = store->journal_id, .journal_bytes = store->journal_bytes};
     store->cursor = (CheckpointCursor){0};
+    pace_note_copy(&store->pace);
     store->writer.part_number = 0;
     store->saving = take_waiters(&store->to_save);
     store->phase = SAVE_COPYING;
@@ -484,6 +486,11 @@ static bool wants_checkpoint(const Store *store) {
            store->journal_bytes - store->checkpoint.journal_bytes > most_journal_bytes;
 }
 
+static bool is_time_to_copy(Store *store) {
+    if (is_copied_whole(store) || store->stage != STAGE_RUNNING) return true;
+    return pace_plan_copy(&store->pace, now_ms(store)) <= now_ms(store);
+}
+
 static bool wants_row(const Store *store) {
     if (store->phase == SAVE_COPYING) return false;
     if (store->queued.count || store->held_replies.count || store->to_sync.count) return true;
@@ -545,11 +552,15 @@ static void time_the_writer(Store *store) {
 static void set_timer(Store *store) {
     if (is_writing(store)) {
         if (store->stage == STAGE_RUNNING) time_the_writer(store);
-    } else if (store->to_save.count) {
+        return;
+    }
+    const bool copy_waits = store->stage == STAGE_RUNNING && store->pace.copy_ms > now_ms(store);
+    if (store->to_save.count && !copy_waits) {
         store_loop_wake(store);
     } else if (store->stage == STAGE_RUNNING) {
         const uint64_t next_watch_ms = store->last_task_ms + WATCH_INTERVAL_MS;
-        run_at(store, store->journal == JOURNAL_BEHIND ? store->next_mark_ms : next_watch_ms);
+        const uint64_t due_ms = store->journal == JOURNAL_BEHIND ? store->next_mark_ms : next_watch_ms;
+        run_at(store, copy_waits && store->pace.copy_ms < due_ms ? store->pace.copy_ms : due_ms);
     }
 }
 
@@ -558,7 +569,7 @@ static void run(Store *store) {
         if (store->file == FILE_DAMAGED) repair_if_due(store);
         if (store->file != FILE_LOST && store->counters.durable_tick == present_tick(store))
             answer(&store->to_sync, NULL);
-        if (store->phase == SAVE_IDLE && wants_checkpoint(store)) begin_checkpoint(store);
+        if (store->phase == SAVE_IDLE && wants_checkpoint(store) && is_time_to_copy(store)) begin_checkpoint(store);
     }
     if (may_copy(store)) copy_parts(store);
     if (!is_writing(store)) start_next_task(store);

@@ -23,6 +23,7 @@
 #pragma once
 
 #include "server/storage/checkpoint.h"
+#include "server/storage/pace.h"
 #include "server/storage/store.h"
 #include "server/storage/writer.h"
 
@@ -124,6 +125,7 @@ struct Store {
     Checkpoint checkpoint;      // the one being made, or the last
     int64_t last_checkpoint_id; // the highest that any row or part in the file has
     CheckpointCursor cursor;
+    Pace pace;
     Parts parts; // not yet handed to the writer
     uint64_t unwritten_bytes, copy_start_ns;
     uint64_t checkpoint_retry_ms; // 0 unless the last one failed

@@ -179,6 +179,45 @@ static void report_world(const char *world, const double *ms, const char *other_
     }
 }
 
+// Each `save` is sent at another moment between two ticks.
+static double latest_tick_while_saving_ms(void) {
+    Served served;
+    served_create(&served, WORLD_ROOMS, MILLION);
+    served_start(&served);
+    step(&served, WARM_TICKS);
+    served_call(&served, "save", "[]");
+    served_call(&served, "resume", "[]");
+    uv_sleep(1100);
+    for (unsigned i = 0; i < 8; i++) {
+        served_call(&served, "save", "[]");
+        uv_sleep(500 + 60 * i);
+    }
+    const double ms = 1e3 * atmosd_metric(&served.child, "atmosd_tick_lateness_max_seconds");
+    served_kill(&served);
+    served_destroy(&served);
+    return ms;
+}
+
+static double held_ms(WorldShape shape, int size) {
+    Served served;
+    served_create(&served, shape, size);
+    double samples[SAMPLES];
+    for (int i = 0; i < SAMPLES; i++) {
+        served_start(&served);
+        step(&served, WARM_TICKS);
+        served_call(&served, "save", "[]");
+        samples[i] = 1e3 * atmosd_metric(&served.child, "atmosd_checkpoint_pause_max_seconds");
+        served_kill(&served);
+    }
+    served_destroy(&served);
+    return median(samples, SAMPLES);
+}
+
+void bench_saves(void) {
+    report((Result){"Ticks held by `save`, 1,000,000 cells", "ms", held_ms(WORLD_ROOMS, MILLION), .most = 10});
+    report((Result){"The latest tick at 2 Hz, over 8 such saves", "ms", latest_tick_while_saving_ms(), .most = 10});
+}
+
 // A ratio far above 10 shows work that grows faster than the world.
 void bench_served_cells(void) {
     double small[MEASURE_COUNT], large[MEASURE_COUNT];
@@ -187,7 +226,6 @@ void bench_served_cells(void) {
     report_measure("100,000 cells", RECOVER, small, (Result){.most = 2000});
     measure_world(WORLD_ROOMS, MILLION, large);
     report_world("1,000,000 cells", large, "100,000", small);
-    report_measure("1,000,000 cells, against its target", HOLD, large, (Result){.most = 10});
 }
 
 // Both worlds have the same 1,000 rooms of 125 cells.

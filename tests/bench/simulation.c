@@ -96,7 +96,10 @@ void bench_shapes(void) {
     alone("Tick, 16,000 rooms of 2 cells, first tick", (StationPlan){{2, 1, 1}, 16000, .species = 4}, 1);
     alone("Tick, flat rooms with rock in half of their cells",
           (StationPlan){{8, 1, 8}, 500, .species = 4, .rocky = true}, 50);
-    alone("Tick, all 13 gases", (StationPlan){ten_cubed, 32, .species = GAS_COUNT}, 30);
+    alone("Tick, all 13 gases, with every rule off",
+          (StationPlan){ten_cubed, 32, .species = GAS_COUNT, .only_mixes = true}, 30);
+    alone("Tick, all 13 gases, condensing and straining the walls", (StationPlan){ten_cubed, 32, .species = GAS_COUNT},
+          30);
     alone("Tick, all 28 species, the liquids flowing", (StationPlan){ten_cubed, 8, .species = SPECIES_COUNT}, 10);
     plume("Tick, a plume of 100,000 mol on Mars", "mars", 1e5);
     plume("Tick, a plume of 10,000,000 mol on the Moon", "moon", 1e7);

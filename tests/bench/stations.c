@@ -33,7 +33,7 @@ static void stir_room(World *world, StationPlan plan, const Room *room, Random *
 World *station_begin(StationPlan plan) {
     Error error;
     Random random = {1};
-    WorldSpec spec = {.rules = ALL_RULES};
+    WorldSpec spec = {.rules = plan.only_mixes ? (Rules){0} : ALL_RULES};
     insist(planet_preset(plan.planet ? plan.planet : "moon", &spec.planet, &error), &error, "choosing a planet");
     World *world = building_begin(ROLE_AUTHORITY, &spec);
     for (uint32_t i = 0; i < plan.rooms; i++) {

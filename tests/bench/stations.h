@@ -9,6 +9,7 @@ typedef struct {
     int species;        // how many of the table's first ones each cell holds
     bool stirred;       // each cell has its own random gas, as in the yardstick; otherwise all are at rest
     bool rocky;         // half of the cells hold less than 8000 L, as in real bases
+    bool only_mixes;    // every rule is off
     const char *planet; // by default the moon
 } StationPlan;
 

@@ -1,6 +1,7 @@
 // The store on a loop of its own, for what takes too long to reach through a socket.
 #include "common/state/hash.h"
 #include "common/values/values.h"
+#include "server/storage/pace.h"
 #include "server/storage/retention.h"
 #include "server/storage/store.h"
 #include "server/worldfile/world_file.h"
@@ -120,6 +121,44 @@ START_TEST(a_long_replay_brings_a_checkpoint) {
 }
 END_TEST
 
+static uint64_t copy_ms_after(uint64_t interval_ms, uint64_t wanted_ms) {
+    Pace pace = {0};
+    pace_note_tick(&pace, 10000 - interval_ms);
+    pace_note_tick(&pace, 10000);
+    return pace_plan_copy(&pace, 10000 + wanted_ms) - 10000;
+}
+
+START_TEST(a_large_copy_waits_only_for_a_tick_that_is_near) {
+    ck_assert_uint_eq(copy_ms_after(500, 20), 20);
+    ck_assert_uint_eq(copy_ms_after(500, 450), 550);
+    ck_assert_uint_eq(copy_ms_after(500, 600), 600); // the world has been paused
+    ck_assert_uint_eq(copy_ms_after(5000, 450), 450);
+    ck_assert_uint_eq(copy_ms_after(50, 20), 20);
+    Pace pace = {.last_tick_ms = 1000, .interval_ms = 500};
+    ck_assert_uint_eq(pace_plan_copy(&pace, 1400), 1550);
+    pace_note_tick(&pace, 1500);
+    ck_assert_uint_eq(pace_plan_copy(&pace, 1900), 1500); // however late the store gets round to it
+}
+END_TEST
+
+START_TEST(a_save_that_waits_for_a_tick_is_made_whether_or_not_the_tick_comes) {
+    Store *store = open_store("rooms: [{name: hall, from: [0, 0, 0], to: [69, 59, 69], gas: air}]", STORE_CONTINUE, 0);
+    for (int tick_comes = 0; tick_comes < 2; tick_comes++) {
+        for (int i = 0; i < 2; i++) {
+            uv_sleep(250);
+            uv_update_time(&loop);
+            tick_once(store);
+        }
+        store_save(store, await(), NULL);
+        uv_run(&loop, UV_RUN_NOWAIT);
+        if (tick_comes) tick_once(store);
+        wait_for_all();
+        ck_assert_uint_ge(store_counters(store)->checkpoint_tick, tick_comes ? 4 : 2);
+    }
+    close_store(store);
+}
+END_TEST
+
 START_TEST(a_large_world_is_held_still_while_it_is_copied_in_slices) {
     static const char hall[] = "rooms: [{name: hall, from: [0, 0, 0], to: [69, 59, 69], gas: {mix: "
                                "{oxygen: 1, nitrogen: 1, methane: 1, helium: 1, ozone: 1}}}]";
@@ -182,5 +221,6 @@ END_TEST
 
 TEST_SUITE("store", ticks_wait_for_a_disk_that_has_stalled, commands_share_a_commit_and_wait_for_it,
            history_is_bounded_and_what_is_left_replays, many_saves_are_thinned_and_history_keeps_its_start,
-           a_long_replay_brings_a_checkpoint, a_large_world_is_held_still_while_it_is_copied_in_slices,
-           only_a_scratch_world_is_ever_replaced)
+           a_long_replay_brings_a_checkpoint, a_large_copy_waits_only_for_a_tick_that_is_near,
+           a_save_that_waits_for_a_tick_is_made_whether_or_not_the_tick_comes,
+           a_large_world_is_held_still_while_it_is_copied_in_slices, only_a_scratch_world_is_ever_replaced)
