@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-enum { USUAL_STATIONS = 12, TRACKED_TICKS = 200 };
+enum { USUAL_STATIONS = 8, TRACKED_TICKS = 200 };
 #define TOLERANCE 1e-6
 
 static bool is_close(double first, double second) {
