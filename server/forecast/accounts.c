@@ -4,18 +4,38 @@
 #include "common/thermo/phase.h"
 #include "common/things/logic.h"
 #include "common/things/power_notices.h"
+#include "common/world/names.h"
 
 #define FLAT_RATIO 0.01
 
 enum { NAMED_THINGS = 2 };
 
+static bool ask(World *world, const char *target, const char *of, Arena *arena, Why *why) {
+    return world_why_of(world, target, of, arena, why, NULL) && why->cause && (why->route_count || why->opening);
+}
+
+static bool leads_to_room(const World *world, const Why *why) {
+    NamedKind kind = NAMED_THING;
+    uint32_t index = 0;
+    return !why->opening && name_lookup(world, why->routes[0].to, &kind, &index) && kind == NAMED_ROOM;
+}
+
+// Gas that leaves for the next room is only half of the answer if that room is losing it too.
+static void append_onward_loss(World *world, const Why *first, Arena *arena, Text *text) {
+    Why next;
+    if (!leads_to_room(world, first) || first->change >= 0 || strcmp(first->of, "heat") == 0) return;
+    if (!ask(world, first->routes[0].to, first->of, arena, &next) || next.change >= 0) return;
+    if (next.opening || strcmp(next.routes[0].to, first->target) != 0) text_printf(text, ", which is %s", next.cause);
+}
+
 const char *cause_from_why(Forecast *forecast, const char *target, const char *of) {
     Arena arena = {0};
     Why why;
     Text cause = {0};
-    if (world_why_of(forecast->file->world, target, of, &arena, &why, NULL) && why.cause &&
-        (why.route_count || why.opening))
+    if (ask(forecast->file->world, target, of, &arena, &why)) {
         text_printf(&cause, "%s", why.cause);
+        append_onward_loss(forecast->file->world, &why, &arena, &cause);
+    }
     arena_free(&arena);
     return forecast_keep(forecast, &cause);
 }

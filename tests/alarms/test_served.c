@@ -179,5 +179,24 @@ START_TEST(watch_prints_a_notice_whole) {
 }
 END_TEST
 
+START_TEST(a_rewind_brings_back_the_alarms_of_its_tick) {
+    Served served = serve_world(write_temp_file("world.yaml", cases[ALARM_SHORT_OF_POWER].world), "--paused");
+    assert_status(served_ctl(&served, "step", "10"), 0);
+    assert_status(served_ctl(&served, "set", "grid.Supply", "1"), 0);
+    assert_status(served_ctl(&served, "step", "10"), 0);
+    const char *standing = served_ctl(&served, "alarms", "--json").out;
+    assert_contains(standing, "short_of_power");
+    assert_status(served_ctl(&served, "set", "grid.Supply", "100"), 0);
+    assert_status(served_ctl(&served, "step", "40"), 0);
+    ck_assert_str_eq(served_ctl(&served, "alarms").out, "none\n");
+    assert_status(served_ctl(&served, "rewind", "15"), 0);
+    ck_assert_str_eq(served_ctl(&served, "alarms", "--json").out, standing);
+    assert_status(served_ctl(&served, "rewind", "5"), 0);
+    ck_assert_str_eq(served_ctl(&served, "alarms").out, "none\n");
+    served_stop(&served);
+}
+END_TEST
+
 TEST_SUITE("served alarms", an_alarm_comes_and_goes_and_is_not_repeated_by_a_restart,
-           a_one_off_notice_is_not_repeated_by_a_restart, watch_prints_a_notice_whole)
+           a_one_off_notice_is_not_repeated_by_a_restart, a_rewind_brings_back_the_alarms_of_its_tick,
+           watch_prints_a_notice_whole)
