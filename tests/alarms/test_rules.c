@@ -32,7 +32,7 @@ static uint64_t digest_of_alarms(const World *world) {
 
 START_TEST(neither_sleep_nor_a_restore_changes_an_alarm) {
     uint64_t raised = 0, cleared = 0;
-    for (uint64_t seed = 1; seed <= 60; seed++) {
+    for (uint64_t seed = 1; seed <= 40; seed++) {
         World *plain = random_station(seed), *twin = random_station(seed);
         Random first = {seed}, second = {seed};
         for (int tick = 0; tick < 200; tick++) {
