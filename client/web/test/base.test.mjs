@@ -160,8 +160,15 @@ test("a whole base is on show", async (t) => {
   });
 
   await t.test("a burst pipe, fire and ice are marked where they are", async () => {
-    await viewer.find("pipe 102", "Pipe 102");
-    await viewer.expectReading("Burst", (value) => value === 1);
+    await server.call("spawn", piece("air", [1, 4, 1]));
+    await viewer.find("shed");
+    await expectPixels("marks", "danger", none);
+    await page.keyboard.press("Escape");
+    await page
+      .getByRole("group", { name: "Alarms" })
+      .getByRole("button", { name: /^Burst/ })
+      .click();
+    await viewer.expectText(".inspector .rows", /Pipe 102\s+burst/);
     await expectPixels("marks", "danger", some);
 
     await viewer.find("shed");

@@ -1,11 +1,10 @@
 // What is written and marked on top of the map: rooms' names, alarms, the selection and `why`'s routes.
 import type { Flow } from "../ui/context";
-import type { Thing } from "../world/catalogue";
 import { titleOf } from "../world/kinds";
 import { hasPath } from "../world/piping";
 import { type Coord, centreOf, isOnLevel, type Place, step } from "../world/places";
-import { isUnpowered } from "../world/power";
 import { type Station, TREND_ARROWS, type Trend } from "../world/station";
+import { troubledMembers } from "../world/troubles";
 import type { Camera } from "./camera";
 import { type Pen, type Point, stamp, strokeCased, strokeIcon, type Theme } from "./canvas";
 import type { Plan } from "./plan";
@@ -141,7 +140,7 @@ export class Marks {
     );
   }
 
-  /** Beside what it is about, so as not to hide that. A network's is at a piece that has burst, if one has. */
+  /** Beside what it is about, so as not to hide that. A network's is where its trouble is, if that is known. */
   private alarmPoint(target: string, plan: Plan): Point | undefined {
     const { station, camera } = this;
     const { catalogue } = station;
@@ -152,15 +151,10 @@ export class Marks {
       return middle && [camera.screenX(middle[0]), camera.screenY(middle[2]) - (camera.scale < 20 ? 22 : 30)];
     }
     const isHere = (place: Place) => isOnLevel(place, camera.level);
-    const members = catalogue.members(target).filter(isHere);
-    const isAffected = (thing: Thing) => station.fields(thing.target).get("Burst") || isUnpowered(station, thing);
-    const subject = (members.find(isAffected) ?? members[0])?.target ?? target;
-    const place =
-      catalogue.placeOf(subject) ??
-      catalogue
-        .piecesOf(target)
-        .map((at) => ({ at }))
-        .find(isHere);
+    const troubled = troubledMembers(station, target);
+    const subject = (troubled.length > 0 ? troubled : catalogue.members(target)).find(isHere)?.target ?? target;
+    const pieces = troubled.length > 0 ? [] : catalogue.piecesOf(target).map((at) => ({ at }));
+    const place = catalogue.placeOf(subject) ?? pieces.find(isHere);
     if (!place || !isHere(place)) return undefined;
     return beside(this.pointOf(subject, place), (this.spots.get(subject)?.radius ?? 0) + 4);
   }

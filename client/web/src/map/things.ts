@@ -91,12 +91,11 @@ export function drawThings(pen: Pen, spots: Spot[], station: Station, camera: Ca
   }
 }
 
-/** Only what is wired for power, in the colour of its network. What lacks power is struck through. */
+/** Each in the colour of its network. What lacks power is struck through. */
 export function drawPower(pen: Pen, spots: Spot[], station: Station, theme: Theme): void {
   const { catalogue } = station;
   for (const spot of spots) {
-    const { thing, type, x, y, radius } = spot;
-    if (!type.drawsPower && !type.is("generator")) continue;
+    const { thing, x, y, radius } = spot;
     const colour = catalogue.colourOf(thing.power_output ?? catalogue.powerNetwork(thing) ?? "");
     const badge = { ground: theme[colour ?? "muted"], ink: theme.panel };
     if (!isUnpowered(station, thing)) {

@@ -13,6 +13,7 @@ import {
   step,
 } from "../world/places";
 import type { Station } from "../world/station";
+import { troubledMembers } from "../world/troubles";
 import { Camera } from "./camera";
 import { createPen, type Point, readTheme, startDrawing } from "./canvas";
 import { CellLayer } from "./cells";
@@ -165,10 +166,11 @@ export class MapView {
     const box = station.catalogue.boxOf(target);
     if (!box) return;
     const [low, high] = box;
-    const levels = station.catalogue.cellsOf(target).map((at) => at[1]);
+    const troubled = troubledMembers(station, target).map(({ at }) => at);
+    const levels = (troubled.length > 0 ? troubled : station.catalogue.cellsOf(target)).map((at) => at[1]);
     const isHere =
       levels.length > 0 ? levels.includes(camera.level) : low[1] <= camera.level && camera.level <= high[1];
-    if (!isHere) this.setLevel(low[1]);
+    if (!isHere) this.setLevel(levels[0] ?? low[1]);
     const flat: Box = [
       [low[0], camera.level, low[2]],
       [high[0], camera.level, high[2]],
@@ -268,7 +270,7 @@ export class MapView {
       this.plan = new Plan(station, camera.level);
       this.planIsDrawn = false;
     }
-    this.spots = layOut(station, camera);
+    this.spots = layOut(station, camera).filter(({ type }) => !this.showsPower || type.isWired);
     const pipes = this.shownPipes();
     if (!this.planIsDrawn) {
       this.plan.draw(this.planPen, camera, theme, selected);

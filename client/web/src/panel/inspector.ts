@@ -96,17 +96,22 @@ export class Inspector implements Part {
     if (place && !place.face) this.parts.push(new Faces(context, place.at));
     this.addMembers(place && !place.face ? "In this cell" : MEMBER_HEADINGS.get(entry?.kind ?? ""));
 
-    fill(
-      this.body,
-      this.script?.element,
+    // What someone has come to see goes first: an alarm's cause, or a housing's script. A machine's script can wait.
+    const hasAlarm = context.station.alarms.some((alarm) => alarm.target === target);
+    const isHousing = entry?.kind === "thing" && context.station.catalogue.type(entry.type).is("logic");
+    const sections = new Set([
+      hasAlarm && this.why?.element,
+      isHousing && this.script?.element,
       this.plotSection,
       this.why?.element,
       this.slots.element,
       ...this.parts.map((part) => part.element),
       this.fieldSection,
+      this.script?.element,
       this.facts.element,
       this.removing,
-    );
+    ]);
+    fill(this.body, ...sections);
     const header = element(
       "header",
       {},

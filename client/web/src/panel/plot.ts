@@ -55,7 +55,7 @@ export class Plot {
       ],
       series: [
         {},
-        { stroke: () => themeValue("accent"), fill: () => themeValue("wash"), width: 2, points: { show: false } },
+        { stroke: () => themeValue("accent"), fill: () => themeValue("wash"), width: 2, points: { show: isOnePoint } },
       ],
     };
     this.chart = new uPlot(options, [[], []], this.element);
@@ -74,6 +74,9 @@ export class Plot {
     this.chart.destroy();
   }
 }
+
+/** A line needs two points, so until the next tick the first is drawn as a dot. */
+const isOnePoint = ({ data: [ticks] }: uPlot): boolean => ticks[0] === ticks[ticks.length - 1];
 
 const axisFormat = new Intl.NumberFormat("en", { maximumSignificantDigits: 6 });
 const formatAxis = (value: number): string =>

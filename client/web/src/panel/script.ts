@@ -31,6 +31,7 @@ export class ScriptView {
   private readonly lines = element("ol.code", { tabindex: "0", "aria-label": "Script" });
   private readonly caption = element("p.caption");
   private readonly registers = element("div.registers");
+  private readonly registerSection = section("Registers", this.registers);
   private readonly values = new Map<string, HTMLElement>();
   private readonly editButton = element("button.link", { type: "button", onclick: () => this.edit(true) }, "Edit");
   private readonly kept: KeptDraft;
@@ -45,12 +46,7 @@ export class ScriptView {
   ) {
     this.kept = new KeptDraft(context.station.catalogue.world?.name ?? "", target);
     const heading = element("span.spread", {}, "Script", context.link.rights.may("program") && this.editButton);
-    this.element = element(
-      "div",
-      {},
-      section(heading, this.error, this.lines, this.caption),
-      section("Registers", this.registers),
-    );
+    this.element = element("div", {}, section(heading, this.error, this.lines, this.caption), this.registerSection);
   }
 
   show({ source, line, error_text, lines, bindings = {} }: Script, fields: Fields): void {
@@ -65,6 +61,7 @@ export class ScriptView {
     this.markLine(this.lines.children[line ?? -1] as HTMLElement | undefined);
 
     this.markRun(lines);
+    this.registerSection.hidden = !source;
 
     const aliasesOf = (field: string) => Object.keys(bindings).filter((alias) => bindings[alias] === field);
     const registers = [...fields].filter(([field]) => isRegister(field));

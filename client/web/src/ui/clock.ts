@@ -52,10 +52,7 @@ export class Clock {
     const pace = hasControls || paused ? "" : ` · ${formatNumber(rate)} Hz`;
     setText(this.tick, station.catalogue.world ? `tick ${formatNumber(tick)}${pace}` : "");
     const time = timeOfDay(station);
-    fillOnChange(this.sky, time, () =>
-      time ? [icon(time.isNight ? "moon" : "sun"), element("span", {}, time.name)] : [],
-    );
-    this.sky.title = time?.name ?? "";
+    fillOnChange(this.sky, time, () => (time ? [icon(time.isNight ? "moon" : "sun"), time.name] : []));
 
     fillOnChange(this.controls, hasControls, () =>
       hasControls ? [this.pause, iconButton("step", "Step one tick", () => void this.step()), this.rates] : [],

@@ -80,9 +80,8 @@ export class Catalogue {
 
   /** The cable network that a thing draws from, or that a generator offers to. */
   powerNetwork(thing: Thing): string | undefined {
-    const type = this.type(thing.type);
     const network = thing.power ?? thing.cable;
-    return (type.drawsPower || type.is("generator")) && network !== "none" ? network : undefined;
+    return this.type(thing.type).isWired && network !== "none" ? network : undefined;
   }
 
   /** What a thing is joined to, by the name of the port. Power and data on one network are one "cable". */

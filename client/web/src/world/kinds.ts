@@ -7,7 +7,7 @@ import type { Fields } from "./replica";
 import type { Structure } from "./station";
 import type { ThingType } from "./types";
 
-const ICONS_BY_KIND = { world: "sun", room: "room", pipe: "pipe", cable: "power", rocket: "rocket" } as const;
+const ICONS_BY_KIND = { world: "cell", room: "room", pipe: "pipe", cable: "power", rocket: "rocket" } as const;
 
 export const iconOf = (catalogue: Catalogue, entry: Named): IconName =>
   entry.kind === "thing" ? catalogue.type(entry.type).icon : ICONS_BY_KIND[entry.kind];

@@ -20,7 +20,7 @@ export function balanceOf(station: Station, network: string): Balance {
   return balance(supplyW > 0 ? "short of power" : "no supply");
 }
 
-const isUnpoweredOn = (station: Station, thing: Thing, network: string): boolean =>
+export const isUnpoweredOn = (station: Station, thing: Thing, network: string): boolean =>
   isUnpowered(station, thing) && station.catalogue.powerNetwork(thing) === network;
 
 /** True for a device that would run if it had power. A bridge's `Power` says something else, such as that it has charge. */

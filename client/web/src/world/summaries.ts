@@ -15,8 +15,10 @@ export function reading(station: Station, entry: Named): [text: string, isAlarmi
   const fields = station.fields(entry.target);
   const shown = (field: string) => formatField(field, fields.get(field) ?? 0);
   if (entry.kind === "cable") {
-    const { shortage } = balanceOf(station, entry.target);
-    return shortage ? [shortage, true] : [""];
+    const { shortage, supplyW, demandW } = balanceOf(station, entry.target);
+    if (shortage) return [shortage, true];
+    // With nothing unpowered, only a battery or a power control can be asking for more than there is.
+    return [demandW > supplyW && supplyW > 0 ? "charging" : ""];
   }
   if (entry.kind === "world") return [timeOfDay(station)?.name ?? ""];
   if (fields.get("Burst")) return ["burst", true];

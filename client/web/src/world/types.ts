@@ -57,6 +57,11 @@ export class ThingType {
     this.icon = this.chooseIcon(ports);
   }
 
+  /** True if it draws power or offers it. */
+  get isWired(): boolean {
+    return this.drawsPower || this.is("generator");
+  }
+
   is(trait: Trait): boolean {
     return this.traits.has(trait);
   }
