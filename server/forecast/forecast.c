@@ -7,6 +7,7 @@
 #include "common/world/rooms.h"
 #include "server/forecast/accounts.h"
 #include "server/forecast/drifts.h"
+#include "server/threads/thread_pool.h"
 
 RoomReading room_reading(World *world, uint32_t room) {
     const Sample *sample = room_sample(world, room);
@@ -113,6 +114,7 @@ void forecast_run(Forecast *forecast) {
         progress_show(&progress, (double)forecast_ticks_run(forecast), (double)forecast->ticks,
                       "forecasting: %.0f of %.0f min", (double)forecast_ticks_run(forecast) * TICK_SECONDS / 60,
                       (double)forecast->ticks * TICK_SECONDS / 60);
+        world->workers = thread_pool();
         schedule_tick(&file->schedule, world, NULL, NULL);
         take_notices(forecast, &positions);
         drifts_follow(drifts);
