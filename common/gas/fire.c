@@ -3,6 +3,7 @@
 
 #include "common/base/maths.h"
 
+#include <assert.h>
 #include <math.h>
 
 #define ENOUGH_MOLES 1.0
@@ -122,14 +123,20 @@ bool fire_will_burn(const PhaseTable *table, const Atmospheres *atmospheres, Atm
     return will_burn(table, atmospheres, id, &stock);
 }
 
-// The share of the fuel that goes in one tick.
-static double burning_rate(const Stock *stock, double k) {
-    if (stock->burnable_moles < BURNT_AT_ONCE_MOLES) return 1;
+// How fast a fire burns follows `base` to the power of `exponent`.
+typedef struct {
+    double base, exponent;
+} Pace;
+
+static Pace pace_of(const Stock *stock, double k) {
     const double tenth = stock->oxidiser_moles / 10;
     const bool fierce = moles_of(stock, ANY_NITROUS_OXIDE) > tenth || moles_of(stock, ANY_OZONE) > tenth;
-    const double base = (fierce ? 0.0025 : 0.002) * (k + 273.15);
-    const double exponent = fierce ? -1.01 : -1.6;
-    return 0.2 * maths_min(1, 0.05 + maths_exp(exponent * maths_quick_log(base)));
+    return fierce ? (Pace){0.0025 * (k + 273.15), -1.01} : (Pace){0.002 * (k + 273.15), -1.6};
+}
+
+// The share of the fuel that goes in one tick.
+static double burning_rate(const Stock *stock, double power) {
+    return stock->burnable_moles < BURNT_AT_ONCE_MOLES ? 1 : 0.2 * maths_min(1, 0.05 + power);
 }
 
 typedef struct {
@@ -184,11 +191,24 @@ static inline FirePlan plan_at_rate(const PhaseTable *table, const Stock *stock,
     return (FirePlan){plan.changed, stock->burnable_moles > ENOUGH_MOLES};
 }
 
-FirePlan fire_plan(const PhaseTable *table, const Atmospheres *atmospheres, AtmosphereId id, Gas *change) {
-    Stock stock;
-    if (!will_burn(table, atmospheres, id, &stock)) return (FirePlan){0};
-    const double rate = burning_rate(&stock, atmosphere_temperature_k(atmospheres, id));
-    return plan_at_rate(table, &stock, rate, change);
+// A plan is one long chain of dependent steps. Taking each step for all of them lets the processor overlap the chains.
+void fire_plan(const PhaseTable *table, const Atmospheres *atmospheres, const AtmosphereId *ids, uint32_t count,
+               FirePlan *plans, Gas *changes) {
+    assert(count <= FIRES_PLANNED_TOGETHER);
+    Stock stocks[FIRES_PLANNED_TOGETHER];
+    Pace paces[FIRES_PLANNED_TOGETHER];
+    double logs[FIRES_PLANNED_TOGETHER], powers[FIRES_PLANNED_TOGETHER];
+    uint32_t burning = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        plans[i] = (FirePlan){0};
+        if (!will_burn(table, atmospheres, ids[i], &stocks[i])) continue;
+        burning |= 1U << i;
+        paces[i] = pace_of(&stocks[i], atmosphere_temperature_k(atmospheres, ids[i]));
+    }
+    FOR_EACH_BIT (i, burning) logs[i] = maths_quick_log(paces[i].base);
+    FOR_EACH_BIT (i, burning) powers[i] = maths_exp(paces[i].exponent * logs[i]);
+    FOR_EACH_BIT (i, burning)
+        plans[i] = plan_at_rate(table, &stocks[i], burning_rate(&stocks[i], powers[i]), &changes[i]);
 }
 
 FirePlan fire_plan_share(const PhaseTable *table, const Atmospheres *atmospheres, AtmosphereId id, double share,

@@ -17,9 +17,11 @@ typedef struct {
     bool is_serious; // people should hear of it, as they need not of hot exhaust with a trace of oxygen
 } FirePlan;
 
-// Sets what one tick of burning adds to each species that it changes, and to the energy. It changes none unless
-// fire_will_burn.
-FirePlan fire_plan(const PhaseTable *table, const Atmospheres *atmospheres, AtmosphereId id, Gas *change);
+// For each of up to FIRES_PLANNED_TOGETHER atmospheres, sets what one tick of burning adds to each species that it
+// changes, and to the energy. It changes none unless fire_will_burn.
+enum { FIRES_PLANNED_TOGETHER = 16 };
+void fire_plan(const PhaseTable *table, const Atmospheres *atmospheres, const AtmosphereId *ids, uint32_t count,
+               FirePlan *plans, Gas *changes);
 
 // The same for a machine, which burns a share of its own choosing. It changes no species if nothing can burn.
 FirePlan fire_plan_share(const PhaseTable *table, const Atmospheres *atmospheres, AtmosphereId id, double share,

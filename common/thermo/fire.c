@@ -52,31 +52,28 @@ static void tell_of_fire(World *world, End end) {
     list_free(&where);
 }
 
-// Sets the two flags for this tick too.
-static inline FirePlan plan_fire(World *world, AtmosphereId id, Gas *change) {
-    const FirePlan plan = fire_plan(&world->phases, &world->atmospheres, id, change);
+// Sets the two flags for this tick, and returns whether either was set before.
+static inline bool update_flags(World *world, AtmosphereId id, FirePlan plan) {
     uint8_t *traits = &world->atmospheres.traits[id];
+    const bool was_alight = *traits & ATMOSPHERE_ALIGHT;
     *traits = (uint8_t)((*traits & ~ATMOSPHERE_ALIGHT) | (plan.changed ? ATMOSPHERE_BURNING : 0));
-    return plan;
+    return was_alight;
 }
 
-// Returns whether any of them burns. All are planned before any is changed, a few at a time: each plan is one long
-// chain of dependent steps, and the processor can overlap only those that lie close together.
+// Returns whether any of them burns.
 static bool burn_cells(World *world, CellSpan cells) {
-    enum { PLANNED_TOGETHER = 16 };
     bool any = false;
     Holder last_told = HOLDER_DISCARDED;
-    for (uint32_t first = 0; first < cells.count; first += PLANNED_TOGETHER) {
+    for (uint32_t first = 0; first < cells.count; first += FIRES_PLANNED_TOGETHER) {
         const AtmosphereId *ids = cells.ids + first;
-        const uint32_t count = cells.count - first < PLANNED_TOGETHER ? cells.count - first : PLANNED_TOGETHER;
-        FirePlan plans[PLANNED_TOGETHER];
-        Gas changes[PLANNED_TOGETHER];
+        const uint32_t left = cells.count - first,
+                       count = left < FIRES_PLANNED_TOGETHER ? left : FIRES_PLANNED_TOGETHER;
+        FirePlan plans[FIRES_PLANNED_TOGETHER];
+        Gas changes[FIRES_PLANNED_TOGETHER];
+        fire_plan(&world->phases, &world->atmospheres, ids, count, plans, changes);
         for (uint32_t i = 0; i < count; i++) {
-            const bool was_alight = world->atmospheres.traits[ids[i]] & ATMOSPHERE_ALIGHT;
-            plans[i] = plan_fire(world, ids[i], &changes[i]);
+            const bool was_alight = update_flags(world, ids[i], plans[i]);
             if (was_alight && !plans[i].changed) place_mark(world, world->cells[ids[i]].place);
-        }
-        for (uint32_t i = 0; i < count; i++) {
             if (!plans[i].changed) continue;
             any = true;
             const End end = end_of_cell(world, ids[i]);
@@ -123,9 +120,10 @@ static void clear_idle_sparks(World *world) {
 }
 
 static inline void burn_enclosed(World *world, End end) {
-    const bool was_alight = world->atmospheres.traits[end.atmosphere] & ATMOSPHERE_ALIGHT;
+    FirePlan plan;
     Gas change;
-    const FirePlan plan = plan_fire(world, end.atmosphere, &change);
+    fire_plan(&world->phases, &world->atmospheres, &end.atmosphere, 1, &plan, &change);
+    const bool was_alight = update_flags(world, end.atmosphere, plan);
     if (plan.changed) {
         transfer_change_by(world, end, CAUSE_FIRE, plan.changed, &change, VIA_NOTHING);
         if (plan.is_serious) tell_of_fire(world, end);
