@@ -79,7 +79,6 @@ void set_clock(Base *base) {
     const Gas air = gas_from_spec(&base->planet, CELL_VOLUME_L, NULL);
     Day *day = &base->clock.day;
     *day = day_of_planet(base->climate, gas_total_moles(&air) > 0 ? base->planet.temperature_k : 0);
-    day->blends_at_dusk &= base->planet_name != NULL; // a world file can give that to no other planet
     day->ticks = (uint32_t)(day_s * TICKS_PER_SECOND);
     day->start_degrees = 360 * fmod(time_s, day_s) / day_s;
     if (is_old_clock && base->planet_name && !strcmp(base->climate, "vulcan")) use_old_vulcan(base);

@@ -36,6 +36,7 @@ static Value day_of(const Base *base, Arena *arena) {
     if (base->planet_name) return day.value;
     collection_put_number(&day, "irradiance", clock->day.irradiance);
     if (clock->day.night_k > 0) collection_put_number(&day, "noon_temperature", clock->day.noon_k);
+    if (clock->day.blends_at_dusk) collection_put(&day, "blends_at_dusk", value_of_boolean(true));
     return day.value;
 }
 

@@ -9,17 +9,19 @@ static bool read_length(const Value *length, const Value *held, Day *day, Error 
     return true;
 }
 
-static const char *const day_key_names[] = {"length", "angle", "tilt", "held", "noon_temperature", "irradiance"};
+static const char *const day_key_names[] = {"length",           "angle",      "tilt",          "held",
+                                            "noon_temperature", "irradiance", "blends_at_dusk"};
 const KeyList day_keys = {day_key_names, COUNT_OF(day_key_names)};
 
 static bool read_day_map(const Value *map, Day *day, Error *error) {
-    enum { LENGTH, ANGLE, TILT, HELD, NOON_TEMPERATURE, IRRADIANCE };
+    enum { LENGTH, ANGLE, TILT, HELD, NOON_TEMPERATURE, IRRADIANCE, BLENDS_AT_DUSK };
     const Value *found[COUNT_OF(day_key_names)];
     if (!read_keys(map, "day", day_key_names, COUNT_OF(day_key_names), found, error)) return false;
     if (found[NOON_TEMPERATURE] && day->night_k == 0)
         return failure_at(error, found[NOON_TEMPERATURE], ERROR_BAD_REQUEST,
                           "this planet has no air, so it has no noon_temperature");
     return read_length(found[LENGTH], found[HELD], day, error) &&
+           read_boolean(found[BLENDS_AT_DUSK], "blends_at_dusk", &day->blends_at_dusk, error) &&
            read_quantity(found[ANGLE], "angle", UNIT_NONE, -360, 360, &day->start_degrees, error) &&
            read_quantity(found[TILT], "tilt", UNIT_NONE, -90, 90, &day->tilt_degrees, error) &&
            read_quantity(found[IRRADIANCE], "irradiance", UNIT_NONE, 0, MAX_IRRADIANCE, &day->irradiance, error) &&

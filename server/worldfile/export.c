@@ -31,6 +31,7 @@ static void write_day(Export *export) {
     collection_put_number(&map, "angle", day->start_degrees);
     collection_put_number(&map, "tilt", day->tilt_degrees);
     collection_put_number(&map, "irradiance", day->irradiance);
+    if (day->blends_at_dusk) collection_put(&map, "blends_at_dusk", value_of_boolean(true));
     write_setting(export, "day", map.value);
 }
 

@@ -57,6 +57,7 @@ static const Row rows[] = {
     {"held", A("boolean"), "Whether the sun stands still"},
     {"noon_temperature", A("quantity"), "Of the planet's air; kelvins, or as 20 C"},
     {"irradiance", A("quantity"), "Of the sun, in W/m2"},
+    {"blends_at_dusk", A("boolean"), "Whether the planet stays warm all day, as Mars does"},
 
     {"pressure", A("quantity"), "In kPa, or as 2 MPa"},
     {"temperature", A("quantity"), "In kelvins, or as 20 C"},

@@ -50,5 +50,17 @@ START_TEST(with_no_clock_the_temperature_is_held) {
 }
 END_TEST
 
+START_TEST(a_mars_with_other_air_keeps_its_day) {
+    const Imported base = import_with(
+        PLANET("Mars") NEW_CLOCK(100)
+            TAG("PlanetaryAtmosphere", TAG("GlobalGasMix", "<CarbonDioxide Value=\"12\"/><Volume Value=\"8000\"/>")),
+        0);
+    assert_near(value_after(base.path, 0, "cell/90/9/90.TotalMoles"), 12, 1e-9);
+    assert_near(planet_k(&base, 0), 281.29, 1e-9);
+    assert_near(planet_k(&base, 1600), 226.24, 1e-9);
+}
+END_TEST
+
 TEST_SUITE("import clock", each_clock_gives_its_day, an_old_vulcan_keeps_its_air_and_its_noon,
-           the_sun_is_moved_to_fit_the_cells_outdoors, with_no_clock_the_temperature_is_held)
+           the_sun_is_moved_to_fit_the_cells_outdoors, with_no_clock_the_temperature_is_held,
+           a_mars_with_other_air_keeps_its_day)
