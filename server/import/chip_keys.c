@@ -45,16 +45,61 @@ static const char *binding_name(double target, double index) {
     return target == ALIAS_OF_PIN && index == SAVED_PIN_DB ? "db" : NULL;
 }
 
-// Without any, as in an older save, the chip takes those of the lines above its own.
-static void put_aliases(const SavedThing *chip, const Program *program, Collection *resume) {
-    Collection aliases = map_in(resume->arena);
+// The first binding of a name stands.
+static void put_alias(const Program *program, const char *name, const char *binding, Collection *aliases) {
+    if (!name || aliases->value.count == MAX_MAP_KEYS || program_find_alias(program, name) == NO_ID) return;
+    if (!value_member(&aliases->value, name)) collection_put_text(aliases, name, binding);
+}
+
+static void put_current_aliases(const SavedThing *chip, const Program *program, Collection *aliases) {
     const SavedValue *target = NULL, *index = NULL;
     FOR_EACH_SAVED(name, chip, SAVED_NewAliasesKeys) {
         target = saved_next(chip, SAVED_NewAliasesValuesTarget, target);
         index = saved_next(chip, SAVED_NewAliasesValuesIndex, index);
-        if (!target || !index || aliases.value.count == MAX_MAP_KEYS) break;
-        if (name->text && program_find_alias(program, name->text) != NO_ID && !value_member(&aliases.value, name->text))
-            collection_put_text(&aliases, name->text, binding_name(target->number, index->number));
+        if (!target || !index) return;
+        put_alias(program, name->text, binding_name(target->number, index->number), aliases);
+    }
+}
+
+// Older saves list the aliases of registers with their numbers, and one name for each pin in turn.
+static void put_old_aliases(const SavedThing *chip, const Program *program, Collection *aliases) {
+    const SavedValue *index = NULL;
+    FOR_EACH_SAVED(name, chip, SAVED_AliasesKeys) {
+        index = saved_next(chip, SAVED_AliasesValues, index);
+        if (!index) break;
+        put_alias(program, name->text, binding_name(ALIAS_OF_REGISTER, index->number), aliases);
+    }
+    int pin = 0;
+    FOR_EACH_SAVED(name, chip, SAVED_DeviceLables) {
+        put_alias(program, name->text, binding_name(ALIAS_OF_PIN, pin), aliases);
+        pin++;
+    }
+}
+
+// The old lists have no room for db, nor for a pin's second name, so the lines above the chip's own supply the rest.
+static void put_aliases_above(const Program *program, uint32_t line, Collection *aliases) {
+    for (uint32_t above = line; above-- > 0;) {
+        const Statement *statement = &program->statements.items[above];
+        if (statement->operation != DO_alias) continue;
+        const Operand *operands = operands_of(program, statement);
+        const unsigned binding = program_fixed_binding(program, &operands[1]);
+        if (binding == UNBOUND) continue;
+        const char *name = program_alias_name(program, operands[0].alias);
+        const char *word = binds_register(binding)         ? register_names[binding - BOUND_REGISTER]
+                           : binding == BOUND_PIN + PIN_DB ? "db"
+                                                           : pin_names[binding - BOUND_PIN];
+        put_alias(program, arena_copy_string(aliases->arena, name, strlen(name)), word, aliases);
+    }
+}
+
+// Without any, the chip takes those of the lines above its own.
+static void put_aliases(const SavedThing *chip, const Program *program, uint32_t line, Collection *resume) {
+    Collection aliases = map_in(resume->arena);
+    if (saved_has(chip, SAVED_NewAliasesKeys)) {
+        put_current_aliases(chip, program, &aliases);
+    } else {
+        put_old_aliases(chip, program, &aliases);
+        if (aliases.value.count) put_aliases_above(program, line, &aliases);
     }
     collection_put_filled(resume, "aliases", &aliases);
 }
@@ -69,7 +114,7 @@ static void put_resume(const SavedThing *chip, const char *source, Collection *t
         collection_put_number(&resume, "sleep", sleep_s);
     put_numbers(chip, SAVED_Registers, REGISTER_COUNT, "registers", &resume);
     put_numbers(chip, SAVED_Stack, STACK_SIZE, "stack", &resume);
-    put_aliases(chip, program, &resume);
+    put_aliases(chip, program, line, &resume);
     collection_put_filled(thing, "resume", &resume);
     program_free(program);
 }

@@ -185,10 +185,16 @@ static Value name_of_method(const SavedValue *saved) {
     return (Value){0};
 }
 
+// A writer that has been given another input has yet to write from it.
+static bool is_outdated(const SavedThing *thing, SavedTag tag) {
+    const double input = saved_number(thing, SAVED_CurrentInputId, 0);
+    return tag == SAVED_LastSetting && saved_number(thing, SAVED_LastInputId, input) != input;
+}
+
 static Value value_for_row(const Base *base, const KeyRow *row, const Member *member, const SavedThing *thing,
                            Arena *arena) {
     const SavedValue *saved = thing ? saved_next(thing, row->tag, NULL) : NULL;
-    if (!saved) return (Value){0};
+    if (!saved || is_outdated(thing, row->tag)) return (Value){0};
     switch (row->form) {
     case A_NUMBER: return value_in_range(member, converted(saved->number, row->conversion));
     case ANY_NUMBER: return value_of_any_number(saved->number);

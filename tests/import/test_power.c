@@ -152,8 +152,37 @@ START_TEST(a_panel_faces_where_it_did) {
 }
 END_TEST
 
+START_TEST(the_old_forms_of_aliases_are_read) {
+    Sketch sketch = {0};
+    const int memory = add_thing(&sketch, "StructureLogicMemory", 0, 5, 1, 1, TAG("Setting", "2"));
+    const int housing = add_thing(&sketch, "StructureCircuitHousing", 0, 1, 1, 1,
+                                  formatted(RUNNING NAMED("chip") TAG("DeviceIDs", "0") ID("DeviceIDs"), memory));
+    add_item(&sketch, "ItemIntegratedCircuit10", housing,
+             TAG("SourceCode",
+                 "alias self db\nl r2 store Setting\nadd r2 sum r2\ns self Setting r2\nalias sum r1\nalias store d1")
+                 TAG("NextAddr", "1") TAG("Registers", "0") TAG("Registers", "40") TAG("AliasesKeys", "sum")
+                     TAG("AliasesValues", "1") "<DeviceLables/>" TAG("DeviceLables", "store"));
+    ck_assert_double_eq(value_after(import_sketch(&sketch).path, 1, "chip.Setting"), 42);
+}
+END_TEST
+
+START_TEST(a_writer_repeats_its_last_value_only_from_a_new_input) {
+    for (int is_new = 0; is_new < 2; is_new++) {
+        Sketch sketch = {0};
+        const int from = add_thing(&sketch, "StructureLogicMemory", 0, 1, 1, 1, TAG("Setting", "3"));
+        const int to = add_thing(&sketch, "StructureLogicMemory", 0, 3, 1, 1, NAMED("result"));
+        add_thing(&sketch, "StructureLogicWriter", 0, 5, 1, 1,
+                  formatted(RUNNING ID("CurrentInputId") ID("LastInputId") ID("CurrentOutputId")
+                                TAG("LogicType", "Setting") TAG("LastSetting", "3"),
+                            from, is_new ? 0 : from, to));
+        ck_assert_double_eq(value_after(import_sketch(&sketch).path, 2, "result.Setting"), is_new ? 3 : 0);
+    }
+}
+END_TEST
+
 TEST_SUITE("import power", a_source_that_we_lack_is_named, a_battery_runs_its_network_until_it_is_empty,
            what_was_running_is_not_stopped_by_wiring_that_was_not_traced,
            a_prefab_with_no_known_port_takes_the_cable_that_points_at_it, a_batch_reaches_only_its_own_data_network,
            logic_units_keep_their_links, a_chip_goes_on_in_mid_script, a_saved_limit_is_not_said_to_be_wiped,
-           a_panel_faces_where_it_did)
+           a_panel_faces_where_it_did, the_old_forms_of_aliases_are_read,
+           a_writer_repeats_its_last_value_only_from_a_new_input)
