@@ -106,7 +106,7 @@ static const Member members[] = {
     COMPUTED_FIELD(Charge, read_field),
     COMPUTED_FIELD(Maximum, read_field),
     COMPUTED_FIELD(Ratio, read_field),
-    COMPUTED_FIELD(Mode, read_field),
+    OVERRULED_FIELD(Mode, read_field),
     BRIDGE_FLOW_FIELDS,
     KEY_MEMBER("debt", PowerControl, debt_j, .unit = UNIT_ENERGY, .least = -DBL_MAX, .most = DBL_MAX),
     SAVED_MEMBER("earlier_charge", PowerControl, earlier_charge_j),

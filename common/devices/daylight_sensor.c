@@ -37,7 +37,7 @@ static void tick(World *world, Thing *sensor) {
 static const Member members[] = {
     ON_FIELD,
     WRITABLE_FIELD(Mode, DaylightSensor, mode, MODE_DEFAULT, MODE_VERTICAL),
-    COMPUTED_FIELD(Activate, read_light),
+    OVERRULED_FIELD(Activate, read_light),
     COMPUTED_FIELD(SolarIrradiance, read_light),
     COMPUTED_FIELD(Horizontal, read_angle),
     COMPUTED_FIELD(Vertical, read_angle),

@@ -17,3 +17,14 @@ enum { LAST_COLOR = 11, LAST_DISPLAY_MODE = 16 };
 
 // A field that takes any value, even the NaN and infinities that a chip can write.
 #define ANY_VALUE_FIELD(Name, Struct, member) WRITABLE_FIELD(Name, Struct, member, -INFINITY, INFINITY)
+
+static inline void write_nothing(World *world, Thing *thing, Field field, double value) {
+    (void)world;
+    (void)thing;
+    (void)field;
+    (void)value;
+}
+
+// A computed field that the game lets a script write, and then sets again by itself.
+#define OVERRULED_FIELD(Name, reader)                                                                                  \
+    COMPUTED_FIELD(Name, reader, .write = write_nothing, .access = WRITE_REAL, .least = -INFINITY, .most = INFINITY)

@@ -30,7 +30,11 @@ static void check_field(ThingKind kind, Field field) {
     ck_assert(scene_get(world, "ic.Error") == (rule->access == READ_ONLY));
     ck_assert(target_set(world, scene_target(world, "it"), field, -7.5, NULL) == (rule->access != READ_ONLY));
     const bool sets_a_target = rule->write && (field == FIELD_Horizontal || field == FIELD_Vertical); // of a panel
-    if (rule->access != READ_ONLY && field != FIELD_LineNumber && !sets_a_target) {
+    const bool is_overruled = (kind == THING_AREA_POWER_CONTROL && field == FIELD_Mode) ||
+                              (kind == THING_DAYLIGHT_SENSOR && field == FIELD_Activate);
+    if (is_overruled) {
+        ck_assert_double_eq(scene_get(world, path), before);
+    } else if (rule->access != READ_ONLY && field != FIELD_LineNumber && !sets_a_target) {
         ck_assert_msg(scene_get(world, "ic.r1") == fmin(123456.5, rule->most), "%s's %s", thing_types[kind]->name,
                       name);
         ck_assert_msg(scene_get(world, path) == fmax(-7.5, rule->least), "%s's %s", thing_types[kind]->name, name);

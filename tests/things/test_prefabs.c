@@ -33,7 +33,8 @@ START_TEST(every_prefab_can_be_built_and_has_the_games_fields) {
             ck_assert_msg(thing->type->needs_prefab ? reads == prefab_has_field(prefab, field)
                                                     : reads >= prefab_has_field(prefab, field),
                           "%s's %s", prefab->name, field_table[field].name);
-            if (thing->type->needs_prefab && thing_can_write(thing, field) != prefab_can_write(prefab, field))
+            const bool writes = thing_can_write(thing, field);
+            if (prefab_can_write(prefab, field) ? !writes : writes && thing->type->needs_prefab)
                 ck_abort_msg("%s's %s is wrongly writable or read-only", prefab->name, field_table[field].name);
         }
         ck_assert_msg(listed == readable, "%s lists %u fields of %u", prefab->name, listed, readable);
@@ -180,6 +181,18 @@ START_TEST(all_that_is_held_survives_a_kill) {
 }
 END_TEST
 
+START_TEST(in_line_tanks_and_planters_are_pieces_of_pipe) {
+    World *world = world_of("pipes: [{name: gas}, {name: water}]\nthings:\n"
+                            "- {prefab: StructureTankSmallInLine, at: [0, 0, 0], pipe: gas}\n"
+                            "- {prefab: StructureLiquidTankBigInsulatedInLine, at: [1, 0, 0], pipe: water}\n"
+                            "- {prefab: StructurePlanter, at: [2, 0, 0], pipe: water, slots: [ItemPotato]}");
+    ck_assert_double_eq(scene_get(world, "gas.Volume"), 6000);
+    ck_assert_double_eq(scene_get(world, "water.Volume"), 50100);
+    world_destroy(world);
+}
+END_TEST
+
 TEST_SUITE("prefabs", all_that_is_held_survives_a_kill, every_prefab_can_be_built_and_has_the_games_fields,
            a_prefab_brings_its_type_and_its_figures, a_fault_in_a_file_is_named, a_chip_resumes_in_its_sleep,
-           aliases_that_are_given_are_the_only_ones, a_canister_can_be_its_holders_vessel)
+           aliases_that_are_given_are_the_only_ones, a_canister_can_be_its_holders_vessel,
+           in_line_tanks_and_planters_are_pieces_of_pipe)
