@@ -86,7 +86,8 @@ void exchange_all_heat(World *world) {
 static double waste_heat_j(const Thing *device) {
     static const double joules_per_watt[] = {[WASTES_USUAL] = 0.2, [WASTES_LITTLE] = 0.05, [WASTES_NOTHING] = 0};
     if (!type_draws_power(device->type) || !thing_is_running(device)) return 0;
-    return joules_per_watt[device->type->waste_heat] * device->draw_w;
+    const Bridge *bridge = device->type->bridge;
+    return joules_per_watt[device->type->waste_heat] * (bridge ? bridge->draw_w(device) : device->draw_w);
 }
 
 static void warm_around(World *world, Thing *device) {

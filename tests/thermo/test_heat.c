@@ -284,9 +284,23 @@ START_TEST(a_daylight_sensor_reads_in_its_own_axes) {
 }
 END_TEST
 
+START_TEST(a_transformer_wastes_a_share_of_what_it_passes) {
+    World *world = world_of(
+        AIR_CELL "cables: [{name: in}, {name: out, supply: 0}]\nthings:\n"
+                 "- {type: transformer, at: [0, 0, 0], power: in, power_output: out, logic: {On: 1, Setting: 5000}}\n"
+                 "- {name: load, type: wall_heater, at: [9, 0, 0], cable: out, logic: {On: 1}}");
+    scene_run(world, 11);
+    assert_digits(joules_gained_by_air(world), 505.000);
+    scene_set(world, "load.On", 0);
+    scene_run(world, 9);
+    assert_digits(joules_gained_by_air(world), 555.500);
+    world_destroy(world);
+}
+END_TEST
+
 TEST_SUITE("heat", ten_pipes_warm_the_air_and_then_sleep, a_radiator_warms_the_air, a_radiator_cools_in_a_vacuum,
            a_tank_takes_the_sun, a_device_gives_waste_heat, the_planet_follows_the_sun,
            the_curve_passes_through_its_knots, noon_can_be_set, pieces_together_are_close_to_pieces_in_turn,
            a_piece_gives_each_of_its_cells_a_share, an_in_line_tank_has_its_own_surface,
            a_radiator_reaches_across_a_wall, the_sun_comes_through_glass, the_open_air_radiates,
-           a_daylight_sensor_reads_in_its_own_axes)
+           a_daylight_sensor_reads_in_its_own_axes, a_transformer_wastes_a_share_of_what_it_passes)
