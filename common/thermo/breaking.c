@@ -8,9 +8,17 @@ static void destroy_later(World *world, Thing *thing) {
     thing->being_destroyed = true;
 }
 
+// A point on a boundary can be named from the cell on either side.
+static Coord position_cm(const Thing *thing) {
+    const int8_t *offset_cm = thing->fitting.offset_cm;
+    const int32_t cell_cm = 2 * HALF_CELL_CM;
+    return (Coord){thing->at.x * cell_cm + offset_cm[0], thing->at.y * cell_cm + offset_cm[1],
+                   thing->at.z * cell_cm + offset_cm[2]};
+}
+
 static bool is_mounted_on(const Thing *device, const Thing *piece) {
-    return device->type->mounts_on_pipe && device->rocket == piece->rocket && coord_equal(device->at, piece->at) &&
-           memcmp(device->fitting.offset_cm, piece->fitting.offset_cm, sizeof piece->fitting.offset_cm) == 0;
+    return device->type->mounts_on_pipe && device->rocket == piece->rocket &&
+           coord_equal(position_cm(device), position_cm(piece));
 }
 
 static void destroy_mounted_devices(World *world, const Thing *piece, Text *news) {

@@ -117,9 +117,9 @@ END_TEST
 START_TEST(the_most_damaged_piece_bursts_and_takes_its_device) {
     World *world = world_of("pipes: [{name: line, " UNDER_PRESSURE(
         "130000") "}]\nthings:\n"
-                  "  - {name: worn, type: pipe, at: [0, 0, 0], pipe: line, health: 2}\n"
+                  "  - {name: worn, type: pipe, at: [0, 0, 0], offset: [-1, 0, 0], pipe: line, health: 2}\n"
                   "  - {name: newest, type: pipe, at: [1, 0, 0], pipe: line}\n"
-                  "  - {name: lost, type: pipe_analyzer, at: [0, 0, 0], pipe: line}\n"
+                  "  - {name: lost, type: pipe_analyzer, at: [-1, 0, 0], offset: [1, 0, 0], pipe: line}\n"
                   "  - {name: kept, type: pipe_analyzer, at: [0, 0, 0], offset: [0.5, 0, 0], pipe: line}");
     scene_run(world, 2);
     assert_reads(world, "worn.Burst", 1);
