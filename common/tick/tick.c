@@ -43,8 +43,26 @@ void thing_atmosphere_tick(World *world) {
     }
 }
 
+// The list is by age, and so is the pool until a removal moves its last thing into the gap.
+static bool early_steps_are_in_pool_order(const Things *things) {
+    uint32_t last_slot = 0;
+    FOR_EACH_LISTED (thing, things, &things->with_early_step) {
+        if (thing->pool_slot < last_slot) return false;
+        last_slot = thing->pool_slot;
+    }
+    return true;
+}
+
 static void act_before_mixing(World *world) {
-    FOR_EACH_LISTED (thing, &world->things, &world->things.with_early_step) thing->type->before_mixing(world, thing);
+    Things *things = &world->things;
+    if (early_steps_are_in_pool_order(things)) {
+        FOR_EACH_LISTED (thing, things, &things->with_early_step) thing->type->before_mixing(world, thing);
+        return;
+    }
+    for (uint32_t slot = 0; slot < world->pool.members.count; slot++) {
+        const ThingType *type = pool_type_at(world, slot);
+        if (type->before_mixing) type->before_mixing(world, pool_thing_at(world, slot));
+    }
 }
 
 static void run_logic_and_chips(World *world) {

@@ -267,8 +267,21 @@ START_TEST(every_machine_works_in_some_random_station) {
 }
 END_TEST
 
+START_TEST(radiators_draw_in_the_order_of_the_pool) {
+    World *world = world_of("pipes: [{name: a, volume: 200, gas: {moles: {helium: 8}}}]\nthings:\n"
+                            "- {name: gap, type: light, at: [0, 0, 0]}\n"
+                            "- {name: older, type: medium_radiator, at: [1, 0, 0], input: a}\n"
+                            "- {name: newer, type: medium_radiator, at: [2, 0, 0], input: a}");
+    scene_remove(world, "gap");
+    scene_run(world, 1);
+    ck_assert_double_eq(scene_get(world, "newer.TotalMoles"), 4);
+    ck_assert_double_eq(scene_get(world, "older.TotalMoles"), 2);
+    world_destroy(world);
+}
+END_TEST
+
 TEST_SUITE("machines", every_machine_works_in_some_random_station, each_machine_gives_its_figures,
            the_curves_pass_through_known_points, a_wall_vent_pools_the_cells_on_either_side,
            a_large_vent_serves_cells_up_to_six_steps_away, a_floor_drain_takes_liquid_from_cells_around_it,
            a_gas_generator_stops_on_its_fifth_tick_in_a_vacuum, air_is_breathable_with_enough_oxygen_and_little_poison,
-           why_names_the_person_who_breathes)
+           why_names_the_person_who_breathes, radiators_draw_in_the_order_of_the_pool)
