@@ -1,6 +1,7 @@
 // Burns gas from its input, and offers a part of the heat as power. It runs without power of its own.
 #include "common/devices/machine.h"
 #include "common/devices/steps.h"
+#include "common/gas/fire.h"
 #include "common/thermo/exchange.h"
 #include "common/thermo/fire.h"
 #include "common/things/power.h"
@@ -51,6 +52,19 @@ static double generate(World *world, Thing *thing) {
     return offer_w;
 }
 
+// While a world loads: what its first tick will give, so that what lies beyond a transformer does not start without
+// power.
+static void update_offer(World *world, Thing *thing) {
+    Side in;
+    if (!thing->on || !thing_is_finished(thing) || !world->rules.fire || !machine_has_networks(thing)) return;
+    if (!side_of_port(world, thing, PORT_INPUT, &in) || in.pressure_kpa < LEAST_FUEL_KPA) return;
+    Gas change;
+    if (!fire_plan_share(&world->phases, &world->atmospheres, in.end.atmosphere, BURNT_SHARE, &change).changed) return;
+    const double held_moles = atmosphere_total_moles(&world->atmospheres, in.end.atmosphere);
+    const double drawn_share = fmin(1, moles_for(ONE_ATMOSPHERE_KPA, VESSEL_L, in.temperature_k) / held_moles);
+    power_set_offer(world, thing, EFFICIENCY * fmax(0, change.energy_j) * drawn_share);
+}
+
 static void tick(World *world, Thing *thing) { power_set_offer(world, thing, generate(world, thing)); }
 
 static void written(World *world, Thing *thing, Field field, double before) {
@@ -82,6 +96,7 @@ const ThingType gas_generator_type = {
     .readings = {READINGS_OF(OWN, VESSEL)},
     .limit = "it is burning no fuel",
     .tick = tick,
+    .update_offer = update_offer,
     .written = written,
     .vessel_factors = factors,
 };

@@ -280,8 +280,24 @@ START_TEST(radiators_draw_in_the_order_of_the_pool) {
 }
 END_TEST
 
+START_TEST(a_gas_generator_powers_a_world_from_its_start) {
+    World *world = world_of("pipes: [" FUEL(a) EMPTY(
+        b) "]\ncables: [{name: out, supply: 0}, {name: raw, supply: 0}]\nthings:\n"
+           "- {name: it, type: gas_generator, at: [0, 0, 0], cable: raw, " THROUGH "logic: {On: 1}}\n"
+           "- {type: transformer, at: [1, 0, 0], power: raw, power_output: out, logic: {On: 1, Setting: 999}}\n"
+           "- {name: lamp, type: light, at: [2, 0, 0], cable: out, logic: {On: 1}}");
+    for (int tick = 0; tick < 3; tick++) {
+        ck_assert_double_eq_tol(scene_get(world, "it.PowerGeneration"), 12127.2, 0.05);
+        ck_assert_double_eq(scene_get(world, "lamp.Power"), 1);
+        scene_run(world, 1);
+    }
+    world_destroy(world);
+}
+END_TEST
+
 TEST_SUITE("machines", every_machine_works_in_some_random_station, each_machine_gives_its_figures,
            the_curves_pass_through_known_points, a_wall_vent_pools_the_cells_on_either_side,
            a_large_vent_serves_cells_up_to_six_steps_away, a_floor_drain_takes_liquid_from_cells_around_it,
            a_gas_generator_stops_on_its_fifth_tick_in_a_vacuum, air_is_breathable_with_enough_oxygen_and_little_poison,
-           why_names_the_person_who_breathes, radiators_draw_in_the_order_of_the_pool)
+           why_names_the_person_who_breathes, radiators_draw_in_the_order_of_the_pool,
+           a_gas_generator_powers_a_world_from_its_start)
