@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(atmosd VERSION 0.1.0 LANGUAGES C DESCRIPTION "A headless, authoritative server for Stationeers' atmospherics")
+project(atmosd VERSION 0.2.0 LANGUAGES C DESCRIPTION "A headless, authoritative server for Stationeers' atmospherics")
 
 option(ATMOS_WEB "Build the browser viewer into atmosd (needs npm)" ON)
 option(ATMOS_WERROR "Treat compiler warnings as errors" OFF)

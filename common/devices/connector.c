@@ -25,7 +25,8 @@ static ThermalFactors item_factors(const World *world, const Thing *thing) {
     (void)world;
     const Item *item = slot_item(thing, 0);
     // In real saves a portable scrubber or air conditioner, which the table of items lacks, exchanges no heat.
-    if (!item || item->info.volume_l == 0 || strncmp(item->prefab, INSULATED_PORTABLES, strlen(INSULATED_PORTABLES)) == 0)
+    if (!item || item->info.volume_l == 0 ||
+        strncmp(item->prefab, INSULATED_PORTABLES, strlen(INSULATED_PORTABLES)) == 0)
         return (ThermalFactors){0};
     const SlotClass class = item->info.slot_class;
     const bool is_canister = class == SLOT_GAS_CANISTER || class == SLOT_LIQUID_CANISTER;

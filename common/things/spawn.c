@@ -167,7 +167,8 @@ static Thing *admit(World *world, const Thing *draft, const ThingSpec *spec) {
         thing->atmosphere = world_create_atmosphere(world, spec->volume_l, false);
     thing_enlist(world, thing);
     // Before its gas, as a canister in a slot may set the size of its vessel.
-    if (!holding_keys_read(&(KeyReading){world, spec, thing, NULL})) assert(!"these keys were checked");
+    const bool applied = holding_keys_read(&(KeyReading){world, spec, thing, NULL});
+    assert(applied); // each has passed its trial
     if (thing->atmosphere != NO_ID) {
         const double volume_l = world->atmospheres.volumes[thing->atmosphere].total_l;
         const Gas gas = gas_from_spec(&spec->gas, volume_l, &world->planet);

@@ -17,7 +17,9 @@ typedef union {
 
 #define ALL_RULES ((Rules){.is_on = {true, true, true, true}})
 
-static inline bool any_rule_is_on(Rules rules) { return rules.heat || rules.phase_change || rules.fire || rules.damage; }
+static inline bool any_rule_is_on(Rules rules) {
+    return rules.heat || rules.phase_change || rules.fire || rules.damage;
+}
 
 // Switching fire off puts every fire out. Ice and damage stay as they are.
 void world_set_rule(World *world, Rule rule, bool on);

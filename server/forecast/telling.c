@@ -294,7 +294,7 @@ static size_t print_guesses_of_a_kind(const json_t *guesses, size_t first, bool 
     char label[48];
     snprintf(label, sizeof label, "%s: ", code);
     for (char *at = strchr(label, '_'); at; at = strchr(at, '_')) *at = ' ';
-    if (strcmp(text_at(json_array_get(guesses, first), "weight"), "note") != 0)
+    if (names.items && strcmp(text_at(json_array_get(guesses, first), "weight"), "note") != 0)
         print_wrapped("", STYLE_PLAIN, strcmp(code, "terrain") == 0 ? "taken as sealed by ground: " : label,
                       names.items);
     list_free(&names);

@@ -6,7 +6,7 @@
 // For transports.
 void requests_receive(Connection *connection, const char *bytes, size_t length);
 void requests_try_offered_token(Connection *connection); // without waiting for its first request
-void requests_end_input(Connection *connection); // what it has asked for is still answered
+void requests_end_input(Connection *connection);         // what it has asked for is still answered
 
 // Gives it any frames that it is due, goes on with the requests that were waiting, and sends.
 void requests_resume(Connection *connection);
