@@ -1,7 +1,10 @@
 // The whole base: pipes, power, fire and ice, the day, slots, alarms and their causes.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { importSources } from "./support.mjs";
 import { eventually, serve, Viewer } from "./viewer.mjs";
+
+const { ICONS } = await importSources("ui/icons");
 
 const piece = (pipe, at, more) => ({ type: "pipe", at, pipe, ...more });
 
@@ -26,7 +29,7 @@ const WORLD = {
     ...[-0.5, 0, 0.5].map((z) => piece("waste", [5, 0, 5], { offset: [0, 0, z] })),
     { name: "lamp", type: "light", at: [0, 0, 0], power: "grid", data: ["signals", "thin"], logic: { On: 1 } },
     { name: "warmer", type: "wall_heater", at: [1, 0, 0], logic: { On: 1 } },
-    { name: "bank", type: "battery", at: [2, 0, 0], power: "none", data: "none", charge: "1.81 MJ" },
+    { name: "bank", type: "battery", at: [2, 0, 0], power: "signals", data: "none", charge: "1.81 MJ" },
     { name: "source", type: "rtg", at: [3, 0, 0], cable: "signals" },
     { name: "crusher", prefab: "StructureIceCrusher", at: [4, 0, 0] },
     { name: "burner", type: "solid_fuel_generator", at: [5, 0, 0], slots: [{ prefab: "ItemCoalOre", Quantity: 30 }] },
@@ -109,7 +112,10 @@ test("a whole base is on show", async (t) => {
 
   await t.test("the power tab shows supply, demand, batteries and what is unpowered", async () => {
     await page.getByRole("navigation").getByRole("button", { name: "Power" }).click();
-    await viewer.expectText(".groups", /grid\s+Supply 500 W, demand 50 W.*bank\s+50% charged.*source\s+burner\s+off/s);
+    await viewer.expectText(
+      ".groups",
+      /signals\s+charging.*grid\s+Supply 500 W, demand 50 W.*bank\s+5\d% charged.*source\s+burner\s+off/s,
+    );
     await expectPixels("marks", "net0", some);
     await expectPixels("walls", "net0", none);
     await server.call("set", "grid.Supply", 10);
@@ -184,6 +190,18 @@ test("a whole base is on show", async (t) => {
     const ice = await expectPixels("marks", "ice", some);
     await page.mouse.move(ice.right, ice.top);
     await viewer.expectText(".readout", /\d+ mol of ice/);
+  });
+
+  await t.test("each sort of machine has an icon of its own", async () => {
+    const types = ["pipe_radiator", "wall_cooler", "furnace", "person", "gas_tank_storage", "console", "transformer"];
+    for (const type of types) await server.call("spawn", { type, name: `new-${type}`, at: [0, 20, 0] });
+    await eventually(async () => {
+      await page.getByRole("combobox", { name: "Find by name" }).fill("new-");
+      const paths = page.locator(".matches path");
+      const outlines = await paths.evaluateAll((all) => all.map((path) => path.getAttribute("d")));
+      assert.equal(new Set(outlines).size, types.length);
+      assert.ok(!outlines.includes(ICONS.device) && !outlines.includes(ICONS.pipe));
+    });
   });
 
   await t.test("the licences of the bundled packages are served", async () => {

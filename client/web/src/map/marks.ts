@@ -2,7 +2,7 @@
 import type { Flow } from "../ui/context";
 import { titleOf } from "../world/kinds";
 import { hasPath } from "../world/piping";
-import { type Coord, centreOf, isOnLevel, type Place, step } from "../world/places";
+import { type Coord, cellOf, centreOf, isOnLevel, type Place, step } from "../world/places";
 import { type Station, TREND_ARROWS, type Trend } from "../world/station";
 import { troubledMembers } from "../world/troubles";
 import type { Camera } from "./camera";
@@ -59,8 +59,11 @@ export class Marks {
       const reading = formatShade(shading, shading.ofRoom(this.station.fields(room.target)));
       const places = cells.map((at) => this.point(at));
       const hasSpace = (widthPx >= 96 && this.camera.scale >= 20) || this.camera.scale >= 44;
-      // A room that is full of devices has its name beside it.
-      const beside = places.slice(0, 1).flatMap((place) => around(place, this.camera.scale / 2));
+      // A room that is full of devices has its name beside it, but never in another room.
+      const beside = places
+        .slice(0, 1)
+        .flatMap((place) => around(place, this.camera.scale / 2))
+        .filter(([x, y]) => (this.station.roomAt(cellOf(this.camera.pointAt(x, y))) ?? room) === room);
       const title = trend ? `${TREND_ARROWS[trend]} ${room.target}` : room.target;
       const detail = hasSpace || isSelected ? reading : undefined;
       if (!this.tag([...places, ...beside], this.trendColour(trend), title, detail)) mark();

@@ -37,3 +37,11 @@ export function chargeOf(station: Station, thing: Thing): number | undefined {
   const stores = station.catalogue.type(thing.type).is("bridge") && fields.has("Charge") && fields.get("Maximum");
   return stores ? fields.get("Ratio") : undefined;
 }
+
+/** True while a battery takes all that a network has to spare, which is why its demand is above its supply. */
+export function isCharging(station: Station, network: string): boolean {
+  const { supplyW, demandW } = balanceOf(station, network);
+  const takesCharge = (thing: Thing) =>
+    station.catalogue.powerNetwork(thing) === network && (chargeOf(station, thing) ?? 1) < 1;
+  return supplyW > 0 && demandW > supplyW && station.catalogue.members(network).some(takesCharge);
+}

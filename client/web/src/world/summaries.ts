@@ -2,7 +2,7 @@
 import { formatField, formatNumber, formatScaled, inWords, sentenceCase, shareField } from "../ui/format";
 import type { Named } from "./frames";
 import { doorState, isAnonymous, titleOf, typeOf } from "./kinds";
-import { balanceOf, chargeOf, isUnpowered } from "./power";
+import { balanceOf, chargeOf, isCharging, isUnpowered } from "./power";
 import { outdoorAir, timeOfDay } from "./sky";
 import { type Station, TREND_ARROWS } from "./station";
 
@@ -15,10 +15,8 @@ export function reading(station: Station, entry: Named): [text: string, isAlarmi
   const fields = station.fields(entry.target);
   const shown = (field: string) => formatField(field, fields.get(field) ?? 0);
   if (entry.kind === "cable") {
-    const { shortage, supplyW, demandW } = balanceOf(station, entry.target);
-    if (shortage) return [shortage, true];
-    // With nothing unpowered, only a battery or a power control can be asking for more than there is.
-    return [demandW > supplyW && supplyW > 0 ? "charging" : ""];
+    const { shortage } = balanceOf(station, entry.target);
+    return shortage ? [shortage, true] : [isCharging(station, entry.target) ? "charging" : ""];
   }
   if (entry.kind === "world") return [timeOfDay(station)?.name ?? ""];
   if (fields.get("Burst")) return ["burst", true];
