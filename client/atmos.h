@@ -36,7 +36,7 @@ typedef struct AtmosValue {
     AtmosKind kind;
     uint32_t count; // a list's items or a map's pairs
     union {
-        bool boolean;
+        bool truth;
         double number;
         const char *string;
         const struct AtmosValue *items; // a map alternates key and value

@@ -17,7 +17,7 @@ json_t *json_of_result(const AtmosValue *result) {
 static void append_value(Text *line, const AtmosValue *value) {
     const bool is_map = value->kind == ATMOS_MAP, is_list = value->kind == ATMOS_LIST;
     if (value->kind == ATMOS_NIL || ((is_map || is_list) && !value->count)) text_printf(line, "none");
-    if (value->kind == ATMOS_BOOL) text_printf(line, value->boolean ? "true" : "false");
+    if (value->kind == ATMOS_BOOL) text_printf(line, value->truth ? "true" : "false");
     if (value->kind == ATMOS_NUMBER) text_printf(line, "%.*g", digits_to_read_back(value->number), value->number);
     if (value->kind == ATMOS_STRING) text_printf(line, "%s", value->string);
     for (size_t i = 0; (is_map || is_list) && i < value->count; i++) {
@@ -48,7 +48,7 @@ static void print_row(const char *key, int key_width, const AtmosValue *value) {
 }
 
 void print_result(const AtmosValue *result) {
-    if (result->kind == ATMOS_BOOL && result->boolean) {
+    if (result->kind == ATMOS_BOOL && result->truth) {
         puts("ok");
     } else if (result->kind == ATMOS_LIST && result->count && result->items[0].kind == ATMOS_MAP) {
         for (uint32_t i = 0; i < result->count; i++) print_row("", 0, &result->items[i]);

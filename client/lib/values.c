@@ -16,7 +16,7 @@ const AtmosValue *atmos_member(const AtmosValue *map, const char *key) {
 
 AtmosValue public_value(const Value *value, Arena *arena) {
     if (value->kind == VALUE_NIL) return (AtmosValue){.kind = ATMOS_NIL};
-    if (value->kind == VALUE_BOOL) return (AtmosValue){.kind = ATMOS_BOOL, .boolean = value->boolean};
+    if (value->kind == VALUE_BOOL) return (AtmosValue){.kind = ATMOS_BOOL, .truth = value->boolean};
     if (value->kind == VALUE_NUMBER) return atmos_number(value->number);
     if (value->kind == VALUE_STRING) return atmos_string(value->string);
     const size_t count = (size_t)value->count << (value->kind == VALUE_MAP);
@@ -27,7 +27,7 @@ AtmosValue public_value(const Value *value, Arena *arena) {
 
 Value private_value(const AtmosValue *value, Arena *arena) {
     switch (value->kind) {
-    case ATMOS_BOOL: return (Value){.kind = VALUE_BOOL, .boolean = value->boolean};
+    case ATMOS_BOOL: return (Value){.kind = VALUE_BOOL, .boolean = value->truth};
     case ATMOS_NUMBER: return (Value){.kind = VALUE_NUMBER, .number = value->number};
     case ATMOS_STRING: return value_of_text(value->string);
     case ATMOS_LIST:
@@ -42,7 +42,7 @@ Value private_value(const AtmosValue *value, Arena *arena) {
 
 AtmosValue public_value_of_json(const json_t *json, Arena *arena) {
     if (json_is_null(json)) return (AtmosValue){.kind = ATMOS_NIL};
-    if (json_is_boolean(json)) return (AtmosValue){.kind = ATMOS_BOOL, .boolean = json_is_true(json)};
+    if (json_is_boolean(json)) return (AtmosValue){.kind = ATMOS_BOOL, .truth = json_is_true(json)};
     if (json_is_number(json)) return atmos_number(json_number_value(json));
     if (json_is_string(json)) return atmos_string(json_string_value(json));
     const size_t length = json_array_size(json), pairs = json_object_size(json);

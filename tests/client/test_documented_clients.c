@@ -53,4 +53,14 @@ START_TEST(the_c_client_builds_on_the_installed_library) {
 }
 END_TEST
 
-TEST_SUITE("documented clients", the_python_client_reads_a_rooms_pressure, the_c_client_builds_on_the_installed_library)
+START_TEST(a_value_keeps_its_released_members) {
+    const char *source = write_temp_file(
+        "old.c", "#include <atmos.h>\n"
+                 "AtmosValue values[] = {{ATMOS_BOOL, .truth = true}, {ATMOS_NUMBER, .number = 1},\n"
+                 "    {ATMOS_STRING, .string = \"a\"}, {.kind = ATMOS_LIST, .count = 0, .items = 0}};\n");
+    assert_status(run_program(ATMOS_COMPILER, "-fsyntax-only", ("-I" ATMOS_SOURCE_DIR "/client"), source), 0);
+}
+END_TEST
+
+TEST_SUITE("documented clients", the_python_client_reads_a_rooms_pressure, the_c_client_builds_on_the_installed_library,
+           a_value_keeps_its_released_members)
