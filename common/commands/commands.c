@@ -146,7 +146,7 @@ const Command command_table[COMMAND_COUNT] = {
      0},
     {"damage",
      ACCESS_BUILDER,
-     "lower a structure's Health",
+     "lower the Health of a structure, a pipe or a tank",
      2,
      {{"target", PARAMETER_TEXT}, {"amount", PARAMETER_NUMBER}},
      run_damage,

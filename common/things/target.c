@@ -55,6 +55,11 @@ static bool parse_whole(const char *text, Written *written, Error *error) {
             written->face++;
         if (is_face ? written->face < (Face)FACE_COUNT : !*rest) return coord_check(written->at, NULL, error);
     }
+    if (!slash && strchr(text, ' '))
+        return failure(error, ERROR_BAD_REQUEST,
+                       "\"%.80s\" is not a target: a name has no spaces, and an import makes it from the label, in "
+                       "lower case with hyphens",
+                       text);
     return failure(error, ERROR_BAD_REQUEST,
                    "\"%.80s\" is not a target: write a name, cell/X/Y/Z, face/X/Y/Z/+x or thing/ID", text);
 }

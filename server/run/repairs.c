@@ -20,9 +20,11 @@ static bool apply(World *world, const char *name, const Value *words, uint32_t c
 }
 
 static bool apply_set(World *world, const char *text, Error *error) {
+    size_t length = strcspn(text, "=");
+    const char *value = text + length + 1;
+    while (length && text[length - 1] == ' ') length--;
     char *path = copy_string(text);
-    const char *value = text + strcspn(text, "=") + 1;
-    path[strcspn(path, "= ")] = '\0';
+    path[length] = '\0';
     const Value words[] = {value_of_text(path), value_of_text(value + strspn(value, " "))};
     const bool is_applied = apply(world, "set", words, COUNT_OF(words), error);
     free(path);

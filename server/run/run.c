@@ -148,6 +148,9 @@ static ExitStatus run_world(Plan *plan, const char *path) {
 }
 
 static Plan read_plan(const Arguments *arguments) {
+    const char *asked_of = arguments->values[WHY];
+    if (!arguments->operands.count && asked_of && *asked_of)
+        usage_error(&usage, "name a world file, and put it before --why, which took \"%s\" as its target", asked_of);
     if (!arguments->operands.count) usage_error(&usage, "name a world file");
     // In "--junit *.yaml" the first world would be overwritten.
     const char *junit_path = arguments->values[JUNIT];

@@ -53,7 +53,8 @@ static const Setting table[] = {
     {"max-output", "MIB", AS_WHOLE, AT(max_output_mib), "256", "memory for all clients' unsent messages", 1, 1e6},
     {"client-timeout", "SECONDS", AS_NUMBER, AT(client_timeout_s), "10", "to authenticate, or finish a message", 0.1,
      3600},
-    {"history", "MIB", AS_WHOLE, AT(history_mib), "128", "disk for the history that replay reads", 1, 1e6},
+    {"history", "MIB", AS_WHOLE, AT(history_mib), "128", "disk for the past that rewind, history and replay read", 1,
+     1e6},
     {"threads", "N", AS_WHOLE, AT(threads), NULL, THREADS_HELP, 1, MAX_THREADS},
     {"json", NULL, AS_FLAG, AT(json), NULL, "print the addresses as one line of JSON", 0, 0},
 };

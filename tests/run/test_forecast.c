@@ -89,16 +89,21 @@ END_TEST
 START_TEST(bad_input_is_refused_with_its_cause) {
     const char *world = write_temp_file("base.yaml", "rooms: [{name: hab, from: [0, 0, 0], to: [0, 0, 0]}]");
     static const char *const cases[][4] = {
-        {"forecast", "--for", "2", "with its unit"},          {"forecast", "--for", "-1h", "with its unit"},
-        {"forecast", "--for", "1e9d", "with its unit"},       {"forecast", "--people", "1", "no room is breathable"},
-        {"forecast", "--set", "hab.Pressure", "PATH=VALUE"},  {"forecast", "--remove", "nothing", "--remove: "},
+        {"forecast", "--for", "2", "with its unit"},
+        {"forecast", "--for", "-1h", "with its unit"},
+        {"forecast", "--for", "1e9d", "with its unit"},
+        {"forecast", "--people", "1", "no room is breathable"},
+        {"forecast", "--set", "hab.Pressure", "PATH=VALUE"},
+        {"forecast", "--remove", "nothing", "--remove: "},
         {"run", "--set", "hob.On=1", "did you mean \"hab\""},
+        {"forecast", "--set", "Dump Valve.On=0", "\"Dump Valve\" is not a target: a name has no spaces"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         const Outcome outcome = run_program(ATMOSD, cases[i][0], world, cases[i][1], cases[i][2]);
         assert_status(outcome, 2);
         assert_contains(outcome.err, cases[i][3]);
     }
+    assert_contains(run_program(ATMOSD, "run", "--why", world).err, "put it before --why");
 }
 END_TEST
 
