@@ -34,13 +34,9 @@ double burn_share(World *world, End vessel, double share, Via via) {
     return change.energy_j;
 }
 
-// A furnace, a combustor or a generator is built to burn, and so is a network that has an igniter.
+// A furnace, a combustor or a generator is built to burn.
 static bool burns_by_design(const World *world, Subject subject) {
-    if (subject.kind == SUBJECT_THING) return subject_thing(world, subject)->type->traits & TRAIT(BURNER);
-    if (subject.kind != SUBJECT_PIPE) return false;
-    FOR_EACH_LISTED (fixture, &world->things, &world->pipes.items[subject.index].fixtures)
-        if (fixture->type->traits & TRAIT(BURNER)) return true;
-    return false;
+    return subject.kind == SUBJECT_THING && subject_thing(world, subject)->type->traits & TRAIT(BURNER);
 }
 
 static void tell_of_fire(World *world, End end) {

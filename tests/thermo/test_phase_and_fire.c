@@ -275,10 +275,19 @@ START_TEST(commands_switch_rules_and_spark) {
 }
 END_TEST
 
+START_TEST(a_fire_that_an_igniter_lights_in_a_pipe_is_told_of) {
+    World *world = world_of("pipes: [{name: line, volume: 1000, gas: {moles: {methane: 20, oxygen: 10}}}]\n"
+                            "things: [{type: pipe_igniter, at: [0, 0, 0], pipe: line, logic: {Activate: 1}}]");
+    scene_run(world, 2);
+    ck_assert_ptr_nonnull(strstr(notice_text(world, "fire"), "pipe \"line\""));
+    world_destroy(world);
+}
+END_TEST
+
 TEST_SUITE("phase change and fire", the_worked_examples_hold_in_networks_and_tanks,
            freezing_and_critical_points_are_those_that_the_game_shows,
            a_fire_wakes_a_uniform_room_and_spreads_a_cell_a_tick,
            a_hot_uniform_room_lights_itself_and_a_trace_of_oxygen_gives_no_notice, a_heater_sparks_its_cell,
            an_igniter_needs_power_and_no_flame_crosses_a_valve, a_cold_room_sheds_ice_and_takes_it_back_when_warmed,
            outdoors_only_a_whole_stack_freezes_and_it_outlives_its_cell, a_pipe_full_of_liquid_reads_its_squeeze,
-           commands_switch_rules_and_spark)
+           commands_switch_rules_and_spark, a_fire_that_an_igniter_lights_in_a_pipe_is_told_of)
