@@ -55,17 +55,18 @@ static const Member turbo_members[] = {
 };
 
 // clang-format off
-#define PUMP(type_name, prefab_name, members, base_w, watts_per_l, for_liquid, wiring)                                 \
+#define PUMP(type_name, prefab_name, members, base_w, watts_per_l, for_liquid)                                         \
     const ThingType type_name##_type = {                                                                               \
         DEVICE(#type_name, prefab_name), STATE(Pump, members), .traits = TRAIT(PUMP), .draw_w = (base_w),              \
-        .figures = &(const PumpFigures){watts_per_l, for_liquid}, .ports = {INPUT_AND_OUTPUT_PORTS, wiring},           \
+        .figures = &(const PumpFigures){watts_per_l, for_liquid},                                                      \
+        .ports = {INPUT_AND_OUTPUT_PORTS, POWER_AND_DATA_PORTS},                                                       \
         .tick = tick, .written = written, .ignores_rewrite = ignores_rewrite,                                          \
         .limit = "its Setting is 0, or it has nothing that it can move"}
 
-PUMP(volume_pump, "StructureVolumePump", plain_members, 0, 20, false, POWER_AND_DATA_PORTS);
-PUMP(liquid_volume_pump, "StructureLiquidVolumePump", plain_members, 0, 20, true, POWER_AND_DATA_PORTS);
-PUMP(turbo_volume_pump, "StructureTurboVolumePump", turbo_members, 200, 6, false, POWER_AND_DATA_PORTS);
-PUMP(liquid_turbo_volume_pump, "StructureLiquidTurboVolumePump", turbo_members, 200, 6, true, POWER_AND_DATA_PORTS);
-PUMP(pad_inward_connector, "Landingpad_GasConnectorInwardPiece", pad_members, 0, 0, false, DATA_PORT);
-PUMP(pad_outward_connector, "Landingpad_GasConnectorOutwardPiece", pad_members, 0, 0, false, DATA_PORT);
+PUMP(volume_pump, "StructureVolumePump", plain_members, 0, 20, false);
+PUMP(liquid_volume_pump, "StructureLiquidVolumePump", plain_members, 0, 20, true);
+PUMP(turbo_volume_pump, "StructureTurboVolumePump", turbo_members, 200, 6, false);
+PUMP(liquid_turbo_volume_pump, "StructureLiquidTurboVolumePump", turbo_members, 200, 6, true);
+PUMP(pad_inward_connector, "Landingpad_GasConnectorInwardPiece", pad_members, 0, 0, false);
+PUMP(pad_outward_connector, "Landingpad_GasConnectorOutwardPiece", pad_members, 0, 0, false);
 // clang-format on

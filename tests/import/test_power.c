@@ -180,9 +180,24 @@ START_TEST(a_writer_repeats_its_last_value_only_from_a_new_input) {
 }
 END_TEST
 
+START_TEST(a_pad_connector_that_had_no_power_stays_still) {
+    for (int powered = 0; powered < 2; powered++) {
+        Sketch sketch = {0};
+        add_pipe(&sketch, JUNCTION, 1, 1, 0, 2.5, "");
+        fill_network(&sketch, 1, 1000, AIR);
+        fill_network(&sketch, 2, 1000, "");
+        add_battery(&sketch, 3, "1e6");
+        add_thing(&sketch, "Landingpad_GasConnectorInwardPiece", 0, 1, 1, 1,
+                  formatted(TAG("PadNetworkId", "2") TAG("OutputSetting", "50") "%s",
+                            powered ? RUNNING : STATES(STATE("OnOff", 1) STATE("Powered", 0))));
+        ck_assert_int_eq(value_after(import_sketch(&sketch).path, 3, "pipe-2.TotalMoles") > 0, powered);
+    }
+}
+END_TEST
+
 TEST_SUITE("import power", a_source_that_we_lack_is_named, a_battery_runs_its_network_until_it_is_empty,
            what_was_running_is_not_stopped_by_wiring_that_was_not_traced,
            a_prefab_with_no_known_port_takes_the_cable_that_points_at_it, a_batch_reaches_only_its_own_data_network,
            logic_units_keep_their_links, a_chip_goes_on_in_mid_script, a_saved_limit_is_not_said_to_be_wiped,
            a_panel_faces_where_it_did, the_old_forms_of_aliases_are_read,
-           a_writer_repeats_its_last_value_only_from_a_new_input)
+           a_writer_repeats_its_last_value_only_from_a_new_input, a_pad_connector_that_had_no_power_stays_still)
