@@ -37,13 +37,19 @@ static PortSet seen_ports(const Layout *layout) {
     return ports;
 }
 
-// A socket that has been seen, with no pipe at it, is open in the game too.
+static bool is_filled_tank(const Base *base, const Piece *piece) {
+    const Gas gas = gases_of(base, base->origins[piece->origin].atmosphere);
+    return piece_has_trait(piece, TRAIT(TANK)) && gas_total_moles(&gas) > 0;
+}
+
+// A socket that has been seen, with no pipe at it, is open in the game too, unless the save shows otherwise: a machine
+// ran, or a tank's gas is also in a pipe that points at it.
 static PortSet sought_ports(const Base *base, const Piece *piece) {
     const PortSet empty = empty_ports(base, piece);
     if (!empty) return 0;
     const PortSet seen = seen_ports(known_of(base, piece)->layout);
     if (!is_simulated(piece)) return seen ? 0 : empty;
-    return ran_without_error(saved_of(base, piece)) ? empty : empty & (PortSet)~seen;
+    return ran_without_error(saved_of(base, piece)) || is_filled_tank(base, piece) ? empty : empty & (PortSet)~seen;
 }
 
 static bool suits(const Base *base, const Piece *piece, Port port, uint32_t network) {

@@ -174,8 +174,20 @@ START_TEST(a_script_reads_the_slots_of_a_stand_in) {
 }
 END_TEST
 
+START_TEST(a_small_tank_joins_a_pipe_with_its_gas_at_an_unusual_place) {
+    for (int is_level = 0; is_level < 2; is_level++) {
+        Sketch sketch = {0};
+        const int tank = add_thing(&sketch, "StructureTankSmall", 0, 1, 0, 1, "");
+        add_atmosphere(&sketch, formatted(TAG("ThingReferenceId", "%d"), tank), 500, AIR);
+        add_pipe(&sketch, "StructurePipeStraight", 1, 1, 0, 2, "");
+        fill_network(&sketch, 1, is_level ? 500 : 50, AIR);
+        assert_contains(import_sketch(&sketch).world, is_level ? "pipe: pipe-1, volume: 500" : "id: 1001, volume: 500");
+    }
+}
+END_TEST
+
 TEST_SUITE("import devices", ports_turn_with_their_device, a_long_pipe_reaches_a_port_and_a_passing_one_does_not,
            a_big_tank_joins_the_only_network_with_its_gas, settings_and_filters_arrive, a_burst_pipe_is_a_route,
            any_label_keeps_its_hash, pins_ids_batches_and_names_still_work,
            a_script_that_does_not_load_is_kept_as_a_comment, the_guide_finds_both_leaks,
-           a_script_reads_the_slots_of_a_stand_in)
+           a_script_reads_the_slots_of_a_stand_in, a_small_tank_joins_a_pipe_with_its_gas_at_an_unusual_place)
