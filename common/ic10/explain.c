@@ -102,12 +102,19 @@ void chip_explain_fault(const World *world, const Thing *housing, Text *text) {
                                                      : fault_meaning(chip->fault));
 }
 
+static bool is_on_a_pin(const World *world, const Chip *chip, const Thing *device) {
+    for (unsigned pin = 0; pin < PIN_COUNT; pin++)
+        if (thing_of(&world->things, chip->pins[pin]) == device) return true;
+    return false;
+}
+
 static bool may_reach(const World *world, const Thing *housing, const Operand *operand, const Thing *device) {
     const Chip *chip = chip_of(housing);
     unsigned binding = operand->form == FORM_PIN ? BOUND_PIN + operand->index : UNBOUND;
     if (operand->alias != NO_ID)
         binding = chip->aliases[operand->alias] ? chip->aliases[operand->alias]
                                                 : chip->program->aliases.items[operand->alias].usual;
+    if (binding < BOUND_PIN && operand->form == FORM_PIN_IN_REGISTER) return is_on_a_pin(world, chip, device);
     if (binding < BOUND_PIN) return operand_may_be(chip->program, operand, (double)device->reference_id);
     if (binding == BOUND_PIN + PIN_DB) return type_holds_chip(device->type) && chip_of(device) == chip;
     return thing_of(&world->things, chip->pins[binding - BOUND_PIN]) == device;

@@ -167,6 +167,20 @@ START_TEST(a_device_says_what_stops_it) {
 }
 END_TEST
 
+START_TEST(a_script_with_indirect_pins_is_named_only_for_its_own_devices) {
+    World *world =
+        after_ticks(1, "things:\n"
+                       "- {type: light, name: first, at: [0, 0, 0]}\n"
+                       "- {type: light, name: last, at: [1, 0, 0]}\n"
+                       "- {type: light, name: other, at: [2, 0, 0]}\n"
+                       "- {type: ic_housing, at: [3, 0, 0], pins: {d0: first, d5: last}, source: s dr0 On 0}\n");
+    assert_contains(ask(world, "first", NULL).text, "can set its On");
+    assert_contains(ask(world, "last", NULL).text, "can set its On");
+    ck_assert_ptr_null(strstr(ask(world, "other", NULL).text, "script"));
+    world_destroy(world);
+}
+END_TEST
+
 START_TEST(the_whole_base_lists_the_fastest_first) {
     World *world = after_ticks(3, "planet: moon\n"
                                   "rooms: [{name: hab, from: [0, 0, 0], to: [2, 0, 2], gas: air},"
@@ -204,4 +218,5 @@ TEST_SUITE("answers", the_rate_of_pressure_counts_heat, gas_that_leaves_is_not_t
            a_filter_sends_each_species_its_own_way, it_says_when_the_oxygen_runs_short,
            it_says_when_a_pipe_would_start_to_break, a_room_that_has_emptied_says_where_it_is_open,
            a_speck_is_no_loss_and_a_tank_is_named_once, a_device_says_what_stops_it,
-           the_whole_base_lists_the_fastest_first, the_guide_to_overheating_holds)
+           a_script_with_indirect_pins_is_named_only_for_its_own_devices, the_whole_base_lists_the_fastest_first,
+           the_guide_to_overheating_holds)
