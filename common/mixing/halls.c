@@ -87,6 +87,7 @@ static void cut_into_slabs(Hall *hall, unsigned wanted) {
 }
 
 Findings mix_hall(World *world, Zone *zone) {
+    if (zone->ordered_count < zone->count) order_joined_cells(world, zone);
     if (!zone->plane_starts) find_planes(world, zone);
     Hall hall = {.world = world, .zone = zone};
     cut_into_slabs(&hall, workers_threads_for(world->workers, zone->count, LEAST_CELLS_FOR_A_THREAD));

@@ -64,10 +64,7 @@ static bool prepare_zone(World *world, Zone *zone) {
     cells_prepare(world, cells_of_zone(zone), zone->traits);
     zone->is_still = !(zone->traits & ATMOSPHERE_BURNING) && zone_is_at_rest(world, zone);
     zone->work_is_known = false;
-    if (zone->is_still)
-        zone_work(world, zone);
-    else if (zone->ordered_count < zone->count)
-        order_joined_cells(world, zone);
+    if (zone->is_still) zone_work(world, zone);
     return !zone->is_still;
 }
 
@@ -112,8 +109,10 @@ static uint32_t divide_into_jobs(World *world) {
     starts->count = 0;
     uint32_t cells = 0, job_is_full_at = 0;
     for (uint32_t slot = 0; slot < world->zones.awake.count; slot++) {
-        const Zone *zone = awake_zone(world, slot);
+        Zone *zone = awake_zone(world, slot);
         if (is_hall(zone)) continue;
+        // Not in its job, because the job before it reads this list to fetch ahead.
+        if (zone->ordered_count < zone->count) order_joined_cells(world, zone);
         if (cells >= job_is_full_at) {
             list_push(starts, slot);
             job_is_full_at = cells + JOB_CELLS;
