@@ -18,7 +18,7 @@ typedef enum {
     JOINS_POWER_AND_DATA,
 } Joins;
 
-typedef uint8_t PortSet; // a bit for each pipe port
+typedef unsigned PortSet; // a bit for each pipe port
 
 // The piece at `at` joins the device if it has an end that points back against `outward`.
 typedef struct {

@@ -2,7 +2,7 @@
 // first at the sockets that we know, and then from loose ends, as far as those leave no choice.
 #include "server/import/nearby.h"
 
-#define EVERY_PORT ((1 << PIPE_PORT_COUNT) - 1)
+#define EVERY_PORT ((1U << PIPE_PORT_COUNT) - 1)
 #define FUEL_SHARE 0.5 // exhaust has far less
 #define SAME_GAS_SHARE 0.1
 
@@ -12,14 +12,14 @@ static PortSet ports_of(const Base *base, const Piece *piece) {
     if (!is_simulated(piece)) return known_of(base, piece)->has_pipes ? EVERY_PORT : 0;
     PortSet ports = 0;
     for (Port port = 0; port < (Port)PIPE_PORT_COUNT; port++)
-        if (type_has_port(type_of(piece), port)) ports |= 1 << port;
+        if (type_has_port(type_of(piece), port)) ports |= 1U << port;
     return ports;
 }
 
 static PortSet empty_ports(const Base *base, const Piece *piece) {
     PortSet ports = ports_of(base, piece);
     for (int port = 0; port < PIPE_PORT_COUNT; port++)
-        if (piece->networks[port] != NO_ID) ports &= (PortSet) ~(1 << port);
+        if (piece->networks[port] != NO_ID) ports &= (PortSet) ~(1U << port);
     return ports;
 }
 
@@ -33,7 +33,7 @@ static PortSet seen_ports(const Layout *layout) {
     PortSet ports = 0;
     for (int i = 0; i < MOST_SOCKETS; i++)
         if (layout->sockets[i].standing == SOCKET_SEEN && layout->sockets[i].joins < JOINS_POWER)
-            ports |= 1 << layout->sockets[i].joins;
+            ports |= 1U << layout->sockets[i].joins;
     return ports;
 }
 
@@ -102,9 +102,9 @@ static PortSet ports_for(const Base *base, const Piece *piece, uint32_t network)
     if (piece_has_trait(piece, TRAIT(TANK)) && !could_be_pooled(base, piece, network)) return 0;
     PortSet ports = 0;
     FOR_EACH_BIT (port, sought_ports(base, piece))
-        if (suits(base, piece, (Port)port, network)) ports |= 1 << port;
+        if (suits(base, piece, (Port)port, network)) ports |= 1U << port;
     if (known_of(base, piece)->layout->burns_its_input)
-        ports &= 1 << (holds_fuel(base, network) ? PORT_INPUT : PORT_OUTPUT);
+        ports &= 1U << (holds_fuel(base, network) ? PORT_INPUT : PORT_OUTPUT);
     return ports;
 }
 
