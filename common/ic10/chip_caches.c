@@ -9,6 +9,8 @@
 #include <string.h>
 #include <xxhash.h>
 
+enum { BATCH_MEMOS = 256 };
+
 // Chains the devices of a cable network that share a key, by their positions in its list.
 typedef struct {
     uint64_t wiring;      // the network's, when they were chained
@@ -23,6 +25,7 @@ struct ChipCaches {
     IdMap by_hash;
     Program *idle;       // the last to lose its users; kept, as a script is often checked and then used
     LIST(Chains) chains; // two for each cable network: by prefab, and by prefab and name
+    BatchMemo memos[BATCH_MEMOS];
 };
 
 static ChipCaches *caches_of(Things *things) {
@@ -110,6 +113,10 @@ Matches matches_find(World *world, uint32_t cable, int32_t prefab_hash, const in
     if (chains->wiring != network->wiring) chain_devices(&world->things, network, name_hash != NULL, chains);
     return (Matches){network->devices.refs.items, chains->previous.items,
                      id_map_get(&chains->last, batch_key(prefab_hash, name_hash ? *name_hash : 0))};
+}
+
+BatchMemo *batch_memo_slot(Things *things, uint64_t key) {
+    return &caches_of(things)->memos[scramble(key) % BATCH_MEMOS];
 }
 
 void chip_caches_free(ChipCaches *caches) {

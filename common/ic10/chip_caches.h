@@ -1,6 +1,7 @@
 // What the chips of one world share: compiled scripts, and indexes of devices for batches. None of it is state.
 #pragma once
 
+#include "common/ic10/batches.h"
 #include "common/ic10/program.h"
 #include "common/world/world.h"
 
@@ -26,5 +27,15 @@ static inline Thing *matches_take(const World *world, Matches *matches) {
     matches->at = matches->next[matches->at];
     return device;
 }
+
+// What a batch found or wrote, and when: see batches.c.
+typedef struct {
+    uint64_t key; // 0 for none
+    uint64_t tick, edit_count;
+    BatchTotals totals;
+    double written;
+} BatchMemo;
+
+BatchMemo *batch_memo_slot(Things *things, uint64_t key); // where that key's memo belongs; it may hold another's
 
 void chip_caches_free(ChipCaches *caches);

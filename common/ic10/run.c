@@ -98,6 +98,7 @@ void chip_run(World *world, Thing *housing) {
     Chip *chip = chip_of(housing);
     if (!chip->program || chip->line == chip->program->statements.count) return;
     thing_changed(world, housing);
+    world->things.chip_run_count++;
     int budget = LINES_PER_TICK;
     if (chip->sleep_ticks > 0) {
         chip->sleep_ticks--;

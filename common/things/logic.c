@@ -95,11 +95,18 @@ bool thing_read(const World *world, const Thing *thing, Field field, double *val
     return member != NULL;
 }
 
+static bool may_be_never_set(const Member *member) { return member->access == READ_ONLY && member->write; }
+
+bool thing_read_may_give_notice(const Thing *thing, Field field) {
+    const Member *member = find_field(thing, field);
+    return member && may_be_never_set(member);
+}
+
 bool thing_read_for_chip(World *world, const Thing *thing, Field field, double *value) {
     const Member *member = find_field(thing, field);
     if (!member) return false;
     *value = read_member(world, thing, member, field);
-    if (*value == 0 && member->access == READ_ONLY && member->write) notice_if_never_set(world, thing, member, field);
+    if (*value == 0 && may_be_never_set(member)) notice_if_never_set(world, thing, member, field);
     return true;
 }
 

@@ -13,6 +13,7 @@ bool thing_read(const World *world, const Thing *thing, Field field, double *val
 
 // The same for the chip that is running, which gets a notice if the field is not simulated.
 bool thing_read_for_chip(World *world, const Thing *thing, Field field, double *value);
+bool thing_read_may_give_notice(const Thing *thing, Field field); // when it reads 0
 
 // False if it lacks the field or cannot have it written. An unfinished device ignores a write, which is no error.
 bool thing_write(World *world, Thing *thing, Field field, double value);

@@ -42,12 +42,14 @@ typedef struct {
     ChangeLog logs[CHANGE_KIND_COUNT];
     // Rises whenever a reader takes changes. While it stands still, a zone that has marked its blocks need not again.
     uint64_t read_count;
+    uint64_t mark_count; // rises with every mark
 } Changes;
 
 void change_log_add(ChangeLog *log, uint32_t id);
 
 static inline void mark_changed(Changes *changes, ChangeKind kind, uint32_t id) {
     ChangeLog *log = &changes->logs[kind];
+    changes->mark_count++;
     if (log->readers && (id >= log->unseen.count || log->unseen.items[id] != log->readers)) change_log_add(log, id);
 }
 

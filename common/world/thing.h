@@ -141,6 +141,8 @@ typedef struct {
     IdList unclean;         // those that need clean-up, and perhaps slots that have since been freed
     bool draws_are_current; // no gas has moved, nor a force field changed, since power_update_draws
     struct ChipCaches *chip_caches;
+    uint64_t chip_run_count; // each run marks its own housing once
+    bool forgets_batches;    // for tests: every batch visits its devices
     // Who is writing, for notices. With none of these, it is a command.
     const Thing *running_chip, *acting_unit;
     const ThingSpec *being_spawned;

@@ -76,8 +76,8 @@ void bench_chips(void) {
     arithmetic();
     tight_loop("Tick, 10,000 chips that read a sensor and write a light, 25 times each",
                "add r0 r0 1\nl r1 d0 Pressure\nslt r1 r1 50\ns d1 On r1\nj 0", 10000, 1);
-    tight_loop("Tick, 100 chips that read 100 sensors and write 100 lights by batch, 25 times each",
+    tight_loop("Tick, 2,000 chips that read 1,000 sensors and write 1,000 lights by batch, 25 times each",
                "add r0 r0 1\nlb r1 HASH(\"StructureGasSensor\") Pressure Average\nslt r1 r1 50\n"
                "sb HASH(\"StructureWallLight\") On r1\nj 0",
-               100, 100);
+               2000, 1000);
 }

@@ -3,6 +3,7 @@
 #include "common/devices/catalogue.h"
 #include "common/ic10/chip.h"
 #include "common/ic10/housing.h"
+#include "common/state/hash.h"
 #include "tests/support/building.h"
 #include "tests/support/process.h"
 #include "tests/support/rig.h"
@@ -179,6 +180,51 @@ START_TEST(a_repeated_batch_sees_every_change_since_the_last) {
 }
 END_TEST
 
+// Few values and few devices, so that the same pass often comes twice, with and without a change between.
+static char *random_batches(Random *random) {
+    static const char *const lines[] = {
+        "lb r1 HASH(\"StructureLogicMemory\") Setting Sum",
+        "lbn r1 HASH(\"StructureLogicMemory\") HASH(\"Two words\") Setting Sum",
+        "lb r1 HASH(\"StructureCircuitHousing\") LineNumber Sum",
+        "lb r1 HASH(\"StructureCircuitHousing\") Error Sum",
+        "lb r1 HASH(\"StructureGasSensor\") Pressure Average",
+        "lb r1 HASH(\"StructureActiveVent\") Mode Maximum",
+        "lb r1 HASH(\"StructureActiveVent\") On Maximum",
+        "sb HASH(\"StructureLogicMemory\") Setting 1",
+        "sb HASH(\"StructureLogicMemory\") Setting 2",
+        "sbn HASH(\"StructureLogicMemory\") HASH(\"Two words\") Setting 1",
+        "sb HASH(\"StructureActiveVent\") On 1",
+        "sb HASH(\"StructureActiveVent\") Mode 1",
+        "s 11 Setting 2",
+        "s 42 On 0",
+        "yield",
+    };
+    char *script = formatted("move r1 0");
+    for (uint32_t left = 1 + random_below(random, 5); left; left--)
+        script = formatted("%s;%s;add r0 r0 r1", script, lines[random_below(random, COUNT_OF(lines))]);
+    return formatted("%s;j 0", script);
+}
+
+START_TEST(remembering_batches_changes_no_result) {
+    Random random = {1};
+    for (int round = 0; round < 150; round++) {
+        const char *own = random_batches(&random);
+        const char *other = round % 2 ? own : random_batches(&random);
+        uint64_t hashes[2];
+        for (int forgets = 0; forgets < 2; forgets++) {
+            World *world = rig_with(own);
+            assert_accepted(target_program(world, scene_target(world, "peer"), with_newlines(other), &error));
+            world->things.forgets_batches = forgets;
+            scene_run(world, 6);
+            ck_assert_uint_eq(count_notices(world, "chip_error"), 0);
+            hashes[forgets] = world_hash(world);
+            world_destroy(world);
+        }
+        ck_assert_msg(hashes[0] == hashes[1], "%s beside %s", own, other);
+    }
+}
+END_TEST
+
 START_TEST(an_impossible_saved_state_is_refused) {
     World *world = rig_with("alias x r0;push 1;sleep 5;yield");
     scene_run(world, 1);
@@ -209,4 +255,5 @@ TEST_SUITE("running", sleep_lasts_whole_ticks_and_its_line_costs_one_on_waking,
            a_new_script_keeps_registers_and_stack_and_a_bad_one_changes_nothing,
            chips_that_share_a_script_run_apart_in_order_of_id, more_aliases_than_the_quick_loop_follows_still_bind,
            pins_and_batches_follow_spawning_and_removal, batches_over_many_devices_end_the_turn_early,
-           a_repeated_batch_sees_every_change_since_the_last, an_impossible_saved_state_is_refused)
+           a_repeated_batch_sees_every_change_since_the_last, remembering_batches_changes_no_result,
+           an_impossible_saved_state_is_refused)
