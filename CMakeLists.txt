@@ -37,6 +37,12 @@ if(ATMOS_FUZZ)
   add_link_options(-fsanitize=fuzzer-no-link)
 endif()
 
+# Link-time optimisation: see common/CMakeLists.txt.
+if(CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_C_COMPILER_ID STREQUAL GNU AND NOT ATMOS_SANITIZE)
+  set(ATMOS_LINKS_WHOLE ON)
+  add_link_options($<IF:$<BOOL:$<TARGET_PROPERTY:ATMOS_LINKED_WHOLE>>,-flto=auto,-fno-lto>)
+endif()
+
 include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 pkg_search_module(MSGPACK REQUIRED IMPORTED_TARGET msgpack-c msgpack)

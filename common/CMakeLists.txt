@@ -18,6 +18,17 @@ atmos_layer(common/ic10 USES common/things)
 atmos_layer(common/devices USES common/ic10 common/thermo)
 atmos_layer(common/alarms USES common/thermo)
 
+# A small world's tick is thousands of short calls from one of these folders to another. A program that asks for it
+# has them compiled again, as one, when it is linked. That takes some seconds, so the tests' own programs do without.
+if(ATMOS_LINKS_WHOLE)
+  foreach(folder base gas world mixing things thermo devices)
+    target_compile_options(atmos_common_${folder} PRIVATE -flto -ffat-lto-objects)
+  endforeach()
+  foreach(folder gas world thermo devices)
+    target_compile_options(atmos_common_${folder} PRIVATE -O3 --param=max-inline-insns-auto=120)
+  endforeach()
+endif()
+
 # Whole worlds: making, saving and ticking them.
 atmos_layer(common/build USES common/alarms common/devices common/mixing)
 atmos_layer(common/state USES common/build)

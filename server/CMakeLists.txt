@@ -13,4 +13,5 @@ atmos_layer(server/serve USES server/storage server/web LINKS PkgConfig::WEBSOCK
 atmos_embed(atmos_server_worldfile demo_world ${PROJECT_SOURCE_DIR}/deploy/worlds/demo.yaml)
 
 add_executable(atmosd main.c)
+set_target_properties(atmosd PROPERTIES ATMOS_LINKED_WHOLE ON)
 target_link_libraries(atmosd PRIVATE atmos_server_serve atmos_server_forecast)

@@ -6,6 +6,7 @@ target_link_libraries(fanout_floor PkgConfig::UV)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(atmos-bench EXCLUDE_FROM_ALL ${sources})
+set_target_properties(atmos-bench PROPERTIES ATMOS_LINKED_WHOLE ON)
 target_link_libraries(atmos-bench ${product_libraries})
 target_compile_definitions(atmos-bench PRIVATE ATMOS_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
                                                ATMOS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
