@@ -177,18 +177,18 @@ static void add_moles(Atmospheres *atmospheres, AtmosphereId id, SpeciesSet spec
 }
 
 static void sum_gases(Atmospheres *atmospheres, AtmosphereId id) {
+    double *common = atmospheres->common[id].lane;
+    const bool has_rare = atmospheres->traits[id] & ATMOSPHERE_RARE;
+    const double *rare = has_rare ? atmospheres->rare[id].lane : NULL;
     double moles = 0, heat_capacity = 0;
-    static const Line no_rare_gases;
-    const Line *const lines[] = {&atmospheres->common[id],
-                                 atmospheres->traits[id] & ATMOSPHERE_RARE ? &atmospheres->rare[id] : &no_rare_gases};
-    FOR_EACH_BIT (gas, atmospheres->known_gases) {
-        const double amount =
-            lines[atmospheres->lane_of[gas] / LINE_LANES]->lane[atmospheres->lane_of[gas] % LINE_LANES];
+    FOR_EACH_BIT (gas, has_rare ? atmospheres->known_gases : atmospheres->common_gases) {
+        const unsigned lane = atmospheres->lane_of[gas];
+        const double amount = has_rare && lane >= LINE_LANES ? rare[lane - LINE_LANES] : common[lane];
         moles += amount;
         heat_capacity += amount * species_table[gas].heat_capacity;
     }
-    atmospheres->common[id].lane[LANE_MOLES] = moles;
-    atmospheres->common[id].lane[LANE_HEAT_CAPACITY] = heat_capacity;
+    common[LANE_MOLES] = moles;
+    common[LANE_HEAT_CAPACITY] = heat_capacity;
 }
 
 void atmosphere_add_energy(Atmospheres *atmospheres, AtmosphereId id, double energy_j) {

@@ -115,7 +115,7 @@ SpeciesSet phase_plan(const PhaseTable *table, const Atmospheres *atmospheres, A
     if (!liquids) return 0;
     now.gas_l = atmospheres->volumes[id].gas_l;
     now.log_kpa = maths_quick_log(now.kpa);
-    now.log_k = maths_quick_log(now.k);
+    if (atmospheres->traits[id] & ATMOSPHERE_WET) now.log_k = maths_quick_log(now.k); // only evaporating reads it
     SpeciesSet changed = 0;
     change->energy_j = 0;
     FOR_EACH_BIT (liquid, liquids) {

@@ -113,6 +113,21 @@ Findings cells_examine(const World *world, CellSpan cells, uint8_t traits) {
     return (Findings){traits, cells_work(world, cells, traits)};
 }
 
+bool exposed_cells_may_need(World *world, uint8_t kinds) {
+    enum { MOST_EXAMINED_TOGETHER = 512 };
+    const uint32_t count = world->zones.exposed_count;
+    if (!count || count > MOST_EXAMINED_TOGETHER) return count;
+    AtmosphereId ids[MOST_EXAMINED_TOGETHER];
+    CellSpan cells = {ids, 0};
+    for (const IdList *group = world->zones.exposed; group < world->zones.exposed + GROUP_COUNT; group++)
+        for (uint32_t i = 0; i < group->count; i++) ids[cells.count++] = group->items[i];
+    assert(cells.count == count);
+    const uint8_t traits = cells_traits(world, cells);
+    if (traits & ATMOSPHERE_ALIGHT) return true;
+    cells_prepare(world, cells, traits);
+    return cells_work(world, cells, traits) & kinds;
+}
+
 uint8_t zone_work(World *world, Zone *zone) {
     if (zone->work_is_known) return zone->work;
     cells_prepare(world, cells_of_zone(zone), zone->traits);

@@ -25,5 +25,9 @@ Findings cells_examine(const World *world, CellSpan cells, uint8_t traits);
 static inline CellSpan cells_of_zone(const Zone *zone) { return (CellSpan){zone->cells, zone->count}; }
 static inline CellSpan cells_of_list(const IdList *list) { return (CellSpan){list->items, list->count}; }
 
+// Whether any exposed cell may need these kinds of work. A base has a cell or two in each group, and one look at them
+// all costs far less than a look at each group.
+bool exposed_cells_may_need(World *world, uint8_t kinds);
+
 // As mixing found it, while the zone was in the cache, unless the zone has changed since.
 uint8_t zone_work(World *world, Zone *zone);

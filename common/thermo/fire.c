@@ -92,8 +92,9 @@ static void burn_zones(World *world) {
 }
 
 static void burn_exposed_cells(World *world) {
+    if (!exposed_cells_may_need(world, WORK_FIRE)) return;
     const bool gases_could_burn = fire_is_possible(world->atmospheres.known_gases);
-    for (int group = 0; world->zones.exposed_count && group < GROUP_COUNT; group++) {
+    for (int group = 0; group < GROUP_COUNT; group++) {
         const CellSpan cells = cells_of_list(&world->zones.exposed[group]);
         const uint8_t traits = cells_traits(world, cells);
         if (!cells.count || !(gases_could_burn || traits & (ATMOSPHERE_WET | ATMOSPHERE_ALIGHT))) continue;

@@ -44,7 +44,8 @@ static void visit_zones(World *world) {
 }
 
 static void visit_exposed_cells(World *world) {
-    for (int group = 0; world->zones.exposed_count && group < GROUP_COUNT; group++) {
+    if (!exposed_cells_may_need(world, WORK_PHASE | WORK_TRACES)) return;
+    for (int group = 0; group < GROUP_COUNT; group++) {
         const CellSpan cells = cells_of_list(&world->zones.exposed[group]);
         if (!cells.count) continue;
         uint8_t traits = cells_traits(world, cells);

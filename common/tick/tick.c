@@ -27,10 +27,7 @@ void thing_atmosphere_tick(World *world) {
     Things *things = &world->things;
     const IdList *members = &world->pool.members;
     while (things->idle.count * POOL_SLOTS_PER_WORD < members->count) list_push(&things->idle, 0);
-    for (uint32_t slot = 0; slot < members->count; slot++) {
-        const uint64_t idle = *idle_word(things, slot);
-        if (idle == UINT64_MAX) slot |= POOL_SLOTS_PER_WORD - 1; // pass over the whole word
-        if (idle & idle_bit(slot)) continue;
+    for (uint32_t slot = next_busy_slot(things, 0); slot < members->count; slot = next_busy_slot(things, slot + 1)) {
         const ThingType *type = world->types.rows[pool_item_kind(members->items[slot])];
         if (!type->tick) {
             idle_pool_slot(things, slot);

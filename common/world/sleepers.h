@@ -6,6 +6,7 @@
 // No result depends on who sleeps, so none of this is saved.
 #pragma once
 
+#include "common/base/bits.h"
 #include "common/world/grid.h"
 
 typedef struct World World;
@@ -66,12 +67,7 @@ static inline void sleepers_wake_network(Sleepers *sleepers, uint32_t pipe) {
 
 // The first member from `number` on that is awake. It may be past the last one.
 static inline uint32_t sleepers_next_awake(const Sleepers *sleepers, SleeperSet set, uint32_t number) {
-    while (number / 64 < sleepers->asleep[set].count) {
-        const uint64_t awake = ~sleepers->asleep[set].items[number / 64] >> number % 64;
-        if (awake) return number + (uint32_t)__builtin_ctzll(awake);
-        number = (number | 63) + 1;
-    }
-    return number;
+    return next_clear_bit(sleepers->asleep[set].items, sleepers->asleep[set].count, number);
 }
 
 #define FOR_EACH_AWAKE(number, sleepers, set, count)                                                                   \

@@ -19,6 +19,12 @@ End end_of_cell(const World *world, AtmosphereId cell) {
 }
 
 End end_of_place(World *world, Place place) {
+    const Block *block = place_block(&world->grid, place);
+    if (block->present & block_clear_cells(block) & place_bit(place)) { // the usual case, with nothing to clone
+        const AtmosphereId cell = block->atmospheres[place_slot(place)];
+        cell_touch(world, cell);
+        return (End){cell, holder_of_place(&world->grid, place)};
+    }
     if (!place_can_contain_atmos(&world->grid, place)) return (End){NO_ID, HOLDER_DISCARDED};
     const Thing *module = crew_module_at(world, place);
     return module ? thing_end(world, module) : end_of_cell(world, clone_global_atmosphere(world, place, NULL));

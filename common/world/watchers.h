@@ -5,6 +5,7 @@
 // things are idle, so none of this is saved. things/idling.h decides when a thing may become idle.
 #pragma once
 
+#include "common/base/bits.h"
 #include "common/world/thing.h"
 
 enum { POOL_SLOTS_PER_WORD = 64, WATCHED_ENDS = 2 };
@@ -23,6 +24,11 @@ static inline void idle_pool_slot(Things *things, uint32_t pool_slot) {
 // Does nothing for NO_ID.
 static inline void wake_pool_slot(Things *things, uint32_t pool_slot) {
     if (pool_slot / POOL_SLOTS_PER_WORD < things->idle.count) *idle_word(things, pool_slot) &= ~idle_bit(pool_slot);
+}
+
+// The first slot from `pool_slot` on that is not idle. It may be past the last member.
+static inline uint32_t next_busy_slot(const Things *things, uint32_t pool_slot) {
+    return next_clear_bit(things->idle.items, things->idle.count, pool_slot);
 }
 
 // Registers a thing in `watchers`, which belongs to the first or the second of the ends that it reads.
