@@ -24,8 +24,9 @@ if(ATMOS_LINKS_WHOLE)
   foreach(folder base gas world mixing things thermo devices)
     target_compile_options(atmos_common_${folder} PRIVATE -flto -ffat-lto-objects)
   endforeach()
-  foreach(folder gas world thermo devices)
-    target_compile_options(atmos_common_${folder} PRIVATE -O3 --param=max-inline-insns-auto=120)
+  foreach(folder gas world things thermo devices)
+    target_compile_options(atmos_common_${folder} PRIVATE -O3 --param=max-inline-insns-auto=120
+                                                          --param=inline-unit-growth=300)
   endforeach()
 endif()
 

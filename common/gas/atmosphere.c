@@ -202,6 +202,25 @@ void atmosphere_add_species(Atmospheres *atmospheres, AtmosphereId id, SpeciesSe
     atmosphere_add_energy(atmospheres, id, gas->energy_j);
 }
 
+// Gives gases and liquids this much energy between them, at one temperature.
+static void set_energy(Atmospheres *atmospheres, AtmosphereId id, double energy_j) {
+    atmospheres->common[id].lane[LANE_ENERGY] = energy_j;
+    if (atmospheres->traits[id] & ATMOSPHERE_WET) atmospheres->liquids[id].energy_j = 0;
+    atmosphere_level_temperature(atmospheres, id);
+}
+
+double atmosphere_heat(Atmospheres *atmospheres, AtmosphereId id, double energy_j) {
+    if (energy_j > 0) {
+        sum_gases(atmospheres, id); // stored worlds go on bit for bit only with fresh totals here
+        atmosphere_add_energy(atmospheres, id, energy_j);
+        return energy_j;
+    }
+    const double before_j = atmosphere_energy_j(atmospheres, id);
+    const double added_j = maths_max(energy_j, -before_j);
+    set_energy(atmospheres, id, before_j + added_j);
+    return added_j;
+}
+
 void atmosphere_change(Atmospheres *atmospheres, AtmosphereId id, SpeciesSet species_set, Gas *change) {
     const double before_j = atmosphere_energy_j(atmospheres, id);
     FOR_EACH_BIT (species, species_set) {
@@ -213,9 +232,7 @@ void atmosphere_change(Atmospheres *atmospheres, AtmosphereId id, SpeciesSet spe
     if (species_set & ALL_GASES) sum_gases(atmospheres, id);
     const bool holds_heat = atmosphere_heat_capacity(atmospheres, id) > 0;
     if (!holds_heat || change->energy_j < -before_j) change->energy_j = -before_j;
-    atmospheres->common[id].lane[LANE_ENERGY] = before_j + change->energy_j;
-    if (atmospheres->traits[id] & ATMOSPHERE_WET) atmospheres->liquids[id].energy_j = 0;
-    atmosphere_level_temperature(atmospheres, id);
+    set_energy(atmospheres, id, before_j + change->energy_j);
 }
 
 void atmosphere_add(Atmospheres *atmospheres, AtmosphereId id, const Gas *gas) {

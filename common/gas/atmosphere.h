@@ -174,6 +174,9 @@ void atmosphere_use_liquids(Atmospheres *atmospheres, AtmosphereId id); // then 
 // No amount may fall below 0. The energy stops at 0, and `change` is then corrected to what was really taken.
 void atmosphere_change(Atmospheres *atmospheres, AtmosphereId id, SpeciesSet species_set, Gas *change);
 
+// For one that is not empty. Returns what was added, which is less of a loss if the energy reached 0.
+double atmosphere_heat(Atmospheres *atmospheres, AtmosphereId id, double energy_j);
+
 // These two touch only the species of `gas` that are in the set. Taking returns those that it found, and
 // changes nothing if there are none.
 SpeciesSet atmosphere_take(Atmospheres *atmospheres, AtmosphereId id, SpeciesSet species_set, double fraction,

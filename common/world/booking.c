@@ -38,9 +38,8 @@ static Flow *flow_to_extend(FlowList *flows, Holder from, Holder to, Via via, Sp
     return same_way && last->species == species_set ? last : NULL;
 }
 
-void book_gas(Books *books, Holder from, Holder to, Via via, SpeciesSet species_set, const Gas *gas, double factor) {
-    if (from == to) return;
-    FlowList *flows = &books->flows;
+static inline __attribute__((always_inline)) void add_flow(FlowList *flows, Holder from, Holder to, Via via,
+                                                           SpeciesSet species_set, const Gas *gas, double factor) {
     // A change of phase is mole for mole, and the rounding of a sum must not make it look like a leak.
     const double moles = to == holder_of_cause(CAUSE_PHASE) ? 0 : gas_moles_of(gas, species_set) * factor;
     Flow *last = flow_to_extend(flows, from, to, via, species_set);
@@ -56,6 +55,15 @@ void book_gas(Books *books, Holder from, Holder to, Via via, SpeciesSet species_
         *amount += gas->moles[species] * factor;
         amount++;
     }
+}
+
+void book_gas(Books *books, Holder from, Holder to, Via via, SpeciesSet species_set, const Gas *gas, double factor) {
+    if (from == to) return;
+    // Most flows are of heat alone, which gets a copy of its own with the loops folded away.
+    if (species_set)
+        add_flow(&books->flows, from, to, via, species_set, gas, factor);
+    else
+        add_flow(&books->flows, from, to, via, 0, gas, factor);
 }
 
 void flows_add_uncommon_move(FlowList *flows, const Atmospheres *atmospheres, Flow flow, const Moved *moved) {

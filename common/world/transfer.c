@@ -30,21 +30,30 @@ End end_of_place(World *world, Place place) {
     return module ? thing_end(world, module) : end_of_cell(world, clone_global_atmosphere(world, place, NULL));
 }
 
+// These two are kept out of line, so that marking a network or a cell once more needs no stack frame.
+static __attribute__((noinline)) void list_changed_network(World *world, uint32_t pipe) {
+    PipeNetwork *network = &world->pipes.items[pipe];
+    network->needs_clean_up = true;
+    list_push(&world->unclean_pipes, pipe);
+    if (network->watchers.count) wake_watchers(&world->things, &network->watchers);
+}
+
+static __attribute__((noinline)) void mark_vessel(World *world, AtmosphereId vessel) {
+    Thing *owner = thing_at(&world->things, world->cells[vessel].owner);
+    thing_atmosphere_changed(world, owner);
+    if (owner->mount != NO_ID) place_mark(world, mount_place(owner->mount));
+}
+
 static inline void mark_end(World *world, End end) {
     if (holder_kind(end.holder) == HOLDER_PIPE) {
-        PipeNetwork *network = &world->pipes.items[holder_index(end.holder)];
-        mark_changed(&world->changes, CHANGED_PIPE, holder_index(end.holder));
-        sleepers_wake_network(&world->sleepers, holder_index(end.holder));
-        if (network->needs_clean_up) return;
-        network->needs_clean_up = true;
-        list_push(&world->unclean_pipes, holder_index(end.holder));
-        if (network->watchers.count) wake_watchers(&world->things, &network->watchers);
+        const uint32_t pipe = holder_index(end.holder);
+        mark_changed(&world->changes, CHANGED_PIPE, pipe);
+        sleepers_wake_network(&world->sleepers, pipe);
+        if (!world->pipes.items[pipe].needs_clean_up) list_changed_network(world, pipe);
     } else if (world->cells[end.atmosphere].place != NO_ID) {
         cell_changed(world, end.atmosphere);
     } else {
-        Thing *owner = thing_at(&world->things, world->cells[end.atmosphere].owner);
-        thing_atmosphere_changed(world, owner);
-        if (owner->mount != NO_ID) place_mark(world, mount_place(owner->mount));
+        mark_vessel(world, end.atmosphere);
     }
 }
 
@@ -114,14 +123,9 @@ static bool can_be_heated(const World *world, End end) {
 // Returns what was added, which is less of a loss if the energy reached 0.
 static double add_heat(World *world, End to, double energy_j) {
     if (try_to_share_heat(world, to.atmosphere, energy_j)) return energy_j;
-    Gas change;
-    change.energy_j = energy_j;
-    if (energy_j > 0)
-        atmosphere_add_species(&world->atmospheres, to.atmosphere, 0, &change);
-    else
-        atmosphere_change(&world->atmospheres, to.atmosphere, 0, &change);
+    const double added_j = atmosphere_heat(&world->atmospheres, to.atmosphere, energy_j);
     mark_end(world, to);
-    return change.energy_j;
+    return added_j;
 }
 
 double transfer_heat_between(World *world, End from, End to, double energy_j, Via via) {
