@@ -1,8 +1,12 @@
 #include "tests/bench/bench.h"
 
+#include "common/base/text.h"
+
+#include <glob.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -43,6 +47,18 @@ double number_printed_by(const char *const *arguments) {
 
 bool is_installed(const char *program) {
     return number_printed_by((const char *[]){"sh", "-c", "command -v \"$0\" | wc -l", program, NULL}) > 0;
+}
+
+void for_each_save(const char *subfolder, void (*visit)(const char *path, const char *name)) {
+    const char *folder = getenv("ATMOS_SAVES");
+    if (!folder) return;
+    Text pattern = {0};
+    text_printf(&pattern, "%s/%s*.xml*", folder, subfolder);
+    glob_t saves = {0};
+    glob(pattern.items, 0, NULL, &saves);
+    for (size_t i = 0; i < saves.gl_pathc; i++) visit(saves.gl_pathv[i], strrchr(saves.gl_pathv[i], '/') + 1);
+    globfree(&saves);
+    list_free(&pattern);
 }
 
 static void print_figure(double figure, const char *unit) {

@@ -20,6 +20,9 @@ double number_printed_by(const char *const *arguments);
 
 bool is_installed(const char *program); // on PATH
 
+// Each save in that subfolder of $ATMOS_SAVES, which is "" or ends in a slash. None if the variable is not set.
+void for_each_save(const char *subfolder, void (*visit)(const char *path, const char *name));
+
 typedef struct {
     const char *what, *unit;
     double figure;

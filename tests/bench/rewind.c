@@ -1,11 +1,8 @@
 // Rewinding through a real server, from the request to its reply.
-#include "common/base/text.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/served.h"
 
-#include <glob.h>
 #include <stdio.h>
-#include <string.h>
 
 enum { TEN_MINUTES = 1200, DAY = 144 * TEN_MINUTES, ROUNDS = 9 };
 
@@ -29,16 +26,14 @@ static void time_rewinds(Served *served, const char *name, const char *age) {
 }
 
 // `save` is NULL for the demo.
-static void measure(const char *save) {
+static void measure(const char *save, const char *name) {
     Served served;
     served_create(&served, WORLD_DEMO, 0);
     if (save) {
-        insist(setenv("SAVE", save, 1) == 0, NULL, save);
-        served_run(&served, "sh -c 'gzip -dcf \"$SAVE\" >save.xml'");
+        served_unpack_save(&served, save);
         served_run(&served, "rm world.yaml");
         served_run(&served, "atmosd import save.xml -o world.yaml 2>&1");
     }
-    const char *name = save ? strrchr(save, '/') + 1 : "the demo";
     served_start(&served);
     time_rewinds(&served, name, "half an hour");
     step(&served, DAY);
@@ -48,14 +43,6 @@ static void measure(const char *save) {
 }
 
 void bench_rewind(void) {
-    measure(NULL);
-    const char *folder = getenv("ATMOS_SAVES");
-    if (!folder) return;
-    Text pattern = {0};
-    text_printf(&pattern, "%s/*.xml*", folder);
-    glob_t saves = {0};
-    glob(pattern.items, 0, NULL, &saves);
-    for (size_t i = 0; i < saves.gl_pathc; i++) measure(saves.gl_pathv[i]);
-    globfree(&saves);
-    list_free(&pattern);
+    measure(NULL, "the demo");
+    for_each_save("", measure);
 }

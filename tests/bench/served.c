@@ -173,3 +173,8 @@ void caller_await_tick(Served *served, const Caller *observer, uint64_t tick) {
 }
 
 void caller_leave(Caller *observer) { atmos_close(observer->client); }
+
+void served_unpack_save(const Served *served, const char *path) {
+    insist(setenv("SAVE", path, 1) == 0, NULL, path);
+    served_run(served, "sh -c 'gzip -dcf \"$SAVE\" >save.xml'");
+}

@@ -40,6 +40,8 @@ void served_forget_state(Served *served);
 // The CPU time of a shell command, which runs in the world's folder and finds our programs by name.
 double served_run(const Served *served, const char *command);
 
+void served_unpack_save(const Served *served, const char *path); // as save.xml, in the world's folder
+
 // `arguments` is a JSON list. Any error ends the benchmark.
 void served_call(Served *served, const char *method, const char *arguments);
 void served_pipeline(Served *served, int count, const char *method, const char *arguments);
