@@ -106,6 +106,7 @@ void bench_shapes(void) {
 }
 
 // A room of 3 x 2 x 3 cells beside the station, kept awake by an injection every ten ticks.
+// In all that is too little to burst its walls.
 static double active_room_ns(uint32_t resting_rooms) {
     enum { TICKS = 20000 };
     World *world = station_begin((StationPlan){ten_cubed, resting_rooms, .species = 4});
@@ -119,7 +120,7 @@ static double active_room_ns(uint32_t resting_rooms) {
     for (int i = 0; i < SAMPLES; i++) {
         const double start = cpu_seconds();
         for (int tick = 0; tick < TICKS; tick++) {
-            if (tick % 10 == 0) inject(world, "cell/-1/0/0", SPECIES_OXYGEN, 1);
+            if (tick % 10 == 0) inject(world, "cell/-1/0/0", SPECIES_OXYGEN, 0.1);
             game_tick(world);
         }
         samples[i] = 1e9 * (cpu_seconds() - start) / TICKS;
