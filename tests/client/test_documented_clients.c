@@ -58,7 +58,8 @@ START_TEST(a_value_keeps_its_released_members) {
         "old.c", "#include <atmos.h>\n"
                  "AtmosValue values[] = {{ATMOS_BOOL, .truth = true}, {ATMOS_NUMBER, .number = 1},\n"
                  "    {ATMOS_STRING, .string = \"a\"}, {.kind = ATMOS_LIST, .count = 0, .items = 0}};\n");
-    assert_status(run_program(ATMOS_COMPILER, "-fsyntax-only", ("-I" ATMOS_SOURCE_DIR "/client"), source), 0);
+    assert_status(run_program("sh", "-c", "$0 -fsyntax-only -I$1/client $2", ATMOS_COMPILER, ATMOS_SOURCE_DIR, source),
+                  0);
 }
 END_TEST
 
