@@ -18,6 +18,7 @@ typedef struct {
     ThingKind kind;
     double first_kpa; // of the network that it draws from
     FieldValue logic[2];
+    bool is_insulated;
 } Installation;
 
 static void add_network(World *world, char name[16], int port, uint32_t number, double kpa) {
@@ -33,6 +34,7 @@ static World *fitted_station(StationPlan plan, const Installation *installation)
     World *world = station_begin(plan);
     ThingSpec spec = thing_spec_default(installation->kind);
     if (spec.type->traits & TRAIT(FILTER)) spec_add_key(&spec, "filters", value_of_species(1U << SPECIES_OXYGEN));
+    spec.fitting.has_own_thermal = installation->is_insulated; // with factors of 0
     spec.logic = installation->logic;
     while (spec.logic_count < COUNT_OF(installation->logic) && spec.logic[spec.logic_count].field) spec.logic_count++;
     char names[PIPE_PORT_COUNT][16];
@@ -99,12 +101,16 @@ static void at_rest(const char *what, Installation installation) {
 
 void bench_devices(void) {
     const FieldValue on = {FIELD_On, 1};
-    at_work("32,000 active vents, filling their rooms",
-            (Installation){THING_ACTIVE_VENT, 50000, {on, {FIELD_PressureExternal, 10000}}});
-    at_work("32,000 volume pumps", (Installation){THING_VOLUME_PUMP, 1000, {on, {FIELD_Setting, 1}}});
-    at_work("32,000 filtration units", (Installation){THING_FILTRATION, 50000, {on}});
+    at_work(
+        "32,000 active vents, filling their rooms",
+        (Installation){.kind = THING_ACTIVE_VENT, .first_kpa = 50000, .logic = {on, {FIELD_PressureExternal, 10000}}});
+    at_work("32,000 volume pumps",
+            (Installation){.kind = THING_VOLUME_PUMP, .first_kpa = 1000, .logic = {on, {FIELD_Setting, 1}}});
+    at_work("32,000 filtration units", (Installation){.kind = THING_FILTRATION, .first_kpa = 50000, .logic = {on}});
     at_rest("Tick, 32,000 passive vents at rest", passive_vents);
-    at_rest("Tick, 32,000 tanks at rest", (Installation){.kind = THING_TANK, .first_kpa = 1000});
+    // Bare tanks take days of game time to come level with their rooms.
+    at_rest("Tick, 32,000 insulated tanks at rest",
+            (Installation){.kind = THING_TANK, .first_kpa = 1000, .is_insulated = true});
 }
 
 // Each sample follows a tick, so that nothing is left over from the one before.
