@@ -2,17 +2,17 @@
 // They are kept only in memory. The journal holds each key with its command, and a start reads them back from there.
 #pragma once
 
-#include "common/base/id_map.h"
 #include "server/storage/deeds.h"
 
 typedef struct Receipt Receipt;
 
 // All zeros is empty, and receipts_load makes it ready.
 typedef struct {
-    LIST(Receipt *) all;   // oldest first
-    uint32_t dropped;      // at the front of `all`, which have been freed
-    uint32_t first_serial; // of the first item of `all`; each later one has the next
-    IdMap serials;         // by the hash of the user and the key
+    LIST(Receipt) all;     // oldest first
+    uint32_t dropped;      // how many at the front of `all` have expired
+    uint64_t first_serial; // of the first item of `all`; each later one has the next
+    uint32_t *chains;      // by the hash of the user and the key: the link to the newest receipt
+    uint32_t chain_count;  // 0 or a power of two
     uint64_t seed;         // random, so that nobody can make a key that clashes with someone else's
     int64_t newest_time;
 } Receipts;
@@ -29,11 +29,11 @@ typedef enum {
 
 KeyState receipts_look_up(Receipts *receipts, const BatchEntry *entry, Error *error);
 
-// For a key that is new. The receipt is pending until it is settled.
-Receipt *receipts_add(Receipts *receipts, const BatchEntry *entry);
+// For a key that is new. The receipt is pending until it is settled, by the serial that this returns.
+uint64_t receipts_add(Receipts *receipts, const BatchEntry *entry);
 
 // `error` is NULL on success. If the disk was at fault the key is new again, as nothing was applied.
-void receipt_settle(Receipt *receipt, const Error *error);
+void receipts_settle(Receipts *receipts, uint64_t serial, const Error *error);
 
 // The time from which the journal's rows must be kept, for the keys in them. INT64_MAX if none need be.
 int64_t receipts_needed_since(const Receipts *receipts);

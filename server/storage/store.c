@@ -93,20 +93,21 @@ KeyState store_look_up_key(Store *store, Sender sender, const char *command, con
 }
 
 typedef struct {
-    Receipt *receipt;
+    Receipts *receipts;
+    uint64_t serial;
     Waiter waiter;
 } KeyedWaiter;
 
 static void on_keyed_command_done(void *context, const Error *error) {
     const KeyedWaiter keyed = *(KeyedWaiter *)context;
     free(context);
-    receipt_settle(keyed.receipt, error);
+    receipts_settle(keyed.receipts, keyed.serial, error);
     keyed.waiter.done(keyed.waiter.context, error);
 }
 
 static Waiter with_receipt(Store *store, BatchEntry entry, Waiter waiter) {
     KeyedWaiter *keyed = allocate_zeroed(1, sizeof *keyed);
-    *keyed = (KeyedWaiter){receipts_add(&store->receipts, &entry), waiter};
+    *keyed = (KeyedWaiter){&store->receipts, receipts_add(&store->receipts, &entry), waiter};
     return (Waiter){on_keyed_command_done, keyed};
 }
 
