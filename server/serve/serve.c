@@ -9,6 +9,7 @@
 #include "common/cli/options.h"
 #include "common/cli/terminal.h"
 #include "server/serve/folder.h"
+#include "server/serve/heap.h"
 #include "server/serve/http.h"
 #include "server/serve/listener.h"
 #include "server/serve/opening.h"
@@ -285,6 +286,7 @@ int serve_main(int argc, char **argv) {
         arena_free(&daemon.server.settings.arena);
         return STATUS_BAD_INPUT;
     }
+    heap_share();
     thread_pool_set_size((unsigned)daemon.server.settings.threads);
     // Either would end the process, where the write that caused it should only fail.
     signal(SIGPIPE, SIG_IGN);

@@ -4,6 +4,7 @@
 #include "server/serve/server.h"
 
 #include "common/state/hash.h"
+#include "server/serve/heap.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -20,7 +21,10 @@ static void on_work(uv_idle_t *work) {
     const bool requests_left = scheduler_work(server, slice);
     const bool frames_left = fanout_work(server, uv_hrtime() + slice);
     // The ticker is asked again, since a step may have been waiting for the frames that have just been sent.
-    if (connections_left || requests_left || frames_left || ticker_can_run(server, uv_hrtime())) server_wake(server);
+    if (connections_left || requests_left || frames_left || ticker_can_run(server, uv_hrtime()))
+        server_wake(server);
+    else if (uv_hrtime() >= server->next_trim)
+        server->next_trim = heap_trim();
 }
 
 void server_wake(Server *server) {

@@ -20,6 +20,7 @@ struct Server {
     uint64_t started;
     Text viewer_url; // empty without HTTP
     uint64_t logged_notice_id;
+    uint64_t next_trim; // of the heap
 
     Log log;
     Guards guards;
