@@ -5,7 +5,7 @@
 
 #define FIXTURES ATMOS_SOURCE_DIR "/tests/storage/fixtures/"
 
-// Rules 2 changed the state hash and no value.
+// Rules 2 keep the values of rules 1 while the four new rules are off, but for the two devices named below.
 enum { FIXTURE_RULES = 1, LAST_RULES_WITH_THE_SAME_VALUES = 2 };
 
 static const bool values_are_the_same = (int)RULES_VERSION <= LAST_RULES_WITH_THE_SAME_VALUES;
@@ -89,6 +89,8 @@ typedef struct {
 static const Killed mixer_on = {"killed-format-1", FIXTURES "every-type.yaml", true};
 static const Killed mixer_off = {"killed-format-1-mixer-off", FIXTURES "every-type-mixer-off.yaml", false};
 
+static const Killed second_release = {"killed-format-2", FIXTURES "every-type-0.2.0.yaml", false};
+
 static const char *copy_of_killed(const Killed *killed) {
     static const char *const files[] = {"world.db", "world.db-wal"};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
@@ -147,6 +149,7 @@ static void assert_as_recorded(const Served *served, const Killed *killed, unsig
             json_t *wanted = json_object_iter_value(member);
             const json_t *value = json_object_get(found, key);
             if (includes(value, wanted, tolerance) || follows_from_filter_draw(tick, target, key)) continue;
+            if (strcmp(key, "lines") == 0) continue; // those that a chip last ran, which are not stored
             if (killed->mixer_is_on && tick > 23 && may_follow_from_gas(key, value, wanted)) continue;
             ck_abort_msg("at tick %u, %s %s gives %s = %s, and gave %s", tick, method, target, key,
                          value ? json_dumps(value, JSON_ENCODE_ANY) : "nothing", json_dumps(wanted, JSON_ENCODE_ANY));
@@ -202,6 +205,16 @@ END_TEST
 START_TEST(so_does_one_whose_mixer_runs_but_for_its_gas) { assert_opens_and_goes_on(&mixer_on); }
 END_TEST
 
+START_TEST(a_killed_world_of_the_second_release_opens_whole) {
+    const char *folder = copy_of_killed(&second_release);
+    assert_status(run_program(ATMOSD, "replay", folder), 0);
+    Served served = serve_in_folder(folder, ARGUMENTS(second_release.world_file, "--paused"));
+    assert_contains(log_of(&served), "from the checkpoint of tick 23 and 5 later commands");
+    assert_as_recorded(&served, &second_release, 30, values_are_the_same ? 0 : 1e-3);
+    ck_assert_ptr_null(strstr(served_stop(&served).err, "Z error: "));
+}
+END_TEST
+
 START_TEST(a_world_of_the_first_release_has_the_new_rules_off_until_told) {
     Served served = serve_in_folder(copy_of_killed_fixture(), ARGUMENTS(FIXTURES "every-type.yaml", "--paused"));
     assert_contains(log_of(&served), "stored by 0.1.0, so these rules are off: heat, phase_change, fire, damage");
@@ -235,8 +248,8 @@ START_TEST(a_tick_that_other_rules_ran_cannot_be_rewound_to) {
 }
 END_TEST
 
-TEST_SUITE("fixture", its_journal_hands_out_the_ids_that_the_first_release_did,
-           a_tick_that_other_rules_ran_cannot_be_rewound_to,
+TEST_SUITE("fixture", a_killed_world_of_the_second_release_opens_whole,
+           its_journal_hands_out_the_ids_that_the_first_release_did, a_tick_that_other_rules_ran_cannot_be_rewound_to,
            a_world_of_the_first_release_has_the_new_rules_off_until_told, it_is_served_with_its_file_and_goes_on,
            its_history_replays, its_history_leads_to_the_stored_values, only_a_server_that_writes_raises_the_format,
            a_checkpoint_of_every_type_opens_whole, so_does_one_whose_mixer_runs_but_for_its_gas,
