@@ -1,5 +1,6 @@
 #include "server/serve/rewinding.h"
 
+#include "common/cli/times.h"
 #include "common/state/hash.h"
 #include "common/values/quantities.h"
 #include "proto/packing.h"
@@ -35,14 +36,9 @@ static bool read_undo(const Server *server, const char *text, RewindTarget *targ
     return true;
 }
 
-static double seconds_in(const char *unit) {
-    if (strcasecmp(unit, "s") == 0) return 1;
-    if (strcasecmp(unit, "min") == 0) return 60;
-    return strcasecmp(unit, "h") == 0 ? 3600 : 0;
-}
-
-static bool read_span(const Server *server, const char *text, double seconds, RewindTarget *target, Error *error) {
-    if (!(seconds > 0)) return refuse_form(text, error);
+static bool read_span(const Server *server, const char *text, RewindTarget *target, Error *error) {
+    double seconds = 0;
+    if (!seconds_of_text(text, &seconds) || !(seconds > 0)) return refuse_form(text, error);
     const uint64_t present = server->world->tick;
     const double ticks = ceil(seconds / TICK_SECONDS);
     if (ticks > (double)present)
@@ -62,7 +58,7 @@ bool rewinding_read_target(const Server *server, const Value *to, RewindTarget *
         double number = 0;
         const char *unit = scan_number(text, &number);
         if (!unit) return refuse_form(text, error);
-        if (*unit) return read_span(server, text, number * seconds_in(unit + strspn(unit, " ")), target, error);
+        if (*unit) return read_span(server, text, target, error);
     }
     int64_t tick = 0;
     if (!read_whole(to, "the tick", 0, MAX_TICK, &tick, error)) return false;

@@ -63,6 +63,7 @@ START_TEST(atmosctl_rewinds_by_game_time) {
     Served served = serve_world(leaky(), "--paused");
     const Reply wanted = step(&served, 50);
     const Reply end = step(&served, 1200);
+    assert_contains(served_ctl(&served, "rewind", "1d").err, "the world is not 1d old");
     assert_status(served_ctl(&served, "rewind", "10min"), 0);
     assert_state(&served, wanted);
     assert_status(served_ctl(&served, "rewind", "undo"), 0);
