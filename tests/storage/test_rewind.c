@@ -79,7 +79,7 @@ START_TEST(what_cannot_be_reached_is_refused_and_changes_nothing) {
     assert_refused(&served, "21", "still to come");
     assert_refused(&served, "\"1h\"", "not 1h old");
     assert_refused(&served, "\"undo\"", "never been rewound");
-    static const char *const malformed[] = {"\"10m\"", "\"-3s\"", "\"\"", "\"soon\"", "\"0s\""};
+    static const char *const malformed[] = {"\"10w\"", "\"-3s\"", "\"\"", "\"soon\"", "\"0s\""};
     for (size_t i = 0; i < COUNT_OF(malformed); i++) assert_refused(&served, malformed[i], "such as 30s");
     static const char *const no_ticks[] = {"-1", "1.5", "[]", "1e300"};
     for (size_t i = 0; i < COUNT_OF(no_ticks); i++) assert_refused(&served, no_ticks[i], "the tick");
